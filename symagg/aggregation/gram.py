@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import add
 
 import numpy as np
@@ -17,6 +17,7 @@ from flint import fmpq, fmpz_mat
 
 from symagg.exact import limbs
 from symagg.exact.columns import Column, common_denominator, over_one_denominator
+from symagg.exact.precision import cached_property
 
 # Past this many limbs, FLINT's multiplication of long integers is the faster one.
 _MAX_LIMBS = 12

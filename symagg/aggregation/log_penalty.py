@@ -14,13 +14,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.simplex import Optimum, minimise
 from symagg.errors import LimitError, UndecidedError
 from symagg.exact.expsum import precisions
 from symagg.exact.numbers import to_sympy
+from symagg.exact.precision import precision
 
 # Each takes one more run of the solver.
 MAX_LOGARITHMS = 200
@@ -78,7 +79,7 @@ def _coprime_factors(numbers: Iterable[int]) -> list[int]:
 
 
 def _log_from_below(number: int, bits: int) -> int:
-    with ctx.workprec(2 * bits + number.bit_length()):
+    with precision(2 * bits + number.bit_length()):
         return int((arb(number).log() * 2**bits).lower().floor().unique_fmpz())
 
 

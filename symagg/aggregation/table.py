@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import mpmath
 import sympy
-from flint import arb, arb_mat, ctx, fmpq, fmpz
+from flint import arb, arb_mat, fmpq, fmpz
 from mpmath.libmp import MPZ, finf, fzero
 
 from symagg.aggregation.aggregate import ExponentialWeights
@@ -23,6 +23,7 @@ from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import Rounded, check_digits, round_real, rounded
 from symagg.exact.numbers import exact_text, quoted, to_sympy
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def _binary(decimal: Rounded) -> tuple:
 @lru_cache(maxsize=1024)
 def _power_of_ten(exponent: int, bits: int) -> tuple[int, int]:
     """As a binary mantissa and exponent."""
-    with ctx.workprec(bits + exponent.bit_length()):
+    with precision(bits + exponent.bit_length()):
         mantissa, power = (arb(10) ** fmpz(exponent)).mid().man_exp()
     return int(mantissa), int(power)
 
@@ -171,7 +172,7 @@ class _Tabulator:
 
             return round_real(lambda bits: balls(bits)[j], compare, self.digits)
 
-        with ctx.workprec(self.bits):
+        with precision(self.bits):
             return [self._quickly(ball) or carefully(j) for j, ball in enumerate(balls(self.bits))]
 
     def _quickly(self, ball: arb) -> Rounded | None:
@@ -194,7 +195,7 @@ class _Tabulator:
 
     def _balls(self, temperature: sympy.Expr, bits: int) -> Sequence[arb]:
         levels = self.levels
-        with ctx.workprec(bits):
+        with precision(bits):
             rate = -1 / (enclose(temperature, bits) * self.problem.gram.denominator)
             decays = [(gap * rate).exp() for gap in self.gaps]
             mass, linear, *images = (levels.balls * arb_mat(len(decays), 1, decays)).entries()

@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpq_mat, fmpz_mat
+from flint import arb, fmpq, fmpq_mat, fmpz_mat
 
 from symagg.aggregation import gram
 from symagg.aggregation.simplex import Optimum, minimise
@@ -16,6 +15,7 @@ from symagg.conformance.case import EXPONENTIAL, Case
 from symagg.errors import LimitError
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.packing import read_array
+from symagg.exact.precision import cached_property, precision
 
 Exact = list[fmpq]
 
@@ -108,7 +108,7 @@ class Answer:
     def enclosed_weights(self, row: int, bits: int = _BITS) -> list[arb]:
         """The exponential weights for one row of losses."""
         pairs = zip(self.prior, self.exponents[row], strict=True)
-        with ctx.workprec(bits):
+        with precision(bits):
             terms = [arb(-exponent).exp() * share if share else arb(0) for share, exponent in pairs]
             total = sum(terms)
             return [term / total for term in terms]

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symagg.conformance.answers import Answer, exact
 from symagg.conformance.case import EXPONENTIAL
 from symagg.exact.digits import decimal_text, round_real
 from symagg.exact.expsum import ExpSum
+from symagg.exact.precision import precision
 
 Number = dict[str, str | None]
 # A vector's entries by position. Those left out are 0.
@@ -41,7 +42,7 @@ def _averages(answer: Answer, row: int, vectors: Sequence[Sparse], digits: int) 
 
     def average(values: Sparse) -> Number:
         def enclosure(bits: int) -> arb:
-            with ctx.workprec(bits):
+            with precision(bits):
                 return sum((enclosed(bits)[j] * v for j, v in values.items() if v), arb(0))
 
         def compare(bound: fmpq) -> int:

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.expsum import MAX_BITS, ball_sign, precisions
+from symagg.exact.precision import precision
 
 if TYPE_CHECKING:
     import sympy
@@ -119,7 +120,7 @@ def round_real(
         ball = enclosure(bits)
         if not ball.is_finite():
             continue
-        with ctx.workprec(bits):
+        with precision(bits):
             if places is None and not ball_sign(ball):
                 if ball.is_zero() or (bits == 2 * first and compare(fmpq(0)) == 0):
                     return Rounded(0, 0)

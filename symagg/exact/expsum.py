@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symagg.errors import UndecidedError
+from symagg.exact.precision import precision
 
 MAX_BITS = 2**18
 MAX_TERMS = 2_000_000
@@ -65,7 +66,7 @@ class ExpSum:
         return ExpSum((r + s, c * d) for r, c in self.terms for s, d in other.terms)
 
     def enclose(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with precision(bits):
             return sum((arb(rate).exp() * c for rate, c in self.terms), arb(0))
 
     def sign(self) -> int:

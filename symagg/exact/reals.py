@@ -8,16 +8,21 @@ from operator import mul
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 from mpmath.libmp import from_man_exp
 
 from symagg.errors import SymaggError, UndecidedError
 from symagg.exact.expsum import ExpSum, ball_sign, precisions
+from symagg.exact.precision import exclusive, precision
 
 # Where no exact form shows that a value is not zero, the search for its sign stops here.
 MAX_BLIND_BITS = 2**16
 MAX_POWER = 1_000
 _CANCELLED_BITS = 256
+
+# SymPy sets mpmath's global precision here, even to find the sign of exp(1/3) − 1. Two threads that
+# overlap would each restore the other's, and leave the caller's mpmath at two bits.
+sympy.Function._eval_evalf = exclusive(sympy.Function._eval_evalf)
 
 _FUNCTIONS = {
     sympy.exp: arb.exp,
@@ -43,6 +48,7 @@ class Enclosed(sympy.AtomicExpr):
         """A ball that holds the number, and shrinks to it as `bits` grows."""
         raise NotImplementedError
 
+    @precision(64)
     def _eval_evalf(self, prec: int) -> sympy.Float:
         for bits in precisions(prec + 10):
             ball = self.enclose(bits)
@@ -63,7 +69,7 @@ def enclose(value: sympy.Expr, bits: int) -> arb:
             seen[node] = _apply(node, [ball(argument) for argument in _operands(node)], bits)
         return seen[node]
 
-    with ctx.workprec(bits):
+    with precision(bits):
         return ball(value)
 
 
@@ -74,7 +80,7 @@ def enclose_closely(value: sympy.Expr) -> Callable[[int], arb]:
     def enclosure(bits: int) -> arb:
         ball = enclose(value, bits)
         if bits > _CANCELLED_BITS and not ball_sign(ball) and (fraction := collected()):
-            with ctx.workprec(bits):
+            with precision(bits):
                 return fraction[0].enclose(bits) / fraction[1].enclose(bits)
         return ball
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from symagg.errors import LimitError, UndecidedError
+from symagg.exact.precision import precision
 from symagg.prover.budget import Budget, UndefinedError
 from symagg.prover.evaluation import Real, rational_value, subtract, written
 from symagg.prover.models import Cell, Model, certain_sign
@@ -51,7 +52,7 @@ def _models(
 def has_witness(statement: Statement, conditions: Sequence[Premise]) -> bool:
     """Whether some values meet the hypotheses and conditions, and give the claim a value."""
     premises = (*statement.premises, *conditions)
-    with ctx.workprec(BITS):
+    with precision(BITS):
         return any(_models(statement, premises, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}))
 
 
@@ -59,7 +60,7 @@ def seems_undefined(statement: Statement) -> bool:
     """Whether values that meet the hypotheses were found, and a side had no value at any."""
     bare = replace(statement, claim=Relation(ZERO, "=", ZERO))
     failures = 0
-    with ctx.workprec(BITS):
+    with precision(BITS):
         for model in _models(bare, statement.premises, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}):
             try:
                 model.sides(statement.claim, {})
@@ -78,7 +79,7 @@ def counterexample(
     """Values that meet the hypotheses and fail the claim. `guess` gives some starting values."""
     start = {cell: value for atom, value in guess.items() if (cell := _cell(atom, statement))}
     premises = (*statement.premises, *statement.inherent)
-    with ctx.workprec(BITS), suppress(LimitError):
+    with precision(BITS), suppress(LimitError):
         for model in _models(
             statement, premises, attempts, WORK_FOR_EACH_ATTEMPT * len(attempts), start
         ):

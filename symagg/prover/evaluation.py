@@ -13,10 +13,11 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any, Protocol
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from symagg.errors import UndecidedError
 from symagg.exact.expsum import ball_sign, precisions
+from symagg.exact.precision import precision
 from symagg.prover.budget import Budget, UndefinedError, check_bits
 from symagg.terms import (
     Add,
@@ -324,7 +325,7 @@ def bounds(big: Big) -> tuple[Term, Term]:
 
 def closed_value(term: Term, bits: int = 64) -> Value:
     """The value of a term that has no symbols."""
-    with ctx.workprec(bits):
+    with precision(bits):
         return Evaluator(None, Budget(MAX_CLOSED_WORK)).value(term, {}, {})
 
 

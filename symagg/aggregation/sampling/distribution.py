@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, cmp_to_key
+from functools import cmp_to_key
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from symagg.aggregation.sampling.expected_temperature import ExpectedMinimum, ex
 from symagg.aggregation.sampling.limits import check_work, read_size
 from symagg.aggregation.sampling.outcome import Outcome
 from symagg.aggregation.sampling.population import Population, with_probabilities
-from symagg.aggregation.sampling.procedures import PROCEDURES, Fitter, Procedure, find, read_options
+from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find, read_options
 from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, balanced_sum
 from symagg.aggregation.sampling.worse import worse_than_best
 from symagg.aggregation.weights import T
@@ -23,6 +23,7 @@ from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import Floats, exact_text, quoted, rational
+from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose, sign
 
 if TYPE_CHECKING:
@@ -45,8 +46,10 @@ class Sampling(Displayed):
     name: str
     procedure: Procedure
     options: dict[str, sympy.Expr]
-    fit: Fitter
     progress: Progress | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"progress": None}
 
     @property
     def problem(self) -> Problem:
@@ -58,12 +61,13 @@ class Sampling(Displayed):
         samples = self.population.samples(self.n, self.procedure.ordered)
         total = self.population.count(self.n, self.procedure.ordered)
         size = max(1, _BATCH // len(self.problem.names) ** 2)
+        fit = self.procedure.prepare(self.population, self.n, **self.options)
         outcomes: list[Outcome] = []
         for done in range(0, total, size):
             if self.progress:
                 self.progress(done, total)
             batch = list(islice(samples, size))
-            for sample, fits in zip(batch, self.fit(batch), strict=True):
+            for sample, fits in zip(batch, fit(batch), strict=True):
                 outcomes += [Outcome(sample, share, weights) for share, weights in fits]
         return tuple(outcomes)
 
@@ -202,6 +206,7 @@ def _compare(left: sympy.Expr, right: sympy.Expr) -> int:
     return 0 if left == right else sign(sympy.Add(left, -right, evaluate=left.is_Rational))
 
 
+@precision(128)
 def _rising(outcomes: Iterable[Outcome]) -> list[Outcome]:
     balls = {outcome: enclose(outcome.population_risk, 128) for outcome in outcomes}
 
@@ -243,5 +248,6 @@ def prepared(
     """A sampling whose options and size are checked. Its outcomes are computed on first use."""
     values = read_options(procedure, dict(options), population.problem.floats)
     check_work(population, n, procedure)
-    fit = procedure.prepare(population, n, **values)
-    return Sampling(population, n, name, procedure, values, fit, progress)
+    # Making the fitter checks the options against the data. It cannot be pickled, so is not kept.
+    procedure.prepare(population, n, **values)
+    return Sampling(population, n, name, procedure, values, progress)

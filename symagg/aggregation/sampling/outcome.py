@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import sympy
 from flint import fmpq
@@ -13,6 +12,7 @@ from symagg.aggregation.sampling.population import Sample, quadratic_form
 from symagg.aggregation.sampling.procedures import Weights
 from symagg.aggregation.sampling.sums import Element
 from symagg.exact.numbers import exact_text, to_sympy
+from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from operator import mul
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, Ring
 from symagg.aggregation.weights import least
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
+from symagg.exact.precision import cached_property
 
 
 class Sample(NamedTuple):
@@ -64,6 +65,10 @@ class Population:
         self.denominator = scale**2
         self._power = cache(lambda row, count: self.ring.elements[row] ** count)
         self._squared_errors = cache(self._errors_of)
+
+    def __reduce__(self) -> tuple:
+        # Neither FLINT's polynomials nor the caches can be pickled.
+        return Population, (self.problem,)
 
     def count(self, n: int, ordered: bool) -> int:
         rows = len(self.possible)

@@ -135,8 +135,8 @@ def find(given: Any, symmetric: bool = False) -> tuple[str, Procedure]:
     """The name and the procedure, for a name or a user's function from a sample to weights."""
     if callable(given):
         name = getattr(given, "__name__", "function")
-        fit = _own_fitter(given, name)
-        return name, Procedure(name, lambda *_: fit, ordered=not symmetric, rational=False)
+        prepare = partial(_own_fitter, given, name)
+        return name, Procedure(name, prepare, ordered=not symmetric, rational=False)
     name = "_".join(str(given).lower().replace("-", " ").split())
     if name not in PROCEDURES:
         raise SymaggError(
@@ -155,7 +155,7 @@ def read_options(procedure: Procedure, given: dict[str, object], floats: Floats)
     return {key: _OPTION_READERS[key](value, floats) for key, value in values.items()}
 
 
-def _own_fitter(function: Callable, name: str) -> Fitter:
+def _own_fitter(function: Callable, name: str, population: Population, n: int) -> Fitter:
     def fit(sample: Sample) -> Fits:
         problem = sample.problem()
         place = f"{name}, on the sample with counts {sample.counts}"

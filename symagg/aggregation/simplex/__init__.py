@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from flint import fmpq, fmpz_mat
 
 from symagg.aggregation.simplex.optima import Optima
 from symagg.aggregation.simplex.quadratic import Quadratic, Rows
+from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 import sympy
@@ -19,6 +19,7 @@ from symagg.aggregation.temperature.minimum import Minimum, minimum
 from symagg.aggregation.temperature.points import Algebraic, End
 from symagg.aggregation.weights import normalise
 from symagg.exact.numbers import to_sympy
+from symagg.exact.precision import cached_property
 from symagg.exact.reals import enclose
 
 if TYPE_CHECKING:

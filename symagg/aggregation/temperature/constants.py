@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpz_poly
+from flint import arb, fmpz_poly
 
 from symagg.aggregation.temperature.roots import Root, negative_roots
+from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import Enclosed
 
 
@@ -32,7 +32,7 @@ class Constant(Enclosed):
 
     def enclose(self, bits: int) -> arb:
         if bits not in self._known:
-            with ctx.workprec(bits):
+            with precision(bits):
                 self._known[bits] = self._ball(bits)
         return self._known[bits]
 

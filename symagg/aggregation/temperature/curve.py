@@ -11,11 +11,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from flint import arb, fmpq, fmpq_poly, fmpz
 
 from symagg.aggregation.temperature.levels import Levels
+from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)

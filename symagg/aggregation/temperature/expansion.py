@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from flint import arb, arb_mat, arb_series, ctx, fmpq, fmpq_mat, fmpq_series
+from flint import arb, arb_mat, arb_series, fmpq, fmpq_mat, fmpq_series
 
 from symagg.aggregation.temperature.curve import Curve, Term
 from symagg.aggregation.temperature.levels import Levels
+from symagg.exact.precision import precision, series_length
 
 
 class Expansion:
@@ -50,7 +50,7 @@ class Expansion:
         def exponential(gap: int) -> Any:
             return series([-gap * rate, -gap * step], prec=length).exp()
 
-        with _series_length(length):
+        with series_length(length):
             total = series([], prec=length)
             for term, (later, whole) in zip(self.terms, self.shifts, strict=True):
                 relative = [exponential(gap - later) for gap in term.gaps]
@@ -79,7 +79,7 @@ def slope_at(curve: Curve, rate: arb) -> tuple[arb, arb]:
 def _shifts(term: Term, rate: arb) -> tuple[int, int]:
     """The mean gap of the later levels; and the same again if they outweigh level 0, or else 0."""
     first, (least, *masses) = term.gaps[0], term.levels.masses
-    with ctx.workprec(53):
+    with precision(53):
         pairs = zip(term.gaps, masses, strict=True)
         weights = [(gap - first, mass * ((first - gap) * rate).exp()) for gap, mass in pairs]
         total = sum((weight for _, weight in weights), arb(0))
@@ -94,13 +94,3 @@ def _ball_product(levels: Levels, rows: list) -> list:
 
 def _exact_product(levels: Levels, rows: list) -> list:
     return (levels.matrix * fmpq_mat(rows)).tolist()
-
-
-@contextmanager
-def _series_length(length: int) -> Iterator[None]:
-    """python-flint cuts every series at a global length."""
-    before, ctx.cap = ctx.cap, length
-    try:
-        yield
-    finally:
-        ctx.cap = before

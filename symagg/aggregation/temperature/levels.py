@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from flint import arb_mat, fmpq, fmpq_mat, fmpz_mat
 
 from symagg.aggregation.gram import Gram
+from symagg.exact.precision import cached_property
 
 Groups = tuple[tuple[int, ...], ...]
 

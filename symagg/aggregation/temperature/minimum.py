@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.temperature.curve import Curve
@@ -22,6 +22,7 @@ from symagg.aggregation.temperature.points import (
 from symagg.aggregation.temperature.search import Cell, joined, search
 from symagg.exact.expsum import MAX_BITS, precisions
 from symagg.exact.numbers import to_sympy
+from symagg.exact.precision import precision
 
 # Degrees of the risk as a rational function of exp(−unit/T). Up to the first, every best
 # temperature gets a closed form. Up to the second, algebra settles what the search cannot.
@@ -78,6 +79,7 @@ class Minimum:
         return f"{cause}, and {MAX_BITS:,} bits do not prove the tie"
 
 
+@precision(64)
 def minimum(curve: Curve) -> Minimum:
     ends = End(curve, cold=True), End(curve, cold=False)
     if curve.degree > CLOSED_FORM_DEGREE:
@@ -98,7 +100,7 @@ def _lowest(points: list[Point], last: int) -> tuple[list[Point], bool]:
     """The points that may be lowest, and whether they are proved to be tied."""
     for bits in precisions(64, last):
         values = {point: point.value(bits) for point in points}
-        with ctx.workprec(bits):
+        with precision(bits):
             bounds = [value.upper() for value in values.values() if value.is_finite()]
             points = [point for point in points if not any(values[point] > b for b in bounds)]
             first, *others = points
@@ -109,7 +111,7 @@ def _lowest(points: list[Point], last: int) -> tuple[list[Point], bool]:
 
 def _may_vanish(point: Point) -> bool:
     """Whether the risk looks like zero, which enclosures alone can never show."""
-    with ctx.workprec(128):
+    with precision(128):
         return point.exact is None and not point.value(128) + point.curve.limit > 0
 
 
@@ -142,7 +144,7 @@ def _undecided(points: list[Point], cells: list[Cell]) -> Minimum:
         if isinstance(point, End):
             spans.append((point.temperature(""),) * 2)
         elif point not in inside:
-            with ctx.workprec(128):
+            with precision(128):
                 ball = point.rate(128)
                 spans.append((temperature(ball.upper().fmpq()), temperature(ball.lower().fmpq())))
     return _result("undecided", points, joined(sorted(spans)))
@@ -157,7 +159,7 @@ def _result(status: Status, points: list[Point], enclosures: list[tuple]) -> Min
 
 def _by_temperature(points: list[Point]) -> list[Point]:
     for bits in precisions():
-        with ctx.workprec(bits):
+        with precision(bits):
             rates = {point: point.rate(bits) for point in points}
         points = sorted(points, key=lambda point: rates[point].mid(), reverse=True)
         if all(rates[colder] > rates[warmer] for colder, warmer in pairwise(points)):

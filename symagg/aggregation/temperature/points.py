@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import sympy
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from symagg.aggregation.temperature.constants import AlgebraicRoot, Constant, PositiveConstant
 from symagg.aggregation.temperature.curve import Curve
@@ -15,6 +14,7 @@ from symagg.aggregation.temperature.expansion import value_at
 from symagg.aggregation.temperature.roots import Root, unit_roots
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import to_sympy
+from symagg.exact.precision import cached_property, precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Point:
         raise NotImplementedError
 
     def value(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with precision(bits):
             return value_at(self.curve, self.rate(bits))
 
     def temperature(self, label: str) -> sympy.Expr:
@@ -69,7 +69,7 @@ class End(Point):
         return arb.pos_inf() if self.cold else arb(0)
 
     def value(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with precision(bits):
             return arb(self.exact)
 
     def temperature(self, label: str) -> sympy.Expr:
@@ -108,7 +108,7 @@ class LocalMinimum(Point):
         if others or (best := term.levels.best_on_line) is None:
             return None
         bounds = self.root.low, self.root.high
-        with ctx.workprec(2 * (self.root.guard + max(bound.height_bits() for bound in bounds))):
+        with precision(2 * (self.root.guard + max(bound.height_bits() for bound in bounds))):
             pairs = list(zip(best.overshoot, (0, *term.gaps), strict=True))
             low, high = (sum(c * arb(-gap * bound).exp() for c, gap in pairs) for bound in bounds)
         return term.factor * best.value if ball_sign(low) * ball_sign(high) < 0 else None

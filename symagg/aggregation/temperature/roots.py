@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from symagg.errors import UndecidedError
 from symagg.exact.expsum import MAX_BITS, ball_sign
+from symagg.exact.precision import precision
 
 _SHIFT = fmpz_poly([1, 1])
 
@@ -38,15 +39,16 @@ class Root:
     guard: int = 32
 
     def enclose(self, bits: int) -> arb:
-        self._narrow(bits)
-        with ctx.workprec(bits + 8):
+        # The block also keeps two threads from moving the bounds at once.
+        with precision(bits + 8):
+            self._narrow(bits)
             return span(self.low, self.high)
 
     def _narrow(self, bits: int) -> None:
         """Newton's method proposes a point, and only its certified sign moves a bound."""
         point, allowed = (self.low + self.high) / 2, arb(self.high - self.low)
         while (self.high - self.low) * 2**bits > self.low:
-            with ctx.workprec(bits + self.guard):
+            with precision(bits + self.guard):
                 value, slope = self.function(arb(point))
                 if not (side := ball_sign(value)):
                     self._raise_guard()

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from flint import arb, arb_poly, ctx, fmpq
+from flint import arb, arb_poly, fmpq
 
 from symagg.aggregation.temperature.curve import Curve
 from symagg.aggregation.temperature.expansion import Expansion, slope_at, value_at
 from symagg.aggregation.temperature.roots import Root, span
 from symagg.errors import LimitError
 from symagg.exact.expsum import ball_sign, precisions
+from symagg.exact.precision import precision
 
 # A cell that needs a second model costs its number of levels, plus a fixed part.
 MAX_WORK = 2_000_000
@@ -110,7 +111,7 @@ class _Search:
     def __init__(self, curve: Curve) -> None:
         self.curve = curve
         self.bits = 96
-        with ctx.workprec(self.bits):
+        with precision(self.bits):
             self.best = arb(min(curve.start, fmpq(0))).upper()
         self.minima: list[Root] = []
         self.open: list[Cell] = []
@@ -122,7 +123,7 @@ class _Search:
         if (low := self._first_rate(high)) == high:
             high *= 2
         while low < _LAST_RATE:
-            with self._precision(low):
+            with precision(self._bits(low)):
                 if self.curve.stays_above(self.best, arb(low)):
                     return
             high = min(high, 2 * low) if low else high
@@ -144,7 +145,7 @@ class _Search:
 
     def _first_rate(self, high: fmpq) -> fmpq:
         """0, unless the slope vanishes there: then a rate up to which it has no other root."""
-        with self._precision(high):
+        with precision(self._bits(high)):
             if ball_sign(slope_at(self.curve, arb(0))[0]):
                 return fmpq(0)
         expansion = Expansion(self.curve, arb(0))
@@ -155,20 +156,20 @@ class _Search:
         if order is not None:
             for halvings in precisions(1, _MAX_BITS):
                 rate = high / 2**halvings
-                with ctx.workprec(self.bits + halvings):
+                with precision(self.bits + halvings):
                     wide = expansion.at(span(fmpq(0), rate), arb(1), order + 1)[1]
                 if ball_sign(wide[order]):
                     return rate
         self.open.append(Cell(fmpq(0), high))
         return high
 
-    def _precision(self, rate: fmpq) -> ctx.workprec:
+    def _bits(self, rate: fmpq) -> int:
         """Enough to carry `bits` through exp(−least_gap·rate)."""
-        return ctx.workprec(self.bits + (rate * self.curve.least_gap).ceil().bit_length())
+        return self.bits + (rate * self.curve.least_gap).ceil().bit_length()
 
     def _examine(self, low: fmpq, high: fmpq, depth: int) -> None:
         while True:
-            with self._precision(high):
+            with precision(self._bits(high)):
                 model = _Model(self.curve, low, high, min(8 + depth**2, 64))
                 if model.noise * 2 ** (32 + 2 * depth) < model.size or self.bits >= _MAX_BITS:
                     self._lower_best(model.central)
@@ -204,7 +205,7 @@ class _Search:
 
     def _keep(self, root: Root) -> None:
         self.minima.append(root)
-        self._lower_best(value_at(self.curve, root.enclose(ctx.prec - 32)))
+        self._lower_best(value_at(self.curve, root.enclose(self._bits(root.high) - 32)))
 
     def _lower_best(self, value: arb) -> None:
         if value.upper() < self.best:

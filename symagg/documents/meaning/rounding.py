@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
 from symagg.documents.meaning.shapes import fraction_of
 from symagg.errors import UndecidedError
 from symagg.exact.digits import round_real
+from symagg.exact.precision import precision
 from symagg.prover import decide
 from symagg.prover.evaluation import Real, closed_sign, closed_value, rational_value
 from symagg.terms import (
@@ -171,7 +172,7 @@ def value_text(value: Term, shown: Number | None = None) -> str:
 
     def enclosure(bits: int) -> arb:
         found = closed_value(value, bits)
-        with ctx.workprec(bits):
+        with precision(bits):
             return found.ball if isinstance(found, Real) else arb(found)
 
     try:

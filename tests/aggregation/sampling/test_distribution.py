@@ -1,4 +1,6 @@
+import copy
 import math
+import pickle
 from collections import Counter
 from itertools import product
 
@@ -12,6 +14,7 @@ from sympy import Rational
 
 from symagg import Problem, T
 from symagg.aggregation.q_aggregation import q_aggregation
+from symagg.aggregation.sampling.procedures import PROCEDURES
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import decimal_text
 from tests.aggregation import plain_mpmath
@@ -255,3 +258,26 @@ def test_refusals(n, procedure, options, error, message):
 def test_too_many_samples_are_refused_with_their_number():
     with pytest.raises(LimitError, match="167,668,501 distinct samples"):
         Problem([0, 1, 2, 3], [[0] * 4]).sampling(1000, "selection")
+
+
+def first_candidate(sample):
+    return [1, 0]
+
+
+@pytest.mark.parametrize("chance", ["1/4", sympy.Symbol("p")])
+@pytest.mark.parametrize("procedure", [*PROCEDURES, first_candidate])
+def test_a_sampling_pickles_before_and_after_use(procedure, chance):
+    chances = [1 - sympy.S(chance), chance]
+    coin = Problem([0, 1], [[0, 0], [1, 1]], probabilities=chances)
+    result = coin.sampling(2, procedure, progress=lambda done, total: None)
+    unused = pickle.dumps(result)
+    shown = result.render("json")
+    for again in (pickle.loads(unused), pickle.loads(pickle.dumps(result)), copy.deepcopy(result)):
+        assert again.render("json") == shown
+
+
+def test_what_follows_from_a_sampling_pickles():
+    coin = Problem([0, 1], [[0, 0], [1, 1]], probabilities=["3/4", "1/4"])
+    sampling = coin.sampling(40, "exponential_weights")
+    for result in (sampling.best_temperature(), sampling.outcomes[1], coin.compare([1, 2])):
+        assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
