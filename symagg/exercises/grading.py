@@ -17,12 +17,10 @@ from symagg.exercises.parts import LETTERS, Part, Trap, Value, entries
 from symagg.exercises.responses import Entry, Form, Response, named, responses, shown
 from symagg.exercises.spelling import cleaned
 from symagg.exercises.words import chosen_word
-from symagg.notation import read
+from symagg.notation import read, read_relations
 from symagg.terms import (
-    ZERO,
     Number,
     Relation,
-    Symbol,
     Term,
     Tuple,
     free_names,
@@ -42,6 +40,7 @@ _RIGHT = {
     Match.ROUNDED: "It is properly rounded.",
     Match.COMPUTED: "It is right but for the last digits of a float.",
 }
+_SHEET = "T > 0, n > 0, 0 <= q <= 1, 0 <= w <= 1, R_1 >= 0, R_2 >= 0, S >= 0"
 _OPTION = re.compile(rf"(?:(?:answer|option) ?=* ?)?\(?([{LETTERS}])\)?", re.IGNORECASE)
 
 
@@ -57,12 +56,12 @@ class Grade(Displayed):
     mistakes: tuple[str, ...] = ()
 
 
-def grade(answer: object, expected: Any, *, digits: int | None = None) -> Grade:
-    """Grade a typed or LaTeX answer. Only a fault in `expected` raises an error.
+def grade(answer: object, expected: Any, *, digits: int | None = None, assuming: Any = ()) -> Grade:
+    """Grade a typed or LaTeX answer. Only a fault in `expected` or `assuming` raises an error.
 
     `expected` is a SymPy value, a number, a formula as text, a tuple of these, or a part of an
     exercise. A decimal must be properly rounded to at least `digits` significant digits, 3 unless
-    the part says otherwise.
+    the part says otherwise. `assuming` holds relations, such as "rho > 0", as in `prove`.
 
     >>> grade("11.92%", "1/(1 + e^2)").status
     'correct'
@@ -71,12 +70,31 @@ def grade(answer: object, expected: Any, *, digits: int | None = None) -> Grade:
     needed = part.digits if digits is None else check_digits(digits)
     if isinstance(expected, Part) and part.answer is None:
         return Grade("undecided", "", "This part is marked by hand.")
+    assumed = _assumed(assuming) + (_assumed(_SHEET) if part is expected else ())
     targets = () if part.words else _targets(part.answer)
+    targets = tuple(replace(t, hypotheses=t.hypotheses + assumed) for t in targets)
     try:
         text = _text(answer)
         return _grade_word(text, part) if part.words else _grade_value(text, part, targets, needed)
     except SymaggError as error:
         return Grade("invalid", "", f"The answer cannot be read: {error}.")
+
+
+def _assumed(assuming: Any) -> tuple[Relation, ...]:
+    listed = assuming if isinstance(assuming, list | tuple) else [assuming]
+    try:
+        return tuple(relation for entry in listed for relation in _relations(entry))
+    except SymaggError as error:
+        raise SymaggError(f"the assumption: {error}") from None
+
+
+@lru_cache(maxsize=256)
+def _relations(entry: Any) -> tuple[Relation, ...]:
+    if isinstance(entry, str):
+        return tuple(relation.map(named) for relation in read_relations(entry))
+    from symagg.terms.conversion import relation_from_sympy
+
+    return (relation_from_sympy(entry),)
 
 
 def _text(answer: object) -> str:
@@ -219,11 +237,9 @@ def _target(value: Value) -> Target:
 
 @lru_cache(maxsize=4096)
 def _written_target(value: str | Term) -> Target:
-    """The variables of a written formula are taken to be positive."""
     term = named(read(value) if isinstance(value, str) else value)
     check_defined(term)
-    names = sorted(free_names(term))
-    return Target(term, tuple(Relation(Symbol(name), ">", ZERO) for name in names))
+    return Target(term)
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -103,7 +103,7 @@ class Target:
         names = sorted(free_names(term - self.term))
         if self.radius:
             return not names and self._sign(term) == 0
-        if all(hypothesis.sign in (">", ">=", "!=") for hypothesis in self.hypotheses):
+        if not any(free_names(hypothesis).intersection(names) for hypothesis in self.hypotheses):
             point = {Symbol(name): Number(Fraction(3, 7 + 4 * k)) for k, name in enumerate(names)}
             if _plain_sign(substitute(term - self.term, point)):  # type: ignore[arg-type]
                 return False
