@@ -22,6 +22,10 @@ APART = 0.05
 # An option this much smaller than the answer would be picked by nobody.
 NEGLIGIBLE = 1e-6
 
+_RESCALE = "A summed loss is n times the mean loss, so the temperature must be n times as large."
+TEMPERATURE_KEPT = f"The temperature is left as it was. {_RESCALE}"
+TEMPERATURE_DIVIDED = f"The temperature is divided by n. {_RESCALE}"
+
 
 def asked(
     prompt: Text, answer: Value, slips: Callable[[], Iterable[Slip]], pick: Callable[[Slip], Value]
@@ -35,9 +39,13 @@ def asked(
     return Part(prompt, answer, find_traps)
 
 
-def trap(mistake: str, answer: Value) -> Trap:
-    """A mistake of the catalogue, by its id, with the answer that it gives."""
-    return Trap(mistake, f"{MISTAKES[mistake].description} {MISTAKES[mistake].cure}", answer)
+def trap(mistake: str, answer: Value, feedback: str = "") -> Trap:
+    """A mistake of the catalogue, by its id, with the answer that it gives.
+
+    A question that runs the other way from the catalogue's cure brings its own `feedback`.
+    """
+    entry = MISTAKES[mistake]
+    return Trap(mistake, feedback or f"{entry.description} {entry.cure}", answer)
 
 
 def once(find: Callable[..., Sequence[Slip]], *arguments: object) -> Callable[[], Sequence[Slip]]:
