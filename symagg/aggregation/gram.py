@@ -37,6 +37,16 @@ class Gram:
     def matrix(self) -> fmpz_mat:
         return fmpz_mat(self.rows)
 
+    @cached_property
+    def diagonal(self) -> list[int]:
+        return [row[j] for j, row in enumerate(self.rows)]
+
+    def form(self, used: Sequence[int], weights: Sequence[int]) -> int:
+        """wᵀGw times the denominator, for whole weights on some of the candidates."""
+        vector = fmpz_mat([list(weights)])
+        block = fmpz_mat([[self.rows[j][k] for k in used] for j in used])
+        return int((vector * block * vector.transpose())[0, 0])
+
     def __getitem__(self, index: tuple[int, int]) -> fmpq:
         return fmpq(self.rows[index[0]][index[1]], self.denominator)
 

@@ -1,7 +1,8 @@
-"""Correctly rounded decimals, with ties away from zero."""
+"""Correctly rounded decimals, with ties away from zero, and doubles, with ties to even."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 MAX_SHOWN_DIGITS = 10_000
 # A rounding boundary is written out as a rational only while its power of ten is below this.
 _MAX_EXACT_POWER = 100_000
+_DOUBLE_BITS = 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,15 +64,55 @@ def rounded(value: sympy.Expr | fmpq, digits: int = 5, *, places: int | None = N
     """The value to `digits` significant digits, or to `places` after the point."""
     if isinstance(value, fmpq) or value.is_Rational:
         return _round_rational(fmpz(value.p), fmpz(value.q), digits, places)
+    return round_real(*_as_real(value), digits, places=places)
+
+
+def double(value: sympy.Expr | fmpq) -> float:
+    """The nearest double, which is infinite past the largest."""
+    if isinstance(value, fmpq) or value.is_Rational:
+        try:
+            return int(value.p) / int(value.q)
+        except OverflowError:
+            return math.inf if value.p > 0 else -math.inf
+    return nearest_double(*_as_real(value))
+
+
+def _as_real(value: sympy.Expr) -> tuple[Callable[[int], arb], Callable[[fmpq], int]]:
     from symagg.exact.numbers import to_sympy
     from symagg.exact.reals import enclose_closely, sign
 
-    return round_real(
-        enclose_closely(value),
-        lambda boundary: sign(value - to_sympy(boundary)),
-        digits,
-        places=places,
-    )
+    return enclose_closely(value), lambda boundary: sign(value - to_sympy(boundary))
+
+
+def nearest_double(enclosure: Callable[[int], arb], compare: Callable[[fmpq], int]) -> float:
+    """The double nearest to a real, which is given as for `round_real`."""
+    for bits in precisions(_DOUBLE_BITS):
+        if not (ball := enclosure(bits)).is_finite():
+            continue
+        with precision(bits):
+            low, high = _double_of_point(ball.lower()), _double_of_point(ball.upper())
+        if low == high:
+            return high
+        if bits == 2 * _DOUBLE_BITS and low <= 0 <= high and compare(fmpq(0)) == 0:
+            return 0.0
+        if bits > _DOUBLE_BITS and math.nextafter(low, high) == high:
+            boundary = (_value_of(low) + _value_of(high)) / 2
+            return (double(boundary), high, low)[compare(boundary)]
+    raise UndecidedError(f"the nearest double is not settled with {MAX_BITS:,} bits")
+
+
+def _double_of_point(point: arb) -> float:
+    mantissa, exponent = point.man_exp()
+    # Past the range of doubles the exponent changes nothing, and could be too large to write out.
+    size = mantissa.bit_length()
+    return double(mantissa * fmpq(2) ** max(-1100 - size, min(int(exponent), 1100)))
+
+
+def _value_of(number: float) -> fmpq:
+    """Infinity rounds as if it were the next power of two."""
+    if math.isinf(number):
+        return fmpq(2**1024 if number > 0 else -(2**1024))
+    return fmpq(*number.as_integer_ratio())
 
 
 def decimal_text(value: sympy.Expr | fmpq, digits: int = 5, *, places: int | None = None) -> str:

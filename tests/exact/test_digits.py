@@ -1,14 +1,16 @@
+import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 import flint
 import mpmath
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import E, Rational, exp, log, sqrt
 
 from symagg import UndecidedError
-from symagg.exact.digits import decimal_text
+from symagg.exact.digits import decimal_text, double
 from symagg.exact.reals import sign
 
 ONE = 1 / (1 + E) + 1 / (1 + exp(-1))
@@ -75,3 +77,26 @@ def test_global_precision_is_left_alone():
     before = flint.ctx.prec, mpmath.mp.prec
     decimal_text(2 / log(3), 500)
     assert (flint.ctx.prec, mpmath.mp.prec) == before
+
+
+@given(st.integers(-(10**6), 10**6), st.integers(1, 1500))
+def test_a_double_agrees_with_mpmath(top, bottom):
+    with mpmath.workprec(300):
+        expected = mpmath.exp(mpmath.mpf(top) / bottom)
+        if not 1e-300 < expected < 1e300:
+            expected = mpmath.log(abs(top)) / bottom
+            value = sympy.log(abs(top)) / bottom
+        else:
+            value = sympy.exp(sympy.Rational(top, bottom))
+    assert double(value) == float(+expected)
+
+
+def test_a_double_at_a_tie_at_zero_and_past_the_range():
+    one = 1 / (1 + sympy.E) + 1 / (1 + 1 / sympy.E)
+    half_ulp, tiny = sympy.Rational(1, 2**53), sympy.exp(-(10**9))
+    assert double(one + half_ulp) == 1
+    assert double(one + 3 * half_ulp) == 1 + 2**-51
+    assert double(one + half_ulp + sympy.exp(-200)) == 1 + 2**-52
+    assert double(one - 1) == double(tiny) == 0
+    assert double(sympy.exp(-744)) == 1e-323
+    assert double(-1 / tiny) == double(sympy.Integer(-(10**400))) == -math.inf

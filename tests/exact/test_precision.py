@@ -14,7 +14,7 @@ import sympy
 import symagg
 from symagg import Problem, prove
 from symagg.exact.digits import decimal_text
-from symagg.exact.precision import cached_property, precision, series_length
+from symagg.exact.precision import _lock, cached_property, precision, series_length
 
 SOURCES = sorted(Path(symagg.__file__).parent.rglob("*.py"))
 
@@ -56,19 +56,30 @@ def proved(k):
 
 
 def in_sympy(k):
-    """SymPy takes the sign of each at two bits of mpmath's global precision."""
-    sympy.core.cache.clear_cache()
-    weights = (problem(k).exponential_weights(t).weights for t in range(1, 12))
-    return [bool(first - second > 0) for first, second, *_ in weights]
+    """SymPy asks whether these data are real at two bits of mpmath's global precision."""
+    roots = (sympy.sqrt(sympy.exp(sympy.Rational(k + 1, t)) - 1) for t in range(7, 40))
+    return [decimal_text(Problem([0], [[root]]).risks[0]) for root in roots]
 
 
 def test_eight_threads_give_the_serial_answers_and_restore_every_precision(quick_switches):
-    jobs = [(work, k) for k in range(6) for work in (best, table, sampled, proved, in_sympy)]
-    before = state()
+    kinds = best, table, sampled, proved, in_sympy
+    # pytest parses each module as it is first imported, and Python 3.11 cannot parse in threads.
+    for work in kinds:
+        work(6)
+    jobs, before = [(work, k) for k in range(6) for work in kinds], state()
     with ThreadPoolExecutor(8) as pool:
         threaded = list(pool.map(lambda job: job[0](job[1]), jobs))
     assert state() == before
     assert threaded == [work(k) for work, k in jobs]
+
+
+def test_sympy_sets_the_precision_of_mpmath_only_under_the_lock(monkeypatch):
+    held, workprec = [], mpmath.workprec
+    monkeypatch.setattr(
+        mpmath, "workprec", lambda bits: held.append(_lock._is_owned()) or workprec(bits)
+    )
+    in_sympy(1009)
+    assert set(held) == {True}
 
 
 def test_threads_share_one_lazy_result(quick_switches):

@@ -11,8 +11,10 @@ from dataclasses import dataclass
 
 from flint import fmpq, fmpz_mat
 
+from symagg.aggregation.gram import Gram
 from symagg.aggregation.simplex.optima import Optima
 from symagg.aggregation.simplex.quadratic import Quadratic, Rows
+from symagg.exact.digits import Rounded, double, rounded
 from symagg.exact.precision import cached_property
 
 
@@ -34,15 +36,21 @@ class Optimum:
     def unique(self) -> bool:
         return self.other is None
 
+    def doubles(self) -> list[float]:
+        return list(map(double, self.weights))
+
+    def rounded(self, digits: int) -> list[Rounded]:
+        return [rounded(weight, digits) for weight in self.weights]
+
     @cached_property
     def slacks(self) -> list[fmpq]:
         """(Aw)_j − wᵀAw, which is the same at every optimum."""
         return self._quadratic.exact_slacks()
 
 
-def minimise(matrix: fmpz_mat | Rows, start: Iterable[int] | None = None) -> Optimum:
+def minimise(matrix: Gram | fmpz_mat | Rows, start: Iterable[int] | None = None) -> Optimum:
     """`start` is a guess at the support. It changes the time, never the answer."""
-    rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else matrix
+    rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else getattr(matrix, "rows", matrix)
     quadratic = Quadratic(rows)
     point = quadratic.solve(start)
     other = separator = None
