@@ -13,6 +13,7 @@ from symagg.exact.digits import check_digits
 from symagg.exact.numbers import exact_text
 from symagg.exercises.grading import grade
 from symagg.exercises.parts import Part, Trap, Value, entries
+from symagg.exercises.subjects import Subject
 from symagg.files.grid import reading
 
 KEY_SCHEMA = "symagg.key/1"
@@ -59,7 +60,10 @@ def _parts(document: Mapping[str, Any]) -> Iterator[tuple[str, Part]]:
         names = tuple(map(_text, exercise.get("given", {}).get("names", ())))
         for place, stored in enumerate(exercise["parts"]):
             part = _part(stored, partial(_traps, posed, place))
-            yield _text(stored["id"]), replace(part, names=names)
+            assuming = tuple(map(_text, stored.get("assuming", ())))
+            subject = cache(partial(_subject, posed, place, part.answer))
+            part = replace(part, names=names, assuming=assuming, find_subject=subject)
+            yield _text(stored["id"]), part
 
 
 def _part(stored: Mapping[str, Any], traps: Callable[[Value], Iterable[Trap]]) -> Part:
@@ -88,12 +92,21 @@ def _posed_again(exercise: Mapping[str, Any]) -> Sequence[Part]:
 
 
 def _traps(posed: Callable[[], Sequence[Part]], place: int, answer: Value) -> Iterable[Trap]:
-    """Marks rest on the key alone. Mistakes come from the catalogue, if it has this question."""
+    return (trap for part in _unedited(posed, place, answer) for trap in part.traps)
+
+
+def _subject(posed: Callable[[], Sequence[Part]], place: int, answer: Value) -> Subject:
+    return next((part.find_subject() for part in _unedited(posed, place, answer)), Subject())
+
+
+def _unedited(posed: Callable[[], Sequence[Part]], place: int, answer: Value) -> Iterator[Part]:
+    """The library's own part, if it has the stored answer. It knows the mistakes and the labels."""
     for part in posed()[place : place + 1]:
         # An answer that is stored as it was printed may be longer than a student's can be.
-        as_printed = entries(answer) == tuple(map(exact_text, entries(part.answer)))
+        printed = entries(part.answer) if part.words else map(exact_text, entries(part.answer))
+        as_printed = entries(answer) == tuple(printed)
         if as_printed or grade(answer, replace(part, find_traps=tuple)).status == "correct":
-            yield from part.traps
+            yield part
 
 
 def _value(stored: Any) -> Value:

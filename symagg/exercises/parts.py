@@ -1,10 +1,11 @@
 """One part of an exercise as the grader sees it: its answer, and what known mistakes give."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
+from symagg.exercises.subjects import Quantity, Subject
 from symagg.render.report import Text
 
 LETTERS = "ABCD"
@@ -27,7 +28,8 @@ class Part:
     """One thing asked for. The answer is a value, one of `words`, or None for an explanation.
 
     A multiple-choice part has `options`, lettered from A, with the answer among them.
-    An answer may call the candidates by their `names`.
+    An answer may call the candidates by their `names`. `assuming` holds relations, such as
+    "rho > 0", on symbols other than the usual T, n, q, w, R_1, R_2 and S.
     """
 
     prompt: Text
@@ -37,6 +39,12 @@ class Part:
     options: tuple[Value, ...] = ()
     digits: int = 3
     names: tuple[str, ...] = ()
+    assuming: tuple[str, ...] = ()
+    find_subject: Callable[[], Subject] = Subject
+
+    def about(self, quantity: Quantity | None, source: Any = None, **details: Any) -> "Part":
+        """The part with its `Subject`, against which an answer's labels are checked."""
+        return replace(self, find_subject=partial(Subject, quantity, source, **details))
 
     @cached_property
     def traps(self) -> tuple[Trap, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter
+from typing import Any
 
 import sympy
 
@@ -11,6 +12,7 @@ from symagg.aggregation.slips import Slip, slips
 from symagg.aggregation.steps.notation import member
 from symagg.exact.reals import sign
 from symagg.exercises.parts import Part
+from symagg.exercises.subjects import Quantity
 from symagg.exercises.traps import asked, once, trap
 from symagg.exercises.wording import words
 from symagg.render.formulas import formula
@@ -29,17 +31,19 @@ def risks(problem: Problem) -> Part:
     """The candidates' risks."""
     which = "population risks" if problem.is_population else "risks"
     prompt = f"Find the candidates' {which}, in order."
-    return asked(prompt, problem.risks, once(slips, problem, "risks"), attrgetter("risks"))
+    part = asked(prompt, problem.risks, once(slips, problem, "risks"), attrgetter("risks"))
+    return part.about("risks", problem)
 
 
-def quantity(prompt: Text, aggregate: Aggregate, name: str, found: Slips) -> Part:
+def quantity(prompt: Text, aggregate: Aggregate, name: Quantity, found: Slips) -> Part:
     """An attribute of the aggregate, such as "weights" or "risk"."""
-    return asked(prompt, getattr(aggregate, name), found, attrgetter(name))
+    return asked(prompt, getattr(aggregate, name), found, attrgetter(name)).about(name, aggregate)
 
 
-def second_weight(prompt: Text, weights: Sequence[sympy.Expr], found: Slips) -> Part:
-    """The weight on the second candidate."""
-    return asked(prompt, weights[1], found, lambda slip: slip.weights[1])
+def second_weight(prompt: Text, source: Any, found: Slips) -> Part:
+    """The second of the `weights` of an aggregate, or of another source."""
+    part = asked(prompt, source.weights[1], found, lambda slip: slip.weights[1])
+    return part.about("weights", source, entry=2)
 
 
 def risk_in_q(problem: Problem) -> Part:
@@ -47,7 +51,7 @@ def risk_in_q(problem: Problem) -> Part:
     prompt = words("Write the aggregate's risk as a polynomial in the weight $q$ on $f_2$.")
     mixture = problem.mix([1 - q, q])
     found = once(lambda: slips(problem, "aggregate_risk", weights=mixture.weights))
-    return asked(prompt, mixture.risk_in_q, found, attrgetter("risk"))
+    return asked(prompt, mixture.risk_in_q, found, attrgetter("risk")).about("risk", mixture)
 
 
 def candidate(prompt: str, count: int, best: Sequence[int]) -> Part:
@@ -66,7 +70,7 @@ def is_below(prompt: Text, left: sympy.Expr, right: sympy.Expr) -> Part:
 def selection(problem: Problem) -> Part:
     """The candidate that hard selection takes."""
     prompt = "Which candidate does hard selection take?"
-    return candidate(prompt, len(problem.names), problem.select().indices)
+    return candidate(prompt, len(problem.names), problem.select().indices).about(None, problem)
 
 
 def least_squares(problem: Problem) -> list[Part]:
@@ -99,8 +103,10 @@ def best_temperature(problem: Problem, best: Aggregate) -> list[Part]:
     prompt = "Find the temperature at which the exponential weights have the least risk."
     average = trap("average-risk", best.average_risk)
     return [
-        Part(prompt, temperature, lambda: traps),
-        Part("Find the risk at that temperature.", best.risk, lambda: [average]),
+        Part(prompt, temperature, lambda: traps).about("temperature", best),
+        Part("Find the risk at that temperature.", best.risk, lambda: [average]).about(
+            "risk", best
+        ),
     ]
 
 

@@ -5,7 +5,7 @@ import sympy
 from symagg.aggregation.weights import exponential_weights
 from symagg.exercises.model import Given, Kind, Question
 from symagg.exercises.parts import Part
-from symagg.exercises.traps import trap
+from symagg.exercises.traps import TEMPERATURE_DIVIDED, TEMPERATURE_KEPT, trap
 from symagg.exercises.wording import proved_in, sentence, shown, words
 
 
@@ -24,7 +24,7 @@ def _decomposition(_: Given) -> Question:
     parts = [
         Part(
             "Write the aggregate's risk in these four symbols.", average - correction, lambda: traps
-        ),
+        ).about("risk"),
         Part("Why can it never exceed the weighted average of the two risks?", None),
     ]
     solution = [
@@ -47,7 +47,7 @@ def _tied_weights(_: Given) -> Question:
         Part(
             words("Find their exponential weights $(w_1, w_2)$ at a temperature $T$."),
             exponential_weights([sympy.Symbol("r")] * 2),
-        ),
+        ).about("weights"),
         Part("Explain how the weights respond to the temperature.", None),
     ]
     solution = [
@@ -70,7 +70,10 @@ def _loss_scale(_: Given) -> Question:
         "mean loss."
     )
     prompt = "By what factor must the temperature be multiplied to keep the same weights?"
-    traps = [trap("summed-loss", sympy.S.One), trap("inverse-temperature", 1 / n)]
+    traps = [
+        trap("summed-loss", sympy.S.One, TEMPERATURE_KEPT),
+        trap("inverse-temperature", 1 / n, TEMPERATURE_DIVIDED),
+    ]
     solution = [
         *shown(
             "A mean loss $r$ becomes the summed loss $n r$. The factor cancels in each exponent:",
@@ -78,7 +81,7 @@ def _loss_scale(_: Given) -> Question:
         ),
         proved_in("weights"),
     ]
-    return Question([statement], [Part(prompt, n, lambda: traps)], lambda: solution)
+    return Question([statement], [Part(prompt, n, lambda: traps).about("factor")], lambda: solution)
 
 
 def _oracle(_: Given) -> Question:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
+from types import SimpleNamespace
 
 import sympy
 
@@ -16,7 +17,7 @@ from symagg.exact.reals import sign
 from symagg.exercises.kinds import asking, draws
 from symagg.exercises.model import Given, Kind, Numbers, Question
 from symagg.exercises.parts import Part
-from symagg.exercises.traps import asked, once, trap
+from symagg.exercises.traps import TEMPERATURE_DIVIDED, TEMPERATURE_KEPT, asked, once, trap
 from symagg.exercises.wording import EQUAL_PRIOR, data, sentence, stating, words
 from symagg.render.derivation import step_blocks
 from symagg.render.formulas import decimal, equation, formula, number
@@ -40,7 +41,7 @@ def _best_temperature(given: Given) -> Question:
         asking.risks(problem),
         asking.second_weight(
             words("Write the exponential weight on $f_2$ as a function of the temperature $T$."),
-            aggregate.weights,
+            aggregate,
             once(slips, problem),
         ),
         asking.risk_in_q(problem),
@@ -50,7 +51,7 @@ def _best_temperature(given: Given) -> Question:
             lambda: [
                 trap("average-risk", tuple(aggregate.at(t).average_risk for t in temperatures))
             ],
-        ),
+        ).about("risk", aggregate, temperatures=temperatures),
         *asking.best_temperature(problem, best),
     ]
 
@@ -93,7 +94,7 @@ def _risk_correction(given: Given) -> Question:
     weight = words("Find the exponential weight on $f_2$ at @.", asking.at(temperature))
     average = "Find the average of the candidates' risks under these weights."
     parts = [
-        asking.second_weight(weight, aggregate.weights, found),
+        asking.second_weight(weight, aggregate, found),
         asking.quantity("Find the risk of the aggregate.", aggregate, "risk", found),
         asking.quantity(average, aggregate, "average_risk", found),
         asked(
@@ -101,7 +102,7 @@ def _risk_correction(given: Given) -> Question:
             aggregate.diversity,
             found,
             lambda slip: slip.average_risk - slip.risk,
-        ),
+        ).about("diversity", aggregate),
     ]
 
     def solution() -> list[Block]:
@@ -141,15 +142,21 @@ def _equal_risks(given: Given) -> Question:
     return Question([*data(problem), EQUAL_PRIOR], parts, solution)
 
 
+def _weighed(risks: Numbers, temperature: object) -> SimpleNamespace:
+    """The values of a question that gives risks, and no data."""
+    weights = exponential_weights(risks, temperature)
+    return SimpleNamespace(risks=risks, temperature=temperature, weights=weights)
+
+
 def _weight_ratio(given: Given) -> Question:
-    weights = exponential_weights(given.risks)
-    ratio = 1 / weights[1] - 1
+    source = _weighed(given.risks, T)
+    ratio = 1 / source.weights[1] - 1
     parts = [
         asking.candidate(
             "Which candidate has the larger exponential weight?",
             2,
             [given.risks.index(min(given.risks))],
-        ),
+        ).about(None, source),
         asked(
             words("Write the ratio $w_1(T)/w_2(T)$ as a function of the temperature $T$."),
             ratio,
@@ -158,7 +165,7 @@ def _weight_ratio(given: Given) -> Question:
                 slip for slip in weight_slips(given.risks) if slip.mistake.id != "unnormalized"
             ],
             lambda slip: 1 / slip.weights[1] - 1,
-        ),
+        ).about("ratio", source),
     ]
 
     def solution() -> list[Block]:
@@ -180,7 +187,7 @@ def _aggregate_risk(given: Given) -> Question:
     parts = [
         asking.quantity(predictions, aggregate, "predictions", found),
         asking.quantity("Find the risk of the aggregate.", aggregate, "risk", found),
-        asking.is_below(comparison, aggregate.risk, problem.risks[0]),
+        asking.is_below(comparison, aggregate.risk, problem.risks[0]).about(None, aggregate),
     ]
 
     def solution() -> list[Block]:
@@ -215,14 +222,17 @@ def _summed_loss(given: Given) -> Question:
     parts = [
         asking.second_weight(
             words("Find the exponential weight on $f_2$."),
-            exponential_weights(given.risks, temperature),
+            _weighed(given.risks, temperature),
             once(weight_slips, given.risks, temperature, None, size),
         ),
         Part(
             "A program uses summed losses instead. At what temperature does it give these weights?",
             scaled,
-            lambda: [trap("summed-loss", scaled / size**power) for power in (1, 2)],
-        ),
+            lambda: [
+                trap("summed-loss", scaled / size, TEMPERATURE_KEPT),
+                trap("summed-loss", scaled / size**2, TEMPERATURE_DIVIDED),
+            ],
+        ).about("temperature"),
     ]
 
     def solution() -> list[Block]:

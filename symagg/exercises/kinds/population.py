@@ -66,9 +66,13 @@ def _unlucky_sample(given: Given) -> Question:
         *(size, formula(high)),
     )
     parts = [
-        Part("Find the probability of such a sample.", chance**size),
-        Part("Find the fitted aggregate's risk on that sample.", fit.risk),
-        Part("Find its risk on the population.", fitted.risk),
+        Part("Find the probability of such a sample.", chance**size).about("probability"),
+        Part("Find the fitted aggregate's risk on that sample.", fit.risk).about(
+            "risk", fit, data="sample"
+        ),
+        Part("Find its risk on the population.", fitted.risk).about(
+            "risk", fitted, data="population"
+        ),
     ]
 
     def solution() -> list[Block]:

@@ -59,7 +59,9 @@ def _fixed_weights(given: Given) -> Question:
     prompt = words("Find the risk of the aggregate with the fixed weights @.", given.weights)
     parts = [
         asking.quantity(prompt, mixture, "risk", found),
-        asking.is_below("Does the best candidate beat it? Answer yes or no.", least, mixture.risk),
+        asking.is_below(
+            "Does the best candidate beat it? Answer yes or no.", least, mixture.risk
+        ).about(None, mixture),
         Part(
             "What does the comparison with the best candidate promise, and what does it not?", None
         ),
