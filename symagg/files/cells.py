@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column
-from symagg.exact.numbers import MINUS_SIGNS, quoted
+from symagg.exact.numbers import MINUS_SIGNS, quoted, rational
 from symagg.exact.packing import Place, read_texts
 from symagg.files.grid import Grid
+from symagg.files.workbook import NEVER_CALCULATED, UNCALCULATED
 
 _DRESSED = re.compile(
     r"(?P<open>\()?(?P<sign>[+-]?) ?[$€£¥]? ?(?P<late>[+-]?)"
@@ -31,11 +35,27 @@ _TIDY = (
     | str.maketrans("", "", "\u200b\ufeff")
 )
 _LONGEST = 100
+_CURRENCY = re.compile("[$€£¥]")
+# How NumPy prints a scalar.
+_REPR = re.compile(r"np\.(?:float|u?int)\d+\((.*)\)")
+# The accounting format writes -5 as "$ (5)" and 0 as "$ -".
+_OWED, _NIL = (
+    re.compile(r"([$€£¥]) ?\((.*)\)|\((.*)\) ?([$€£¥])"),
+    re.compile(r"[$€£¥] ?-|- ?[$€£¥]"),
+)
 
 
 def _dressed(cell: str) -> re.Match[str] | None:
-    text = cell.translate(_TIDY).strip().removeprefix("'")
-    return _DRESSED.fullmatch(text) if len(text) <= _LONGEST else None
+    text = " ".join(cell.translate(_TIDY).split()).removeprefix("'")
+    if len(text) > _LONGEST:
+        return None
+    if match := _DRESSED.fullmatch(text):
+        return match
+    if inner := _REPR.fullmatch(text):
+        return _DRESSED.fullmatch(inner[1])
+    if owed := _OWED.fullmatch(text):
+        return _DRESSED.fullmatch(f"({''.join(owed.groups(''))})")
+    return _DRESSED.fullmatch("0") if _NIL.fullmatch(text) else None
 
 
 def _marks(body: str) -> list[str]:
@@ -53,6 +73,62 @@ def is_number(cell: str) -> bool:
     )
 
 
+def _may_group(cells: Sequence[str]) -> bool:
+    """Whether a column's points may well group thousands: "104.700 €", or 1.020 beside 987."""
+    bodies = []
+    for cell in cells:
+        match = _dressed(cell)
+        if not match or not (_EITHER.fullmatch(match["body"]) or match["body"].isdigit()):
+            return False
+        bodies.append(match["body"])
+    padded = any("." in body and body.endswith("0") for body in bodies)
+    hundreds = any(body.isdigit() and len(body) == 3 for body in bodies)
+    return bool(_CURRENCY.search("".join(cells))) or (padded and hundreds)
+
+
+def floats(column: Column) -> np.ndarray:
+    """A column's values, roughly. They are only evidence."""
+    with np.errstate(all="ignore"):
+        if column.magnitudes.dtype == object or column.denominator > 2**64:
+            return np.array([_float(value) for value in column.values()])
+        powers = float(column.base) ** np.abs(column.exponents)
+        sizes = column.magnitudes / float(column.denominator)
+        return np.where(column.exponents < 0, sizes / powers, sizes * powers) * column.signs
+
+
+def _float(value: Any) -> float:
+    try:
+        return int(value.p) / int(value.q)
+    except OverflowError:
+        return np.nan
+
+
+def rough(cells: Sequence[str], mark: str = ".") -> np.ndarray:
+    """Rough values of some cells, which are only evidence. NaN stands for what is no number."""
+    try:
+        plain = cells if mark == "." else [c.replace(".", "").replace(",", ".") for c in cells]
+        values = np.array(plain, dtype=float)
+    except ValueError:
+        values = np.array([_rough(cell, mark) for cell in cells])
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _rough(cell: str, mark: str) -> float:
+    match = _dressed(cell)
+    marks = _marks(match["body"]) if match else []
+    try:
+        text = _undressed(match, mark if mark in marks else marks[0]) if match and marks else cell
+        return _float(rational(text))
+    except SymaggError:
+        return np.nan
+
+
+def _undressed(match: re.Match[str], mark: str) -> str:
+    digits = re.sub(rf"[^\d{mark}]", "", match["body"]).replace(",", ".")
+    sign = "-" if match["open"] else match["sign"] + match["late"]
+    return f"{sign}{digits}{match['power'] or ''}{'/100' * (match['unit'] == '%')}"
+
+
 class Numerals:
     """Reads the numbers of one file, once its cells have shown which decimal mark it uses."""
 
@@ -61,12 +137,14 @@ class Numerals:
         self._grouped = mark is not None
         # Semicolons go with decimal commas, so there a point may be grouping digits.
         self._usual = None if grid.separator == ";" else "."
-        self._blank = "empty, or a formula saved without its value" if grid.sheet else "empty"
+        # A workbook's numbers come with points, whatever its cells show.
+        self._typed = grid.separator is not None
 
     def observe(self, columns: Sequence[Sequence[str]]) -> None:
         if self.mark:
             return
-        if self._usual and not any("," in "".join(cells) for cells in columns):
+        doubtful = self._typed and any(map(_may_group, columns))
+        if self._usual and not doubtful and not any("," in "".join(cells) for cells in columns):
             self.mark = "." if any("." in "".join(cells) for cells in columns) else None
             return
         votes: Counter[str] = Counter()
@@ -93,7 +171,9 @@ class Numerals:
 
     def _plain(self, cell: str, place: Place, index: int) -> str:
         if not cell.strip():
-            raise SymaggError(f"{place(index)}: the cell is {self._blank}")
+            raise SymaggError(f"{place(index)}: the cell is empty")
+        if cell == UNCALCULATED:
+            raise SymaggError(f"{place(index)}: {NEVER_CALCULATED}")
         match = _dressed(cell)
         if not match or len(match["sign"] + match["late"] + (match["open"] or "")) > 1:
             return cell
@@ -107,6 +187,4 @@ class Numerals:
             raise SymaggError(
                 f'{place(index)}: {quoted(cell)} is not a number with the decimal mark "{mark}"'
             )
-        digits = re.sub(rf"[^\d{mark}]", "", body).replace(",", ".")
-        sign = "-" if match["open"] else match["sign"] + match["late"]
-        return f"{sign}{digits}{match['power'] or ''}{'/100' * (match['unit'] == '%')}"
+        return _undressed(match, mark)

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import csv
-import warnings
-import zipfile
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,9 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from symagg.errors import LimitError, SymaggError
+from symagg.exact.numbers import quoted
+from symagg.files import workbook
 
 MAX_LINE_CHARACTERS = 10_000_000
-MAX_WORKBOOK_BYTES = 2**31
 
 Row = tuple[int, list[str]]
 
@@ -32,6 +32,7 @@ class Grid:
     rows: Iterator[Row]
     separator: str | None = None
     sheet: str | None = None
+    first_quoted: bool = False  # Whether the lines quote their first cells, but not their last.
 
 
 @contextmanager
@@ -51,7 +52,19 @@ def rows(path: Path) -> Iterator[Row]:
         filled = [chain([first], grid.rows) for grid in found if (first := next(grid.rows, None))]
         if len(filled) > 1:
             raise SymaggError(f"{path}: several sheets hold data; keep one, or save it as CSV")
-        yield from chain(*filled)
+        for number, cells in chain(*filled):
+            if workbook.UNCALCULATED in cells:
+                column = cells.index(workbook.UNCALCULATED) + 1
+                where = f"{path}, row {number}, column {column}"
+                raise SymaggError(f"{where}: {workbook.NEVER_CALCULATED}")
+            yield number, cells
+
+
+def is_comment(cells: Sequence[str], width: int) -> bool:
+    """Whether a row starts with "# " and is no row of a table this wide, as "# of plums,3" is."""
+    first = cells[0] if cells else ""
+    filled = len(cells) == width and any(cell.strip() for cell in cells[1:])
+    return (first.startswith("# ") or first == "#") and not filled
 
 
 @contextmanager
@@ -62,16 +75,15 @@ def grids(path: Path, progress: Callable[[float], None] | None = None) -> Iterat
         raise SymaggError(f"{path}: {suffix} workbooks cannot be read; save it as .xlsx or .csv")
     with reading(path):
         if suffix in _WORKBOOKS:
-            with _as_workbook(path):
-                book = _open_workbook(path)
-            with closing(book):
-                visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-                yield [Grid(_sheet_rows(path, sheet), sheet=sheet.title) for sheet in visible]
+            with workbook.sheets(path) as sheets:
+                yield [Grid(found, sheet=name) for name, found in sheets.items()]
         else:
             with closing(_lines(path, progress)) as lines:
                 head = list(islice(lines, 200))
                 separator = _separator(head)
-                yield [Grid(_delimited(path, chain(head, lines), separator), separator)]
+                found = _delimited(path, chain(head, lines), separator)
+                ends = {(line[0], line.rstrip()[-1] == '"') for line in head[1:] if line.strip()}
+                yield [Grid(found, separator, first_quoted=ends == {('"', False)})]
 
 
 def _lines(path: Path, progress: Callable[[float], None] | None) -> Any:
@@ -105,48 +117,47 @@ def _separator(head: list[str]) -> str:
 
 
 def _delimited(path: Path, lines: Iterator[str], separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    """Each row has the number of its first line."""
+    record: list[str] = []
+
+    def recorded() -> Iterator[str]:
+        for line in lines:
+            record.append(line)
+            yield line
+        record.append("")  # Only an open quote makes a row read past the end.
+
+    number, width = 1, 0
     try:
-        for cells in reader:
+        for cells in csv.reader(recorded(), delimiter=separator, skipinitialspace=True):
+            if len(record) > 1 and _swallows_rows(record, separator, width or len(cells)):
+                raise csv.Error
             if cells and (cells[0].strip() or "".join(cells).strip()):
-                yield reader.line_num, cells
-    except csv.Error as error:
+                width = len(cells)
+                yield number, cells
+            number += len(record)
+            record.clear()
+    except csv.Error:
+        if len(record) == 1:
+            most = csv.field_size_limit()
+            raise LimitError(f"{path}, row {number}: a cell has over {most:,} characters") from None
+        opened = quoted(record[0].rpartition('"')[2])
         raise SymaggError(
-            f"{path}, row {reader.line_num}: {error}; is a quote left open?"
+            f"{path}, row {number}: the quote before {opened} is left open; close it or delete it"
         ) from None
 
 
-@contextmanager
-def _as_workbook(path: Path) -> Iterator[None]:
-    """openpyxl raises whatever its ZIP and XML layers do, and warns about styles."""
+def _swallows_rows(record: list[str], separator: str, width: int) -> bool:
+    """Whether a row of several lines comes from a stray quote, and not from a cell with breaks."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except (SymaggError, OSError):
-        raise
-    except Exception as error:
-        raise SymaggError(f"{path}: the file is not a readable workbook ({error})") from None
-
-
-def _open_workbook(path: Path) -> Any:
-    import openpyxl
-
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise LimitError(f"{path}: unpacks to more than {MAX_WORKBOOK_BYTES:,} bytes")
-    return openpyxl.load_workbook(path, read_only=True, data_only=True)
-
-
-def _sheet_rows(path: Path, sheet: Any) -> Iterator[Row]:
-    # Some programs store a wrong size for the sheet, at which openpyxl would stop reading.
-    sheet.reset_dimensions()
-    numbered = enumerate(sheet.iter_rows(values_only=True), 1)
-    while True:
-        with _as_workbook(path):
-            batch = list(islice(numbered, 200))
-        if not batch:
-            return
-        for number, values in batch:
-            cells = ["" if value is None else str(value) for value in values]
-            if "".join(cells).strip():
-                yield number, cells
+        tidied = [re.sub(rf'" +(?={re.escape(separator)}|\s*$)', '"', line) for line in record]
+        list(csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    # A second stray quote closes the first. Each line is then a whole row by itself.
+    alone = ["".join(record[0].rsplit('"', 1)), *record[1:-1], record[-1].replace('"', "", 1)]
+    widths = [
+        len(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+        for line in alone
+        if line.strip()
+    ]
+    return set(widths) == {width} and width > 1 and width * len(widths) > 4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from symagg.errors import SymaggError
@@ -12,7 +12,7 @@ from symagg.exact.numbers import quoted
 from symagg.exact.packing import Place
 from symagg.files import roles
 from symagg.files.cells import is_number
-from symagg.files.grid import Grid, Row
+from symagg.files.grid import Grid, Row, is_comment
 from symagg.files.names import folded
 
 MAX_TITLE_ROWS = 100
@@ -46,6 +46,9 @@ class Table:
         if self._has_row_names([cells for _, cells in below]):
             self.names.insert(0, "")
         self._rows = chain(below, grid.rows)
+        self._shapes = {_shape(cells[0]) for _, cells in below if not cells[0].startswith("#")}
+        # What ended the rows early. It waits, since a bad cell above it comes first.
+        self.fault: SymaggError | None = None
 
     def name(self, column: int) -> str:
         return self.names[column] or f"(column {column + 1})"
@@ -55,7 +58,7 @@ class Table:
 
     def blocks(self) -> Iterator[Block]:
         """Short blocks are read another way, so a short end joins the block before it."""
-        rows = self._observations()
+        rows = self._until_fault()
         size = max(_BLOCK_CELLS // len(self.names), _LEAST_ROWS)
         following = list(islice(rows, size))
         while block := following:
@@ -65,13 +68,21 @@ class Table:
             lines, cells = zip(*block, strict=True)
             yield lines, list(zip(*cells, strict=True))
 
+    def _until_fault(self) -> Iterator[Row]:
+        try:
+            yield from self._observations()
+        except SymaggError as error:
+            self.fault = error
+
     def _naming(self, head: list[list[str]]) -> dict[int, list[str]]:
         """The rows that name the response or, failing those, the comment that NumPy writes."""
         plain: dict[int, list[str]] = {}
         commented: dict[int, list[str]] = {}
         for k, cells in enumerate(head):
-            if self._is_comment(cells):
-                commented = {k: [*filter(None, [cells[0][2:]]), *cells[1:]]}
+            if cells and cells[0].startswith("# "):
+                commented = {k: [cells[0][2:], *cells[1:]]}
+            elif cells[:1] == ["#"] and self.grid.separator == " ":
+                commented = {k: cells[1:]}
             else:
                 plain[k] = cells
         named = (
@@ -83,9 +94,24 @@ class Table:
     def _is_response(self, cell: str) -> bool:
         return len(cell) < 999 and folded(cell) == self._wanted
 
-    def _is_comment(self, cells: Sequence[str]) -> bool:
-        first = cells[0] if cells else ""
-        return first.startswith("# ") or (first == "#" and self.grid.separator == " ")
+    def _is_comment(self, line: int, cells: list[str]) -> bool:
+        """Whether a row that starts with # is a comment, and not labelled "# of plums" or "#3"."""
+        spaced = cells[0].startswith("# ") or (cells[0] == "#" and self.grid.separator == " ")
+        if self.grid.separator is None:
+            return spaced and is_comment(cells, len(cells))
+        if spaced and (is_comment(cells, len(self.names)) or not any(map(_is_value, cells[1:]))):
+            return True
+        shape = _shape(cells[0].lstrip("# "))
+        if cells[0] == "#":
+            return spaced
+        if shape not in self._shapes:
+            return False
+        if spaced and "9" in shape:
+            return True
+        raise SymaggError(
+            f"{self.where}, row {line}: {quoted(cells[0])} could be a label, or a row that is "
+            "commented out; delete the # or the row"
+        )
 
     def _are_units(self, cells: list[str]) -> bool:
         """Whether a row has a unit for the response, and nothing that could be a value."""
@@ -101,10 +127,16 @@ class Table:
         if len(rows) < 2 or not all(len(r) == len(self.names) + 1 and r[-1] for r in rows):
             return False
         firsts = [cells[0] for cells in rows]
+        if (
+            self.grid.first_quoted
+            and all(map(str.isdigit, firsts))
+            and len(set(firsts)) == len(firsts)
+        ):
+            return True
         if self._is_response(self.names[0]) and roles.first_number(firsts) is None:
             return True
         # Between commas, a short count could be the whole part of numbers such as 1,5.
-        sure = self.grid.separator != "," or len(rows) >= roles.SURE_RUN
+        sure = self.grid.separator != "," or len(rows) >= roles.FAIR
         counted = firsts == [str(i + 1) for i in range(len(rows))]
         return sure and counted and not roles.names_an_index(self.names[0])
 
@@ -112,7 +144,7 @@ class Table:
         """The rows of data, as wide as the header, without comments or the notes under them."""
         width, note = len(self.names), None
         for line, cells in self._rows:
-            if cells == self._header or self._is_comment(cells):
+            if cells == self._header or (cells[0][:1] == "#" and self._is_comment(line, cells)):
                 continue
             doubtful = len(cells) != width or not cells[-1] or cells[0][:1].isalpha()
             if doubtful and _is_note(cells):
@@ -136,6 +168,15 @@ class Table:
 
 def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
+
+
+def _shape(label: str) -> str:
+    """What is left of a label without its particular digits and letters: "Aa 9" for "May 2024"."""
+    kinds = (
+        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in label
+    )
+    shape = "".join(kind for kind, _ in groupby(kinds))
+    return "9" if is_number(label) else shape
 
 
 def _is_value(cell: str) -> bool:

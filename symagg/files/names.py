@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -13,6 +14,11 @@ def folded(name: str) -> str:
     """A name without its case, accents or stray spaces."""
     letters = unicodedata.normalize("NFKD", " ".join(name.split())).casefold()
     return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf"))
+
+
+def words(name: str) -> list[str]:
+    """The folded words of a name such as "store_id", "Store ID" or "StoreId"."""
+    return re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name)))
 
 
 def find(name: str, names: Sequence[str], where: str, kind: str = "column") -> int:

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from symagg.aggregation.data import MAX_CANDIDATES
 from symagg.aggregation.problem import Problem, Source
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.columns import Column
 from symagg.exact.numbers import quoted
-from symagg.files import roles, summaries
-from symagg.files.cells import Numerals
+from symagg.files import longform, roles
+from symagg.files.bounds import bounds
+from symagg.files.cells import Numerals, floats
 from symagg.files.grid import grids
 from symagg.files.layout import Block, Table
 from symagg.files.names import find, folded, listed
+from symagg.files.summaries import summaries
 
 MAX_VALUES = 200_000_000
+# This many columns are enough to tell a summary.
+_TELLING = 12
 
 
 @dataclass(frozen=True)
@@ -47,34 +53,84 @@ def read(
         return problem(headed[0], choice)
 
 
+@dataclass(frozen=True)
+class _Data:
+    """A table's rows: their numbers in the file, the columns that are read, and the others."""
+
+    lines: np.ndarray
+    columns: dict[int, Column]
+    labels: dict[int, np.ndarray]
+
+    def taken(self, rows: np.ndarray) -> _Data:
+        return _Data(
+            self.lines[rows],
+            {k: _taken(column, rows) for k, column in self.columns.items()},
+            {k: cells[rows] for k, cells in self.labels.items()},
+        )
+
+
+def _taken(column: Column, rows: np.ndarray) -> Column:
+    signs, magnitudes, exponents = column.signs, column.magnitudes, column.exponents
+    return replace(
+        column, signs=signs[rows], magnitudes=magnitudes[rows], exponents=exponents[rows]
+    )
+
+
 def problem(table: Table, choice: Choice) -> Problem:
     response, blocks = _response(table, choice), table.blocks()
     first = next(blocks, None)
     if first is None:
-        raise SymaggError(f"{table.where}: there are no rows under the header")
+        raise table.fault or SymaggError(f"{table.where}: there are no rows under the header")
     shares = _probability_column(table, choice, response)
-    if choice.candidates is None:
-        candidates, labels = _guess_candidates(table, first[1], response, shares)
+    guess = choice.candidates is None or _may_be_models(choice.candidates, table, first[1])
+    if guess:
+        try:
+            candidates, texts = _guess_candidates(table, first[1], response, shares, choice.decimal)
+        except SymaggError as error:
+            raise table.fault or error from None
     else:
-        candidates, labels = [find(c, table.names, table.where) for c in choice.candidates], []
+        candidates, texts = _chosen(table, choice), []
     used = [response, *candidates] + ([] if shares is None else [shares])
-    columns = _columns(table, chain([first], blocks), used, labels, choice.decimal)
+    data = _read(table, chain([first], blocks), used, texts, choice.decimal)
+    skipped = [k for k in data.labels if table.names[k] or not k]
+    names, columns = [table.names[k] for k in candidates], [data.columns[k] for k in candidates]
+    if guess and (long := _pivoted(table, data, response, candidates, texts)):
+        skipped = [k for k in skipped if k != long.column]
+        names, columns = _models(table, data, long, candidates, choice)
+        if shares is not None and not _is_shared(data.columns[shares], long):
+            name = quoted(table.names[shares])
+            raise SymaggError(f"{table.where}: the column {name} differs between the models")
+        data = data.taken(long.rows[0])
+    else:
+        _chosen(table, choice)
+    _refuse_summaries(table, data, [data.columns[response], *columns])
     if shares is not None and choice.probabilities is None:
-        _refuse_forecasts(table, shares, columns[shares])
-    skipped = [
-        table.name(k) for k, name in enumerate(table.names) if k not in columns and (name or not k)
-    ]
+        _refuse_forecasts(table, shares, data.columns[shares])
     try:
         return Problem(
-            columns[response],
-            [columns[k] for k in candidates],
-            names=[table.names[k] for k in candidates],
+            data.columns[response],
+            columns,
+            names=names,
             prior=choice.prior,
-            probabilities=choice.probabilities if shares is None else columns[shares],
-            source=Source(str(table.path), table.names[response], tuple(skipped)),
+            probabilities=choice.probabilities if shares is None else data.columns[shares],
+            source=Source(str(table.path), table.names[response], tuple(map(table.name, skipped))),
         )
     except SymaggError as error:
         raise type(error)(f"{table.where}: {error}") from None
+
+
+def _may_be_models(names: Sequence[str], table: Table, cells: list[tuple[str, ...]]) -> bool:
+    """Whether candidates that are not all columns could be the models of a table in long form."""
+    wanted = set(map(folded, names)) - set(map(folded, table.names))
+    return bool(wanted) and (
+        any(map(longform.names_models, table.names))
+        or any(folded(cell) in wanted for column in cells for cell in set(column[:1000]))
+    )
+
+
+def _chosen(table: Table, choice: Choice) -> list[int]:
+    """The columns that the user named. It is an error if one is missing."""
+    return [find(name, table.names, table.where) for name in choice.candidates or ()]
 
 
 def _response(table: Table, choice: Choice) -> int:
@@ -91,11 +147,11 @@ def _response(table: Table, choice: Choice) -> int:
 def _probability_column(table: Table, choice: Choice, response: int) -> int | None:
     if isinstance(choice.probabilities, str):
         return find(choice.probabilities, table.names, table.where)
-    taken = {response, *(find(c, table.names, table.where) for c in choice.candidates or ())}
+    taken = set(map(folded, [table.names[response], *(choice.candidates or ())]))
     named = [
         k
         for k, name in enumerate(table.names)
-        if folded(name) in roles.PROBABILITY_NAMES and k not in taken
+        if folded(name) in roles.PROBABILITY_NAMES and folded(name) not in taken
     ]
     if len(named) > 1:
         raise SymaggError(f"{table.where}: choose a column with --probabilities")
@@ -113,25 +169,27 @@ def _refuse_forecasts(table: Table, position: int, column: Column) -> None:
 
 
 def _guess_candidates(
-    table: Table, cells: list[tuple[str, ...]], response: int, shares: int | None
+    table: Table, cells: list[tuple[str, ...]], response: int, shares: int | None, mark: str | None
 ) -> tuple[list[int], list[int]]:
     """The candidates' columns, and those that are skipped for holding no number."""
     names, where = table.names, table.where
-    leftmost = next((k for k, name in enumerate(names) if name or "".join(cells[k])), 0)
-    candidates, labels = [], []
-    for k, name in enumerate(names):
-        if k in (response, shares) or folded(name) in roles.PROBABILITY_NAMES:
-            continue
-        role = roles.role(name, cells[k], cells[response], k == leftmost)
-        if role == "either":
-            raise SymaggError(
-                f"{where}: the column {quoted(name)} could number the rows or predict them; "
-                "name the candidates with --candidates"
-            )
-        if role == "label":
-            labels.append(k)
-        elif role == "candidate":
-            candidates.append(k)
+    numerals = Numerals(mark, table.grid)
+    numerals.observe([column[:50] for column in cells])
+    sample = roles.Sample(names, cells, response, numerals.mark or ".")
+    others = [
+        k
+        for k, name in enumerate(names)
+        if k not in (response, shares) and folded(name) not in roles.PROBABILITY_NAMES
+    ]
+    found = roles.roles(sample, others)
+    found |= {k: "index" for k in others if _numbers_models(sample, k, found)}
+    _ask(table, found, "number the rows or predict them")
+    candidates = [k for k in others if found[k] == "candidate"]
+    if len(candidates) > MAX_CANDIDATES:
+        raise LimitError(f"{where}: more than {MAX_CANDIDATES:,} candidates")
+    ends = bounds(sample, candidates)
+    _ask(table, ends, "bound an interval or be a forecast")
+    candidates = [k for k in candidates if k not in ends]
     if unnamed := [k for k in candidates if not names[k]]:
         raise SymaggError(f"{where}: column {unnamed[0] + 1} has values but no name")
     if not candidates:
@@ -139,40 +197,118 @@ def _guess_candidates(
             f"{where}: no column of {listed(names)} looks like a candidate; "
             "name them with --candidates"
         )
-    if len(candidates) > MAX_CANDIDATES:
-        raise LimitError(f"{where}: more than {MAX_CANDIDATES:,} candidates")
-    return candidates, labels
+    return candidates, [k for k in others if found[k] == "label"]
 
 
-def _columns(
-    table: Table, blocks: Iterator[Block], used: list[int], labels: list[int], mark: str | None
-) -> dict[int, Column]:
+def _numbers_models(sample: roles.Sample, k: int, found: dict[int, roles.Role]) -> bool:
+    """Whether a column such as "model" holds the numbers of models in long form, not forecasts."""
+    if found[k] == "label" or not longform.names_models(sample.names[k]):
+        return False
+    cells = sample.cells[k]
+    if sample.names[k][-1].isdigit() or not all(cell.strip().isdigit() for cell in cells):
+        return False
+    responses: dict[str, list[str]] = {}
+    for model, y in zip(cells, sample.cells[sample.response], strict=True):
+        responses.setdefault(model, []).append(y)
+    first, *others = map(set, responses.values())
+    return len(first) > 2 and any(2 * len(first & other) > len(other) > 2 for other in others)
+
+
+def _ask(table: Table, found: dict[int, roles.Role], either: str) -> None:
+    if doubtful := [k for k, role in found.items() if role == "either"]:
+        raise SymaggError(
+            f"{table.where}: the column {quoted(table.name(min(doubtful)))} could {either}; "
+            "name the candidates with --candidates"
+        )
+
+
+def _read(
+    table: Table, blocks: Iterable[Block], used: list[int], texts: list[int], mark: str | None
+) -> _Data:
     numerals = Numerals(mark, table.grid)
     parts: dict[int, list[Column]] = {k: [] for k in used}
-    others = [k for k in range(len(table.names)) if k not in parts]
+    labels: dict[int, list[np.ndarray]] = {k: [] for k in range(len(table.names)) if k not in parts}
+    numbers: list[np.ndarray] = []
     count = 0
     for lines, cells in blocks:
         if (count := count + len(lines) * len(used)) > MAX_VALUES:
             raise LimitError(f"{table.where}: more than {MAX_VALUES:,} values")
-        for k in others:
-            if (at := summaries.labelled_total(cells[k])) is not None:
-                raise _summary(f"{table.place(lines, k)(at)}: {quoted(cells[k][at])} marks")
         numerals.observe([cells[k] for k in used])
-        for k in parts:
-            parts[k].append(numerals.read(cells[k], table.place(lines, k)))
-        for k in labels:
+        faults: dict[int, SymaggError] = {}
+        for k in sorted(parts):
+            try:
+                parts[k].append(numerals.read(cells[k], table.place(lines, k)))
+            except SymaggError as error:
+                faults[k] = error
+        if faults:
+            for i, line in enumerate(lines):
+                for k in faults:
+                    numerals.read(cells[k][i : i + 1], table.place([line], k))
+            raise next(iter(faults.values()))
+        for k in texts:
             if (at := roles.first_number(cells[k])) is not None:
                 raise SymaggError(f"{table.place(lines, k)(at)}: a number, under rows without one")
-    columns = {k: Column.joined(parts.pop(k)) for k in list(parts)}
-    for k in others:
-        if summaries.ends_in_statistic(cells[k]):
-            raise _summary(f"{table.place(lines, k)(-1)}: {quoted(cells[k][-1])} marks")
-    if summaries.ends_in_sum(columns.values(), [cells[k] for k in others]):
-        raise _summary(
-            f"{table.where}, row {lines[-1]}: each value is its column's total, so this is"
+        numbers.append(np.array(lines))
+        for k in labels:
+            labels[k].append(np.array(cells[k], dtype="T"))
+    if table.fault:
+        raise table.fault
+    return _Data(
+        np.concatenate(numbers),
+        {k: Column.joined(parts.pop(k)) for k in list(parts)},
+        {k: np.concatenate(labels.pop(k)) for k in list(labels)},
+    )
+
+
+def _pivoted(
+    table: Table, data: _Data, response: int, candidates: list[int], texts: list[int]
+) -> longform.Pivot | None:
+    """A column of text beside one of forecasts may name models. So may one that says it does."""
+    models = {k: longform.names_models(table.names[k]) for k in data.labels}
+    models = {
+        k: named for k, named in models.items() if named or (k in texts and not candidates[1:])
+    }
+    if not models:
+        return None
+
+    def place(row: int, column: int | None) -> str:
+        if column is None:
+            return f"{table.where}, row {data.lines[row]}"
+        return table.place(data.lines.tolist(), column)(row)
+
+    return longform.pivot(floats(data.columns[response]), data.labels, models, place)
+
+
+def _is_shared(column: Column, long: longform.Pivot) -> bool:
+    values = floats(column)[long.rows]
+    return bool((values == values[0]).all())
+
+
+def _models(
+    table: Table, data: _Data, long: longform.Pivot, candidates: list[int], choice: Choice
+) -> tuple[list[str], list[Column]]:
+    """The names and forecasts of the models, then any forecast that all their rows repeat."""
+    shared = [k for k in candidates if candidates[1:] and _is_shared(data.columns[k], long)]
+    own = [k for k in candidates if k not in shared]
+    if len(own) != 1:
+        raise SymaggError(
+            f"{table.where}: {quoted(table.name(long.column))} names the models, but their "
+            f"forecasts could be in {listed([table.names[k] for k in candidates])}; keep one column"
         )
-    return columns
+    names = [*long.names, *(table.names[k] for k in shared)]
+    columns = [_taken(data.columns[own[0]], rows) for rows in long.rows]
+    columns += [_taken(data.columns[k], long.rows[0]) for k in shared]
+    if choice.candidates is None:
+        return names, columns
+    chosen = [find(name, names, table.where, "model") for name in choice.candidates]
+    return [names[j] for j in chosen], [columns[j] for j in chosen]
 
 
-def _summary(evidence: str) -> SymaggError:
-    return SymaggError(f"{evidence} a summary of other rows, not an observation; delete that row")
+def _refuse_summaries(table: Table, data: _Data, columns: list[Column]) -> None:
+    found = summaries(list(map(floats, columns[:_TELLING])), list(data.labels.values()))
+    if found:
+        others = ", ".join(str(data.lines[summary.row]) for summary in found[1:_TELLING])
+        raise SymaggError(
+            f"{table.where}, row {data.lines[found[0].row]}: {found[0].reason}, so this is a "
+            f"summary and no observation; delete the row{f' (and {others})' if others else ''}"
+        )
