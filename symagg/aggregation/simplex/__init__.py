@@ -50,7 +50,9 @@ class Optimum:
 
 def minimise(matrix: Gram | fmpz_mat | Rows, start: Iterable[int] | None = None) -> Optimum:
     """`start` is a guess at the support. It changes the time, never the answer."""
-    rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else getattr(matrix, "rows", matrix)
+    if isinstance(matrix, Gram):
+        matrix = matrix.rows
+    rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else matrix
     quadratic = Quadratic(rows)
     point = quadratic.solve(start)
     other = separator = None
