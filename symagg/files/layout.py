@@ -20,6 +20,7 @@ MAX_TITLE_ROWS = 100
 _BLOCK_CELLS, _LEAST_ROWS = 100_000, 200
 # A unit such as MW or (m3/s), or a piece of the rule under a Markdown header.
 _UNIT = re.compile(r"[(\[]\D.*[)\]]|([^\W\d]|[%$€£¥°])\S{0,11}|:?[-=]{3,}:?")
+_NO_UNIT = ("", "-", "–", "[-]")
 _CAPTION = re.compile(r"[^\W\d]{3,} ?:")
 
 # The numbers of some rows, and their cells column by column.
@@ -119,7 +120,12 @@ class Table:
         return (
             _filled(cells) > 1
             and any(self._is_response(a) and b for a, b in zip(self._header, texts, strict=False))
-            and all(_UNIT.fullmatch(text) and not _is_value(text) for text in texts if text)
+            and all(
+                _UNIT.fullmatch(text) and not _is_value(text)
+                for text in texts
+                if text not in _NO_UNIT
+            )
+            and not all(text in _NO_UNIT for text in texts)
         )
 
     def _has_row_names(self, rows: list[list[str]]) -> bool:
@@ -184,7 +190,9 @@ def _is_value(cell: str) -> bool:
 
 
 def _is_note(cells: Sequence[str]) -> bool:
-    """Words alone in a row, or a caption such as "Source: the bank" that separators may cut."""
+    """Words or a fence alone in a row, or a caption ("Source: ...") that separators may cut."""
+    if cells == ["```"]:
+        return True
     if _CAPTION.match(cells[0]):
         return not any(map(_is_value, cells))
     alone = not "".join(cells[1:]).strip()

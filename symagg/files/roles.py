@@ -50,6 +50,7 @@ _QUANTITY = re.compile(
 _MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|am$|pm$)", re.IGNORECASE)
 _EMBEDDED = re.compile(r"(?<![\w.,:/-])-?\d+([.,]\d+)?(?![.,:/-]?\d)")
 _SAMPLE = 200
+_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 
 
 @dataclass(frozen=True)
@@ -239,6 +240,10 @@ class _Numbers:
 
 def first_number(cells: Sequence[str]) -> int | None:
     """The position of a cell that a column of labels would not hold."""
+    # Many labels differ only in their digits, so one of each form is tried first.
+    forms = "\0".join(cells).encode(errors="replace").translate(_ONES).decode()
+    if not any(map(is_number, set(forms.split("\0")))):
+        return None
     return next((i for i, cell in enumerate(cells) if is_number(cell)), None)
 
 

@@ -26,6 +26,8 @@ _STATISTIC = re.compile(
 _BLOCK, _GROUP = 8, 1_000
 # The chance of a coincidence below which a row is a summary, without an odd label and with one.
 _UNLIKELY, _UNLIKELY_IF_ODD = 1e-4, 0.1
+# Without an odd label, a statistic of fewer rows than this is no evidence.
+_FEWEST = {"sum": 2} | dict.fromkeys(("range", "maximum", "minimum", "median"), 6)
 _PLACES = 12
 
 # Each statistic of some rows of several columns. A spreadsheet leaves out what is no number.
@@ -118,6 +120,9 @@ class _Rows:
     def _judged(self, body: np.ndarray, rows: range, trials: int) -> Iterator[tuple[int, str]]:
         """The summaries of the body among these rows, if the first of the rows is set apart."""
         if not self._is_odd(rows[0], body):
+            # A block that ends in a summary may well begin with one.
+            if rows[1:] and self._reason(body, rows[-1], _UNLIKELY):
+                trials = 1
             if not (reason := self._reason(body, rows[0], _UNLIKELY / trials)):
                 return
             yield rows[0], reason
@@ -160,11 +165,12 @@ class _Rows:
     def _reason(self, body: np.ndarray, row: int, limit: float) -> str:
         columns = [column for column in self.columns if np.isfinite(column[row])]
         first = columns[0][body, None] if columns else np.zeros(0)
-        if np.isfinite(first).sum() < 2:
+        # A spread of 0 under equal rows is no evidence.
+        if np.isfinite(first).sum() < 2 or not any(column[row] for column in columns):
             return ""
-        # Of two rows, only a sum is more than a third row that lies between them.
-        sum_only = len(body) < 3 and limit < _UNLIKELY_IF_ODD
-        for name, statistic in _STATISTICS[:1] if sum_only else _STATISTICS:
+        for name, statistic in _STATISTICS:
+            if limit < _UNLIKELY_IF_ODD and len(body) < _FEWEST.get(name, 3):
+                continue
             if _gaps(name, statistic, first, columns[0][row : row + 1]) is None:
                 continue
             rows = np.column_stack([column[body] for column in columns])
@@ -212,10 +218,18 @@ def _chance(rows: np.ndarray, values: np.ndarray, gaps: np.ndarray) -> float:
 
     def within(others: np.ndarray, value: np.ndarray) -> np.ndarray:
         """By a Cauchy density, whose long tails allow for growth and for outliers."""
-        spread = np.maximum(np.nanstd(others, 0), windows / 2)
-        distance = (value - np.nanmean(others, 0)) / spread
-        repeats = (np.abs(others - value) <= windows / 2).mean(0)
-        return np.maximum(windows / (np.pi * spread * (1 + distance**2)), repeats - 1 / len(others))
+        known = np.isfinite(others).sum(0)
+        centre = np.nansum(others, 0) / known
+        spread = np.maximum(np.sqrt(np.nansum((others - centre) ** 2, 0) / known), windows / 2)
+        distance = (value - centre) / spread
+        smooth = windows / (np.pi * spread * (1 + distance**2))
+        # Rows may crowd near the value, or on it, however wide the spread that an outlier gives.
+        away = np.sort(np.abs(others - value), 0)
+        inside = (others <= value).any(0) & (others >= value).any(0)
+        crowded = inside * windows / np.fmax(away[min(2, len(away) - 1)], windows) / known
+        tied = (np.diff(np.sort(others, 0), axis=0) == 0).sum(0)
+        repeats = (away < windows / 2).sum(0)
+        return np.fmax(np.fmax(smooth, crowded), (repeats - 1 + (4 * tied > known)) / known)
 
     # A forecast follows the response, so once that has met its mark the forecast may well do so.
     alone, following = within(rows, values), within(rows - rows[:, :1], values - values[0])

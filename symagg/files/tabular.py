@@ -276,7 +276,12 @@ def _pivoted(
             return f"{table.where}, row {data.lines[row]}"
         return table.place(data.lines.tolist(), column)(row)
 
-    return longform.pivot(floats(data.columns[response]), data.labels, models, place)
+    try:
+        return longform.pivot(floats(data.columns[response]), data.labels, models, place)
+    except SymaggError:
+        # A total under all the models is the likelier cause of a row without partners.
+        _refuse_summaries(table, data, [data.columns[k] for k in (response, *candidates)])
+        raise
 
 
 def _is_shared(column: Column, long: longform.Pivot) -> bool:

@@ -129,6 +129,8 @@ READ = {
     "long without dates": long(header="y,algo,value", row="{y},{model},{f}"),
     "long from pandas": long(header=",ds,y,model,yhat", row="{n},{ds},{y},{model},{f}"),
     "long with a family": long(header="kind,ds,y,model,f", row="x{model},{ds},{y},{model},{f}"),
+    "a fence": f"```csv\n{text(YAB)}```\n",
+    "a dash for no unit": text(YAB).replace("\n", "\n-,MW,MW\n", 1),
     "a place named SD": text({"state": [*FRUIT[:7], "SD"], **YAB}),
     "a last row without its date": text({"m": [*MONTHS[:7], "latest"], **YAB}),
 }
@@ -173,6 +175,7 @@ REFUSED = {
     "the first bad cell": ("y,a,b\n1,2,3\n4,5,x\n?,8,9\n1,2\n", 'row 3, column "b"'),
     "a model that lacks a row": (long(range(15)), 'row 9: "b" has no row'),
     "a model with a row twice": (long([*range(16), 15]), 'row 18: "a" has no row'),
+    "a total in long form": (long() + "Summe,1725.6,,1700\n", "row 18: .* sum of 16"),
     "two responses": (long().replace("109.6,b", "109.5,b"), 'row 13: the response .* under "a"'),
     "two columns of forecasts": (
         long(header="ds,y,model,raw,tuned", row="{ds},{y},{model},{f},{f}1"),
