@@ -121,7 +121,7 @@ class _Rows:
         """The summaries of the body among these rows, if the first of the rows is set apart."""
         if not self._is_odd(rows[0], body):
             # A block that ends in a summary may well begin with one.
-            if rows[1:] and self._reason(body, rows[-1], _UNLIKELY):
+            if rows[1:] and self._reason(body, rows[-1], _UNLIKELY_IF_ODD):
                 trials = 1
             if not (reason := self._reason(body, rows[0], _UNLIKELY / trials)):
                 return
