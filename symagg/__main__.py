@@ -2,14 +2,16 @@
 
 import sys
 
+from symagg.cli.bugs import reporting_bugs
+
 INTERRUPTED = 130
 
 
 def main() -> None:
     """Load the command line and run it. Ctrl-C ends either without a traceback."""
     try:
-        from symagg.cli.main import run
-
+        with reporting_bugs():
+            from symagg.cli.main import run
         run()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -6,7 +6,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from importlib import import_module
 from itertools import pairwise
 from typing import Annotated
@@ -14,6 +15,7 @@ from typing import Annotated
 import typer
 
 from symagg import __version__
+from symagg.cli.bugs import reporting_bugs
 from symagg.cli.output import BAD_INPUT, write_standard_output
 from symagg.errors import SymaggError
 
@@ -35,8 +37,9 @@ _OPTION = re.compile(r"-o|--[a-z-]+")
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
+@reporting_bugs()
 def run(arguments: Sequence[str] | None = None) -> None:
-    """Run the command line, and exit with 0 (fine), 1 (a finding) or 2 (bad input)."""
+    """Run the command line, and exit with 0 (fine), 1 (a finding), 2 (bad input) or 3 (a bug)."""
     if arguments is None:
         arguments = sys.argv[1:]
         _collect_seldom()
@@ -88,8 +91,21 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         module = import_module(f"symagg.cli.{name}")
         summary = (module.command.__doc__ or "").partition("\n\n")[0]
-        application.command(name, short_help=summary)(module.command)
+        application.command(name, short_help=summary)(_guarded(module.command))
     return application
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer would take an EOFError for the user's Ctrl-D, and exit with the status of a finding."""
+
+    @wraps(command)
+    def guarded(*arguments: object, **options: object) -> None:
+        try:
+            command(*arguments, **options)
+        except EOFError as error:
+            raise RuntimeError(error) from error
+
+    return guarded
 
 
 def _show_version(asked: bool) -> None:
@@ -106,7 +122,7 @@ def _options(
 ) -> None:
     """Exact answers and checked derivations for the mathematics of combining predictions.
 
-    Exit status: 0 fine, 1 a finding, 2 bad input.
+    Exit status: 0 fine, 1 a finding, 2 bad input, 3 a bug in symagg.
     """
 
 

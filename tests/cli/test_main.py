@@ -51,6 +51,18 @@ def test_an_interrupt_is_quiet(monkeypatch):
     assert (done.status, done.err.strip()) == (130, "")
 
 
+@pytest.mark.parametrize("fault", [KeyError, AssertionError, RecursionError, EOFError])
+def test_a_bug_has_status_3(monkeypatch, fault):
+    def crash(label):
+        raise fault
+
+    monkeypatch.setattr(verify, "progress", crash)
+    done = symagg("verify", "result.json")
+    assert done.status == 3
+    assert fault.__name__ in done.err
+    assert "a bug in symagg" in done.err
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs pipes")
 def test_a_closed_pipe_is_no_failure():
     reader, writer = os.pipe()
