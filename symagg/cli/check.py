@@ -31,23 +31,37 @@ def command(
         list[Path] | None,
         typer.Option(metavar="FILE", readable=False, help="Read TeX macros from this file first."),
     ] = None,
+    changed: Annotated[
+        bool,
+        typer.Option(
+            "--changed",
+            envvar="PRE_COMMIT",
+            help="Check only those of the project's documents that are, or input, a given file.",
+        ),
+    ] = False,
     format: Annotated[str | None, FORMATS.option] = None,
     output: Output = None,
 ) -> None:
     """Check the derivations in Markdown, LaTeX and notebooks, as they are written."""
     from dataclasses import replace
 
-    from symagg.documents import check
+    from symagg.documents import CheckResult, check
     from symagg.documents.outputs.report import check_report
+    from symagg.documents.selection import affected_by
     from symagg.documents.settings import load_settings
 
     settings = load_settings(paths[0] if paths else Path())
     settings = replace(settings, macros=(*settings.macros, *(macros or ())))
-    paths = paths or list(settings.paths)
-    if not paths:
+    if not (paths or settings.paths):
         raise SymaggError("name a file or a folder, or set paths in [tool.symagg]")
+    if changed and paths and all(path.is_file() for path in paths):
+        paths = affected_by(paths, macros or ())
+    else:
+        paths = paths or list(settings.paths)
     FORMATS.destination(format, output, [*paths, *settings.macros])
-    result = check(*paths, strict=strict, settings=settings)
+    result = (
+        check(*paths, strict=strict, settings=settings) if paths else CheckResult((), (), False)
+    )
     read = [path for each in result.documents for path in (Path(each.file), *each.inputs)]
     destination = FORMATS.destination(format, output, read)
     if destination.format == "html":

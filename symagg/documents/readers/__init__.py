@@ -1,7 +1,7 @@
 """Read Markdown, LaTeX and notebooks, as files or folders, into documents."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from symagg.documents.places import Source
@@ -15,7 +15,7 @@ from symagg.documents.readers.latex import read_latex, read_preamble
 from symagg.documents.readers.markdown import read_markdown
 from symagg.documents.readers.notebook import read_notebook
 from symagg.documents.readers.stream import Stream
-from symagg.documents.settings import Settings
+from symagg.documents.settings import Settings, load_settings
 from symagg.documents.source import Document
 from symagg.errors import SymaggError
 
@@ -57,21 +57,43 @@ def is_document(path: Path) -> bool:
     return path.suffix.lower() in READERS
 
 
+def may_input(path: Path) -> bool:
+    """False if a file surely inputs no other, which is far quicker to learn than to read it."""
+    text = read_file(path, MAX_NOTEBOOK_BYTES)
+    return path.suffix.lower() == ".tex" or "include" in text or "child" in text
+
+
+def documents_in(folder: Path, settings: Settings) -> list[Path]:
+    """The documents in a folder and below it, without those that are hidden, built or excluded.
+
+    An `exclude` holds below its own pyproject.toml, wherever the search starts.
+    """
+    found = []
+    inherited = {str(folder): [settings]}
+    for parent, folders, names in os.walk(folder):
+        governing = inherited.pop(parent)
+        if "pyproject.toml" in names:
+            governing = [*governing, load_settings(Path(parent))]
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED)
+        inherited |= {os.path.join(parent, name): governing for name in folders}  # noqa: PTH118
+        for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
+            if (
+                is_document(path)
+                and path.is_file()
+                and not any(s.excludes(path) for s in governing)
+            ):
+                found.append(path)
+    return found
+
+
 def _files(path: Path, settings: Settings) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = list(_walk(path, settings))
+    files = documents_in(path, settings)
     if not files:
-        raise SymaggError(f"{path}: the folder holds no document ({', '.join(READERS)})")
+        kinds = f"({', '.join(READERS)}){' that is not excluded' * bool(settings.exclude)}"
+        raise SymaggError(f"{path}: the folder holds no document {kinds}")
     return files
-
-
-def _walk(folder: Path, settings: Settings) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _GENERATED)
-        for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
-            if is_document(path) and path.is_file() and not settings.excludes(path):
-                yield path
 
 
 def _read(text: str, path: Path, settings: Settings) -> Document:
