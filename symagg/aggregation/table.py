@@ -57,9 +57,11 @@ class Entry(mpmath.mpf):
 
 
 def _binary(decimal: Rounded) -> tuple:
-    """mpmath's form of a decimal that is not negative, with 64 bits more than its digits need."""
+    """mpmath's form of a decimal, with 64 bits more than its digits need."""
     if not decimal.mantissa:
         return fzero
+    if decimal.mantissa < 0:
+        return 1, *_binary(Rounded(-decimal.mantissa, decimal.exponent))[1:]
     bits = decimal.mantissa.bit_length() + 64
     power, exponent = _power_of_ten(abs(decimal.exponent), bits)
     if decimal.exponent < 0:
@@ -105,14 +107,18 @@ def table(
     temperatures: Any,
     digits: int = 15,
     progress: Callable[[int, int], object] | None = None,
+    tabulator: Callable[[Any, int], Any] | None = None,
 ) -> Table:
-    """`progress` is called with the rows done and their total."""
+    """`progress` is called with the rows done and their total.
+
+    Under another loss than the square, `tabulator(problem, digits).row(temperature)` makes a `Row`.
+    """
     digits = check_digits(digits)
     given = _within_limit(temperatures, len(problem.names) + 2, digits)
     values = [_read(value, f"temperature {i + 1}", problem) for i, value in enumerate(given)]
-    tabulator, rows = _Tabulator(problem, digits), []
+    maker, rows = (tabulator or _Tabulator)(problem, digits), []
     for value in values:
-        rows.append(tabulator.row(value))
+        rows.append(maker.row(value))
         if progress:
             progress(len(rows), len(values))
     return Table(problem, digits, tuple(rows))

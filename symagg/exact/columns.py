@@ -79,12 +79,6 @@ class Column:
         (integers,), denominator = over_one_denominator([self], slice(None))
         return [fmpq(integer, denominator) for integer in integers.tolist()]
 
-    def proportions(self) -> np.ndarray:
-        """Floats roughly in proportion to the values, at any scale."""
-        excess = max(int(self.magnitudes.max()).bit_length() - 64, 0)
-        scales = float(self.base) ** (self.exponents - self.exponents.max())
-        return (self.magnitudes >> excess).astype(float) * scales * self.signs
-
     def _least_denominator(self, rows: slice) -> int:
         return self.denominator * self.base ** -int(self.exponents[rows].min(initial=0))
 

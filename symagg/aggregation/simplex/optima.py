@@ -62,16 +62,22 @@ class Optima:
 
     def _separator(self, echelon: fmpz_mat, normal: list[fmpq]) -> Point:
         """Write a combination of the echelon rows as Av, up to a constant."""
-        columns = _pivots(echelon)
+        columns = pivot_columns(echelon)
         square = fmpq_mat([[row[k] for row in self.constraints] for k in columns])
         shares = square.solve(fmpq_mat(len(normal), 1, normal)).entries()
         separator = {self.order[i]: x for i, x in zip(self.pivots, shares, strict=True) if i}
         return {**separator, self.order[0]: -sum(separator.values(), fmpq(0))}
 
     def least_norm(self) -> Point:
-        dual = _NormDual(self.constraints)
-        descend(dual, dual.guess())
-        return {j: weight for j, weight in zip(self.order, dual.values, strict=True) if weight > 0}
+        weights = least_norm(self.constraints)
+        return {j: weight for j, weight in zip(self.order, weights, strict=True) if weight}
+
+
+def least_norm(constraints: Rows) -> list[fmpq]:
+    """The w ≥ 0 of least norm with B w = (1, 0, …, 0). One must exist, and B have full row rank."""
+    dual = _NormDual(constraints)
+    descend(dual, dual.guess())
+    return [max(value, fmpq(0)) for value in dual.values]
 
 
 class _NormDual:
@@ -136,7 +142,7 @@ def _spanning(rows: Rows, order: list[int]) -> list[int]:
         for j in order
     ]
     for prime in (p for p in count(_FIRST_PRIME) if fmpz(p).is_prime()):
-        pivots = _pivots(nmod_mat(edges, prime).rref()[0])
+        pivots = pivot_columns(nmod_mat(edges, prime).rref()[0])
         rest = sorted(set(range(len(order))) - set(pivots))
         projected = [fmpz(0)] * len(rest)
         scale = fmpz(1)
@@ -151,7 +157,7 @@ def _spanning(rows: Rows, order: list[int]) -> list[int]:
     return pivots
 
 
-def _pivots(echelon: fmpz_mat | nmod_mat) -> list[int]:
+def pivot_columns(echelon: fmpz_mat | nmod_mat) -> list[int]:
     pivots: list[int] = []
     for k in range(echelon.ncols()):
         if len(pivots) < echelon.nrows() and echelon[len(pivots), k] != 0:

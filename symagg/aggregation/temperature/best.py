@@ -12,12 +12,12 @@ from flint import fmpq, fmpq_poly
 
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.data import Exprs
-from symagg.aggregation.temperature.constants import PositiveConstant
 from symagg.aggregation.temperature.curve import Curve, Term
 from symagg.aggregation.temperature.levels import Groups, Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
 from symagg.aggregation.temperature.points import Algebraic, End
 from symagg.aggregation.weights import normalise
+from symagg.exact.constants import PositiveConstant
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property
 from symagg.exact.reals import enclose

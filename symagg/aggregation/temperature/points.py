@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import sympy
 from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
-from symagg.aggregation.temperature.constants import AlgebraicRoot, Constant, PositiveConstant
+from symagg.aggregation.temperature.algebraic import AlgebraicRoot
 from symagg.aggregation.temperature.curve import Curve
 from symagg.aggregation.temperature.expansion import value_at
 from symagg.aggregation.temperature.roots import Root, unit_roots
+from symagg.exact.constants import Constant, PositiveConstant
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property, precision

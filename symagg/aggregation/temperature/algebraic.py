@@ -1,52 +1,15 @@
-"""SymPy numbers for the reals that a best temperature is made of."""
+"""A SymPy number for the root of a polynomial that a best temperature is made of."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import sympy
 from flint import arb, fmpz_poly
 
 from symagg.aggregation.temperature.roots import Root, negative_roots
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import cached_property
 from symagg.exact.reals import Enclosed
-
-
-class Constant(Enclosed):
-    """A number with no closed form, which prints as `T_best`, `R_best` and the like.
-
-    `key` tells it from another of the same name.
-    """
-
-    def __new__(cls, letter: str, label: str, key: str, ball: Callable[[int], arb]) -> Constant:
-        self = super().__new__(cls)
-        self._content, self._ball, self._known = (letter, label, key), ball, {}
-        return self
-
-    def __getnewargs__(self) -> tuple:
-        return *self._content, self._ball
-
-    def _hashable_content(self) -> tuple:
-        return self._content
-
-    def enclose(self, bits: int) -> arb:
-        if bits not in self._known:
-            with precision(bits):
-                self._known[bits] = self._ball(bits)
-        return self._known[bits]
-
-    def _sympystr(self, printer: Any) -> str:
-        return "{}_{}".format(*self._content)
-
-    _sympyrepr = _sympystr
-
-    def _latex(self, printer: Any) -> str:
-        return r"{}_{{\mathrm{{{}}}}}".format(*self._content)
-
-
-class PositiveConstant(Constant):
-    is_positive = True
 
 
 class AlgebraicRoot(Enclosed):
