@@ -1,47 +1,45 @@
-"""The grade of one answer, against a value or a part of an exercise."""
+"""The grade of one answer, against a value or a part of an exercise.
+
+An answer is correct only if every piece of it is confirmed, and incorrect only if no reading saves
+it. Whatever lies between goes to a person.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from fractions import Fraction
-from functools import lru_cache
 from typing import Any, Literal
 
 from symagg.display import Displayed
 from symagg.errors import SymaggError
-from symagg.exact.digits import check_digits, rounded
+from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted, rational
-from symagg.exercises.matching import Match, Target, check_defined, float_noise
-from symagg.exercises.parts import LETTERS, Part, Trap, Value, entries
-from symagg.exercises.responses import Entry, Form, Response, named, responses, shown
+from symagg.exercises.accounts import Account, Entry, account
+from symagg.exercises.forms import Form
+from symagg.exercises.matching import RIGHT, Match, Target, check_defined
+from symagg.exercises.parts import LETTERS, Part, Value
+from symagg.exercises.responses import Response, unknown_name
+from symagg.exercises.scheme import Scheme
 from symagg.exercises.spelling import cleaned
+from symagg.exercises.targets import assumptions
 from symagg.exercises.words import chosen_word
-from symagg.notation import read, read_relations
-from symagg.terms import (
-    Number,
-    Relation,
-    Term,
-    Tuple,
-    free_names,
-    free_variables,
-    walk,
-)
+from symagg.terms import Number, children, free_names
 
 Status = Literal["correct", "incorrect", "invalid", "undecided"]
 
-# An expected number that has no closed form is known to this many digits.
-KNOWN_DIGITS = 200
+# The ranges of the symbols that exercises are written in.
+SHEET_ASSUMES = "T > 0, n > 0, 0 <= q <= 1, 0 <= w <= 1, R_1 >= 0, R_2 >= 0, S >= 0"
 # A wrong decimal is put down to a mistake only if it shows this many of that mistake's digits.
 DIAGNOSIS_DIGITS = 2
 
-_RIGHT = {
+_PRAISE = {
     Match.EXACT: "It is exact.",
     Match.ROUNDED: "It is properly rounded.",
     Match.COMPUTED: "It is right but for the last digits of a float.",
 }
-_SHEET = "T > 0, n > 0, 0 <= q <= 1, 0 <= w <= 1, R_1 >= 0, R_2 >= 0, S >= 0"
-_OPTION = re.compile(rf"(?:(?:answer|option) ?=* ?)?\(?([{LETTERS}])\)?", re.IGNORECASE)
+_OPTION = re.compile(
+    rf"(?i:(?:the )?(?:answer|option|choice)(?: is|[ =:]*) ?)?\(?([{LETTERS}{LETTERS.lower()}])"
+    r"(?:\)?|(?:\)|[.:,]| -)? (.+)|\)(.+))"
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,14 @@ class Grade(Displayed):
     mistakes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class _Doubt:
+    """Why a person must mark an entry."""
+
+    cause: str
+    status: Status = "undecided"
+
+
 def grade(answer: object, expected: Any, *, digits: int | None = None, assuming: Any = ()) -> Grade:
     """Grade a typed or LaTeX answer. Only a fault in `expected` or `assuming` raises an error.
 
@@ -66,35 +72,22 @@ def grade(answer: object, expected: Any, *, digits: int | None = None, assuming:
     >>> grade("11.92%", "1/(1 + e^2)").status
     'correct'
     """
-    part = expected if isinstance(expected, Part) else Part("", expected)
+    part = expected if isinstance(expected, Part) else Part("", expected, assuming=())
+    assumed = assumptions(assuming) + assumptions(part.assuming)
+    assumed += assumptions(SHEET_ASSUMES) if part is expected else ()
     needed = part.digits if digits is None else check_digits(digits)
-    if isinstance(expected, Part) and part.answer is None:
+    if part is expected and part.answer is None:
         return Grade("undecided", "", "This part is marked by hand.")
-    assumed = _assumed(assuming) + (_assumed(_SHEET) if part is expected else ())
-    targets = () if part.words else _targets(part.answer)
-    targets = tuple(replace(t, hypotheses=t.hypotheses + assumed) for t in targets)
+    scheme = Scheme(part, assumed)
     try:
         text = _text(answer)
-        return _grade_word(text, part) if part.words else _grade_value(text, part, targets, needed)
+        if part.words:
+            return _grade_word(text, scheme)
+        if part.options and (option := _OPTION.fullmatch(cleaned(text))):
+            return _grade_option(option[1].upper(), option[2] or option[3], scheme)
+        return _grade_value(text, scheme, needed)
     except SymaggError as error:
-        return Grade("invalid", "", f"The answer cannot be read: {error}.")
-
-
-def _assumed(assuming: Any) -> tuple[Relation, ...]:
-    listed = assuming if isinstance(assuming, list | tuple) else [assuming]
-    try:
-        return tuple(relation for entry in listed for relation in _relations(entry))
-    except SymaggError as error:
-        raise SymaggError(f"the assumption: {error}") from None
-
-
-@lru_cache(maxsize=256)
-def _relations(entry: Any) -> tuple[Relation, ...]:
-    if isinstance(entry, str):
-        return tuple(relation.map(named) for relation in read_relations(entry))
-    from symagg.terms.conversion import relation_from_sympy
-
-    return (relation_from_sympy(entry),)
+        return _unreadable(error)
 
 
 def _text(answer: object) -> str:
@@ -105,151 +98,194 @@ def _text(answer: object) -> str:
     return "" if answer is None else str(answer)
 
 
-def _grade_word(text: str, part: Part) -> Grade:
-    word = chosen_word(text, part.words, part.names)
-    if word == part.answer:
-        return Grade("correct", word, "That is the right choice.")
-    return Grade("incorrect", word, "That is not the right choice.")
+def _unreadable(error: SymaggError) -> Grade:
+    return Grade("invalid", "", f"The answer cannot be read: {error}.")
 
 
-def _grade_value(text: str, part: Part, targets: Sequence[Target], digits: int) -> Grade:
-    if part.options and (letter := _OPTION.fullmatch(cleaned(text))):
-        return _grade_option(letter[1].upper(), part, targets)
-    variables = frozenset({"T"}).union(*(free_names(target.term) for target in targets))
-    readings = responses(text, len(targets), variables, part.names)
-    grades = [_grade_response(response, part, targets, variables, digits) for response in readings]
-    return next((found for found in grades if found.status == "correct"), grades[0])
+def _to_review(read_as: str, cause: str, status: Status = "undecided") -> Grade:
+    return Grade(status, read_as, f"{cause}; mark it by hand.")
 
 
-def _grade_option(letter: str, part: Part, targets: Sequence[Target]) -> Grade:
+def _grade_word(text: str, scheme: Scheme) -> Grade:
+    word, unconfirmed = chosen_word(text, scheme)
+    if word != scheme.part.answer:
+        return Grade("incorrect", word, "That is not the right choice.")
+    if unconfirmed:
+        return _to_review(word, f"The choice is right, but {quoted(unconfirmed)} is not confirmed")
+    return Grade("correct", word, "That is the right choice.")
+
+
+def _grade_option(letter: str, value: str | None, scheme: Scheme) -> Grade:
+    """A letter, which may be followed by the value that it stands for."""
+    part, read_as = scheme.part, f"option {letter}"
     if letter not in LETTERS[: len(part.options)]:
         raise SymaggError(f"there is no option {letter}")
     option = part.options[LETTERS.index(letter)]
+    if value:
+        copied = Scheme(replace(part, answer=option, find_traps=tuple), scheme.assumed)
+        if _grade_value(value, copied, DIAGNOSIS_DIGITS).status != "correct":
+            return _to_review(read_as, f"{quoted(value)} is not the value of that option")
     if option == part.answer:
-        return Grade("correct", f"option {letter}", "That is the right option.")
-    response = tuple((Form(target.term),) for target in _targets(option))
-    return _diagnosed(Grade("incorrect", f"option {letter}", "That is not it."), response, part)
+        return Grade("correct", read_as, "That is the right option.")
+    forms = [Form(target.term) for target in scheme.targets_of(option)]
+    return _diagnosed(Grade("incorrect", read_as, "That is not it."), forms, scheme)
 
 
-def _grade_response(
-    response: Response,
-    part: Part,
-    targets: Sequence[Target],
-    variables: frozenset[str],
-    digits: int,
-) -> Grade:
-    for form in (form for entry in response for form in entry):
-        if unknown := sorted(free_names(form.term) - variables):
-            raise SymaggError(
-                f"it has words, or a symbol ({quoted(unknown[0])}) not in the question"
-            )
-        check_defined(form.term)
-    read_as = shown(response)
-    if len(response) != len(targets):
-        wanted = "One value is" if len(targets) == 1 else f"{len(targets)} values are"
-        return Grade("incorrect", read_as, f"{wanted} asked for, and this is {len(response)}.")
-    matches = list(_matches(response, targets, digits))
-    if Match.DIFFERENT in matches:
-        place = matches.index(Match.DIFFERENT)
-        reason = _difference(response[place], f"Entry {place + 1}" if targets[1:] else "It")
-        return _diagnosed(Grade("incorrect", read_as, reason), response, part)
-    if Match.COARSE in matches:
+def _grade_value(text: str, scheme: Scheme, digits: int) -> Grade:
+    """The grade of a reading that is correct, or else of the first that has a meaning."""
+    grades = []
+    for response in scheme.reader.responses(text):
+        try:
+            grades.append(_grade_response(response, scheme, digits))
+        except SymaggError as error:
+            grades.append(_unreadable(error))
+    return min(grades, key=lambda found: (found.status != "correct", found.status == "invalid"))
+
+
+def _grade_response(response: Response, scheme: Scheme, digits: int) -> Grade:
+    for statement in response.statements:
+        for form in statement.forms:
+            check_defined(form.term)
+    found = account(response, scheme)
+    read_as, size = str(found), len(scheme.targets)
+    if not found.entries:
+        return _to_review(read_as, "It names something other than what is asked for")
+    if found.unsure_order:
+        return _to_review(read_as, "The key does not say which entry each of its labels means")
+    if len(found.entries) > size:
+        return _miscounted(found, scheme)
+    verdicts = [
+        _judged(entry, target, found, scheme, digits) if entry else None
+        for entry, target in zip(found.entries, scheme.targets, strict=True)
+    ]
+    doubt = next((verdict for verdict in verdicts if isinstance(verdict, _Doubt)), None)
+    if doubt and (Match.DIFFERENT not in verdicts or None in verdicts):
+        return _to_review(read_as, doubt.cause, doubt.status)
+    if None in verdicts:
+        return _miscounted(found, scheme)
+    if Match.DIFFERENT in verdicts:
+        return _wrong(found, verdicts.index(Match.DIFFERENT), scheme)
+    if Match.COARSE in verdicts:
         reason = f"It is right as far as it goes, but {digits} significant digits are asked for."
         return Grade("incorrect", read_as, reason)
-    if Match.UNDECIDED in matches:
-        return Grade(
-            "undecided", read_as, "It could be neither proved nor refuted; mark it by hand."
-        )
-    least_exact = next(match for match in reversed(_RIGHT) if match in matches)
-    return Grade("correct", read_as, _RIGHT[least_exact])
+    if aside := next(found.unconfirmed(scheme), None):
+        return _to_review(read_as, f"The value is right, but the key does not confirm {aside}")
+    least_exact = next(match for match in reversed(RIGHT) if match in verdicts)
+    return Grade("correct", read_as, _PRAISE[least_exact])
 
 
-def _matches(response: Response, targets: Sequence[Target], digits: int) -> Iterator[Match]:
-    """One form of an entry must be right, and none wrong. Rounded working is not judged."""
-    for (*working, last), target in zip(response, targets, strict=True):
-        forms = [*(form for form in working if not _has_rounded_inputs(form.term)), last]
-        found = {target.match(form, digits) for form in forms}
-        yield next(
-            m for m in (Match.DIFFERENT, Match.UNDECIDED, *_RIGHT, Match.COARSE) if m in found
-        )
+def _judged(
+    entry: Entry, target: Target, found: Account, scheme: Scheme, digits: int
+) -> Match | _Doubt:
+    """One form must be right in itself. The others may be working, which must lead to it."""
+    matches = [_match(form, target, found, scheme, digits) for form in entry]
+    if isinstance(matches[-1], _Doubt) and not entry[1:]:
+        return matches[-1]
+    wrong = [form for form, match in zip(entry, matches, strict=True) if match is Match.DIFFERENT]
+    if len(wrong) == len(entry):
+        return Match.DIFFERENT
+    if wrong and any(form.loose for form in entry):
+        return _Doubt("It gives values that differ", "invalid")
+    # A wrong result is wrong whatever led to it. But a formula set equal to 0 is no result.
+    last = None if entry[-1].rounded_inputs else entry[-1]
+    results = [form for form in wrong if form is last or isinstance(form.term, Number)]
+    if any(target.is_number or free_names(form.term) for form in results):
+        return Match.DIFFERENT
+    if wrong:
+        return _Doubt(f"One of its sides, {wrong[0]}, does not agree with the others")
+    doubts = (match for match in matches if isinstance(match, _Doubt))
+    if verdict := next(doubts, None) or next(
+        (m for m in (*RIGHT, Match.COARSE) if m in matches), None
+    ):
+        return verdict
+    if entry[-1].rounded_inputs:
+        return Match.DIFFERENT
+    return _Doubt("It would be right with the values of its symbols put in")
 
 
-def _has_rounded_inputs(term: Term) -> bool:
-    decimals = (part for part in walk(term) if isinstance(part, Number) and part.places)
-    return not isinstance(term, Number) and any(decimals)
+def _match(
+    form: Form, target: Target, found: Account, scheme: Scheme, digits: int
+) -> Match | _Doubt | None:
+    """How one form stands to the key. None is for sound working that is not yet an answer."""
+    match = target.match(form, digits)
+    if match in RIGHT or match is Match.COARSE:
+        return match
+    if not free_names(form.term) <= scheme.symbols:
+        filled = replace(form, term=scheme.filled(form.term, found.named))
+        if unknown := sorted(free_names(filled.term) - scheme.symbols - scheme.variables):
+            if any(entry == (form,) for entry in found.entries):
+                raise unknown_name(unknown[0])
+            return _Doubt(f"Its working has a symbol, {unknown[0]}, that the key does not know")
+        if filled != form:
+            return None if target.allows(filled) else Match.DIFFERENT
+    if match is Match.IF_POSITIVE:
+        signs = " and ".join(f"{name} > 0" for name in sorted(target.unsigned))
+        return _Doubt(f"It is right if {signs}, which is not assumed")
+    if match is Match.UNDECIDED:
+        return _Doubt("It could be neither proved nor refuted")
+    if rival := next((r for r in map(Form, form.rivals) if target.match(r, digits) in RIGHT), None):
+        return _Doubt(f"It is right only if it means {rival}")
+    return None if target.is_near(form) else Match.DIFFERENT
 
 
-def _difference(entry: Entry, subject: str) -> str:
-    if _has_rounded_inputs(entry[-1].term):
-        return f"{subject} is not the answer. Decimals within a formula are taken as exact."
-    rounding = ", nor a proper rounding of it" * isinstance(entry[-1].term, Number)
-    return f"{subject} is not the answer{rounding}."
+def _miscounted(found: Account, scheme: Scheme) -> Grade:
+    """Too many values or too few. Only a bare list gets 0, and not one that may mean the key."""
+    given, size = tuple(filter(None, found.entries)), len(scheme.targets)
+    wanted = "One value is" if size == 1 else f"{size} values are"
+    cause = f"{wanted} asked for, and this has {len(given)}"
+    statements = found.response.statements
+    dressed = any(each.labels or each.forms[1:] or each.aside for each in statements)
+    if dressed or _may_mean_the_key([entry[0] for entry in given], scheme):
+        return _to_review(str(found), cause)
+    return Grade("incorrect", str(replace(found, entries=given)), f"{cause}.")
 
 
-def _diagnosed(found: Grade, response: Response, part: Part) -> Grade:
-    """The grade, with every mistake that gives this response and the feedback of the likeliest."""
+def _may_mean_the_key(forms: Sequence[Form], scheme: Scheme) -> bool:
+    """One value may stand for equal entries, all the weights for one, and `0.5 / 2.5` for two."""
+    targets, subject = scheme.targets, scheme.subject
+    if not all(free_names(form.term) <= scheme.variables for form in forms):
+        return True
+    if not forms[1:] and all(target.allows(forms[0]) for target in targets):
+        return True
+    if subject.quantity and subject.entry:
+        whole = scheme.targets_of(getattr(subject.source, subject.quantity))
+        if len(whole) == len(forms) and all(map(Target.allows, whole, forms)):
+            return True
+    parts = [Form(part) for form in forms if form.rounded_inputs for part in children(form.term)]
+    return bool(parts) and all(any(map(target.allows, parts)) for target in targets)
 
-    def gives(trap: Trap) -> bool:
-        matches = _matches(response, _targets(trap.answer), DIAGNOSIS_DIGITS)
-        return all(match in _RIGHT for match in matches)
 
-    if not part.traps or gives(Trap("", "", part.answer)):
+def _wrong(found: Account, place: int, scheme: Scheme) -> Grade:
+    """An incorrect grade, unless the right value stands elsewhere in the answer."""
+    target, entry = scheme.targets[place], found.entries[place]
+    others = [aside for aside in found.asides if target.allows(aside.forms[-1])]
+    # Where the question knows every label, `w_1 = 0.119, w_2 = 0.881` is plainly swapped.
+    if others and not all(aside.labels and scheme.value_of(aside.labels[0]) for aside in others):
+        return _to_review(str(found), f"The right value is only in {others[0]}")
+    form = next((f for f in reversed(entry) if not target.allows(f)), entry[-1])
+    subject = f"Entry {place + 1}" if found.entries[1:] else "It"
+    side = {1: "too large", -1: "too small"}.get(target.direction(form.term) or 0, "not the answer")
+    reason = f"{subject} is {side}."
+    if target.is_near(form):
+        reason += " Decimals within a formula are taken as exact."
+    forms = [entry[-1] for entry in found.entries]
+    if forms[1:] and _gives(forms[::-1], scheme.part.answer, scheme):
+        reason += " The entries are in the reverse order."
+    return _diagnosed(Grade("incorrect", str(found), reason), forms, scheme)
+
+
+def _diagnosed(found: Grade, forms: Sequence[Form], scheme: Scheme) -> Grade:
+    """The grade, with every mistake that gives these values and the feedback of the likeliest."""
+    part = scheme.part
+    if not part.traps or _gives(forms, part.answer, scheme):
         return found
-    traps = [trap for trap in part.traps if gives(trap)]
+    traps = [trap for trap in part.traps if _gives(forms, trap.answer, scheme)]
     if not traps:
         return found
     mistakes = tuple(dict.fromkeys(trap.mistake for trap in traps))
     return replace(found, reason=traps[0].feedback, mistakes=mistakes)
 
 
-def _targets(expected: Value) -> tuple[Target, ...]:
-    try:
-        values = entries(_listed(expected))
-        if not values:
-            raise SymaggError("it is empty")
-        return tuple(_target(value) for value in values)
-    except SymaggError as error:
-        raise SymaggError(f"the expected answer: {error}") from None
-
-
-def _listed(expected: Value) -> Value:
-    if isinstance(expected, str):
-        expected = read(expected)
-    if isinstance(expected, Tuple):
-        return expected.items
-    is_vector = hasattr(expected, "__len__") and getattr(expected, "shape", None) != ()
-    return tuple(expected) if is_vector else expected
-
-
-def _target(value: Value) -> Target:
-    if isinstance(value, str | Term):
-        return _written_target(value)
-    if hasattr(value, "free_symbols") and not value.is_Float:
-        return _sympy_target(value)
-    number = rational(value)
-    exact = Fraction(int(number.p), int(number.q))
-    if not (exact and isinstance(value, float)):
-        return Target(Number(exact))
-    # Nobody means all the digits of the float 1/3, so the answer 1/3 is not refuted by them.
-    unit = Fraction(10) ** int(Decimal(str(value)).normalize().as_tuple().exponent)
-    return Target(Number(exact), radius=float_noise(exact, unit))
-
-
-@lru_cache(maxsize=4096)
-def _written_target(value: str | Term) -> Target:
-    term = named(read(value) if isinstance(value, str) else value)
-    check_defined(term)
-    return Target(term)
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _sympy_target(value: Any) -> Target:
-    from symagg.exact.reals import Enclosed
-    from symagg.terms.conversion import assumed_signs, from_sympy
-
-    if not value.has(Enclosed):
-        term = from_sympy(value)
-        return Target(named(term, free_variables(term)), assumed_signs(value))
-    near = rounded(value, KNOWN_DIGITS)
-    unit = Fraction(10) ** near.exponent
-    return Target(Number(near.mantissa * unit), radius=unit if near.mantissa else Fraction(0))
+def _gives(forms: Sequence[Form], value: Value, scheme: Scheme) -> bool:
+    pairs = zip(forms, scheme.targets_of(value), strict=True)
+    return all(target.match(form, DIAGNOSIS_DIGITS) in RIGHT for form, target in pairs)

@@ -1,24 +1,42 @@
 """Whether one written value is the expected one: exactly, or as a proper rounding of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from functools import cached_property
+from typing import Any
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from symagg.errors import LimitError, SymaggError, UndecidedError
-from symagg.exercises.responses import Form
+from symagg.exact.precision import cached_property
+from symagg.exercises.forms import Form
 from symagg.prover import Context, decide
 from symagg.prover.budget import UndefinedError
 from symagg.prover.evaluation import closed_sign, closed_value, sign
-from symagg.terms import INFINITY, Number, Relation, Symbol, Term, free_names, substitute
+from symagg.terms import (
+    INFINITY,
+    ZERO,
+    Call,
+    Number,
+    Relation,
+    Symbol,
+    Term,
+    free_names,
+    substitute,
+)
 
 # A float printed in full has this many significant digits, of which fewer can be relied on.
 FLOAT_DIGITS = range(15, 18)
 SOUND_DIGITS = 13
+# Working with rounded numbers is off by at most this share, however few digits they show.
+WORKING_ERROR = Fraction(1, 20)
+MAX_ROUNDED_INPUTS = 24
+# What an answer only mentions needs no more digits than this.
+PASSING_DIGITS = 2
 
 _INFINITE = (INFINITY, -INFINITY)
+_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), ">=": (0, 1), ">": (1,), "!=": (-1, 1)}
 
 
 class Match(Enum):
@@ -30,28 +48,73 @@ class Match(Enum):
     COARSE = auto()  # Properly rounded, but to too few digits.
     DIFFERENT = auto()
     UNDECIDED = auto()
+    IF_POSITIVE = auto()  # Equal where the variables are positive, which nothing says they are.
+
+
+RIGHT = (Match.EXACT, Match.ROUNDED, Match.COMPUTED)
 
 
 @dataclass(frozen=True)
 class Target:
-    """An expected value. One that has no closed form lies within `radius` of its term."""
+    """An expected value. One that has no closed form lies within `radius` of its term.
+
+    `unsigned` are the variables whose signs nobody has stated or left open on purpose.
+    """
 
     term: Term
     hypotheses: tuple[Relation, ...] = ()
     radius: Fraction = Fraction(0)
+    unsigned: frozenset[str] = frozenset()
 
     @cached_property
     def is_number(self) -> bool:
         return self.term not in _INFINITE and not free_names(self.term)
+
+    @cached_property
+    def _enclosure(self) -> Any:
+        """A rational or a ball, whose comparisons are certain. It settles nearly every decimal."""
+        try:
+            value = None if self.radius else closed_value(self.term)
+        except SymaggError:
+            return None
+        return getattr(value, "ball", value)
 
     def match(self, form: Form, digits: int) -> Match:
         """Compare a form with this value, of which a decimal must show so many digits."""
         try:
             if isinstance(form.term, Number) and self.is_number:
                 return self._decimal(form.term, form.cut, digits)
-            return Match.EXACT if self._equals(form.term) else Match.DIFFERENT
+            return self._formula(form.term)
         except UndecidedError:
             return Match.UNDECIDED
+
+    def allows(self, form: Form) -> bool:
+        """Whether a form may stand for this value in passing: roughly rounded, or as working."""
+        return self.match(form, PASSING_DIGITS) in (*RIGHT, Match.COARSE) or self.is_near(form)
+
+    def is_near(self, form: Form) -> bool:
+        """Whether the rounding of the decimals in a formula explains its distance from this value.
+
+        Each may be off by a unit in its last place, and their effects add up.
+        """
+        term, inputs = form.term, set(form.rounded_inputs)
+        if not self.is_number or free_names(term) or not 0 < len(inputs) <= MAX_ROUNDED_INPUTS:
+            return False
+        slack: Term = ZERO
+        for number in inputs:
+            unit = Fraction(10) ** -(number.places or 0)
+            slack += _size(substitute(term, {number: Number(number.value + unit)}) - term)
+        gap, most = _size(term - self.term), _size(self.term) * Number(WORKING_ERROR)
+        return _plain_sign(gap - slack) in (-1, 0) and _plain_sign(gap - most) in (-1, 0)
+
+    def direction(self, term: Term) -> int | None:
+        """The sign of a number minus this value, where it is plain."""
+        if not self.is_number or free_names(term) or term in _INFINITE:
+            return None
+        try:
+            return self._sign(term)
+        except SymaggError:
+            return None
 
     def _decimal(self, number: Number, cut: bool, digits: int) -> Match:
         value = number.value
@@ -84,6 +147,10 @@ class Target:
 
     def _side(self, value: Fraction) -> int:
         """The sign of the value minus the target."""
+        if self._enclosure is not None:
+            number = fmpq(value.numerator, value.denominator)
+            if side := (self._enclosure < number) - (self._enclosure > number):
+                return side
         return self._sign(Number(value))
 
     def _sign(self, term: Term) -> int:
@@ -97,20 +164,56 @@ class Target:
             raise UndecidedError("the two values could not be told apart")
         return found
 
-    def _equals(self, term: Term) -> bool:
+    def _formula(self, term: Term) -> Match:
         if term == self.term or term in _INFINITE or self.term in _INFINITE:
-            return term == self.term and not self.radius
-        names = sorted(free_names(term - self.term))
+            return _verdict(term == self.term and not self.radius)
         if self.radius:
-            return not names and self._sign(term) == 0
-        if not any(free_names(hypothesis).intersection(names) for hypothesis in self.hypotheses):
-            point = {Symbol(name): Number(Fraction(3, 7 + 4 * k)) for k, name in enumerate(names)}
-            if _plain_sign(substitute(term - self.term, point)):  # type: ignore[arg-type]
-                return False
-        verdict = decide(Relation(term, "=", self.term), Context(self.hypotheses))
+            return _verdict(not free_names(term) and self._sign(term) == 0)
+        found = self._sign_at_a_point(term)
+        if found or (found == 0 and not free_names(term - self.term)):
+            return _verdict(not found)
+        claim, given = Relation(term, "=", self.term), self.hypotheses
+        verdict = decide(claim, Context(given))
+        if verdict.status != "proved" and free_names(self.term):
+            # An answer need only be right where the key has a value.
+            if domain := decide(Relation(self.term, "=", self.term), refute=False).conditions:
+                given += domain
+                verdict = decide(claim, Context(given))
+            signs = [Relation(Symbol(name), ">", ZERO) for name in sorted(self.unsigned)]
+            if verdict.status != "proved" and signs and holds(claim, (*given, *signs)):
+                return Match.IF_POSITIVE
         if verdict.status == "undecided":
-            raise UndecidedError(verdict.reason)
-        return verdict.status == "proved"
+            return Match.UNDECIDED
+        return _verdict(verdict.status == "proved")
+
+    def _sign_at_a_point(self, term: Term) -> int | None:
+        """The sign of a term minus this value at small positive values, if they are allowed."""
+        names = free_names(term - self.term)
+        given = [hypothesis for hypothesis in self.hypotheses if free_names(hypothesis) & names]
+        point: dict[Term, Term] = {
+            Symbol(name): Number(Fraction(3, 7 + 4 * k)) for k, name in enumerate(sorted(names))
+        }
+        for relation in given:
+            if not free_names(relation) <= names:
+                return None
+            found = _plain_sign(substitute(relation.left - relation.right, point))
+            if found not in _SIGNS.get(relation.sign, ()):
+                return None
+        return _plain_sign(substitute(term - self.term, point))
+
+
+def holds(relation: Relation, hypotheses: Sequence[Relation] = ()) -> bool:
+    """Whether a relation is proved."""
+    return decide(relation, Context(tuple(hypotheses))).status == "proved"
+
+
+def agrees(form: Form, term: Term) -> bool:
+    """Whether a form is this value, to the digits that it shows."""
+    try:
+        check_defined(term)
+        return Target(term).allows(form)
+    except SymaggError:
+        return False
 
 
 def float_noise(value: Fraction, unit: Fraction) -> Fraction:
@@ -129,6 +232,14 @@ def check_defined(term: Term) -> None:
         raise SymaggError(str(error)) from None
     except UndecidedError:
         return
+
+
+def _verdict(equal: bool) -> Match:
+    return Match.EXACT if equal else Match.DIFFERENT
+
+
+def _size(term: Term) -> Term:
+    return Call("abs", (term,))
 
 
 def _plain_sign(term: Term) -> int | None:

@@ -1,257 +1,336 @@
-"""A student's answer, read into terms: labels, percentages, decimal commas and vectors."""
+"""An answer, cut whole into statements: labels, values with their working, and conditions."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from symagg.errors import SymaggError
-from symagg.exercises.spelling import by_number, cleaned, spellings
-from symagg.notation import read
-from symagg.terms import (
-    ONE,
-    Add,
-    Apply,
-    Call,
-    Constant,
-    Div,
-    Mul,
-    Neg,
-    Number,
-    Pow,
-    Symbol,
-    Term,
-    Tuple,
-    free_names,
-    rebuild,
+from symagg.exact.numbers import quoted
+from symagg.exercises.forms import Form, letters, named, read_form, spread
+from symagg.exercises.labels import Label, is_word, read_label
+from symagg.exercises.matching import agrees
+from symagg.exercises.spelling import (
+    GIVES,
+    GROUP,
+    by_number,
+    cleaned,
+    spellings,
+    split,
+    with_signs,
 )
-from symagg.terms.printing import text as spelled
+from symagg.notation import read_relations
+from symagg.terms import Number, Relation, Tuple, free_names
 
-MAX_DECIMAL_EXPONENT = 5_000
-
-_SIGN = re.compile(r"(?<![<>!])=+")
-_LABEL = re.compile(r"\(?\\?[^\W\d_][\w\s\\{}()^*/,'|=\u0300-\u036f-]*")
-_POSITION = re.compile(r"[A-Za-z]\}?_?[{\[]?(\d{1,3})|(?<=candidate )(\d{1,3})", re.IGNORECASE)
+_EQUALS = re.compile(r"(?<![<>!])=")
+_GIVES, _OR = re.compile(GIVES), re.compile(r"\bor\b", re.IGNORECASE)
+_INEQUALITY = re.compile(r"[<>≤≥≠]|!=|\\[lgn](?:eq?|t)\b")
+_CONDITION = re.compile(
+    r"(?<![\w\\])(?:at|when|if|for|with|where|given|provided|using|on|as|since|because)\b|@",
+    re.IGNORECASE,
+)
+_ANY_TEMPERATURE = re.compile(
+    r"(\()?\b(?:(?:for|at) (?:all|any|every)|regardless of|independent of)(?: the)? "
+    r"(?:T|temperatures?)\b(?: ?> ?0)?(?(1)\))",
+    re.IGNORECASE,
+)
+_SEPARATOR = re.compile(r",? and |[;&]|,(?!\d)|(?<!\d),")
+_BEFORE_A_LABEL = re.compile(rf"(?<=[\d)}}%])[, ] ?(?=\\?[A-Za-z][^ =]* ?[={GIVES}])")
+_ANY_COMMA = re.compile("[,;]")
 # Tried in turn, so that a comma between digits separates entries only if nothing else does.
-_SEPARATORS = [
-    re.compile(r",? and |[;&]|,(?!\d)|(?<!\d),"),
-    re.compile(r"[,;]"),
-    re.compile(r"(?<=[\d)}%]) +(?=\\?[A-Za-z][^ =]* ?=)"),
-    re.compile(r" +"),
-]
-_BRACKETED = re.compile(r"(?:[(\[<⟨]|\\?\{)(.*?)(?:[)\]>⟩]|\\?\})(?:\^\{?(?:T|\\top)\}?)?")
-_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_SEPARATORS = (_SEPARATOR, _BEFORE_A_LABEL, _ANY_COMMA, re.compile(" +"))
+_VECTOR = re.compile(rf"({GROUP}|\\\{{.*\\\}}|⟨[^⟨]*⟩)(?:\^\{{?(?:T|\\top)\}}?)?")
+_LIST_IN_BRACKETS = re.compile(r"[(\[].*,.*[)\]]")
+_LAST_GROUP = re.compile(rf"(.*[^\s={GIVES}])( ?)(?=[(\[])({GROUP})")
+_TRAILING_WORDS = re.compile(r"(?i)(.+?) ((?:(?:each|both|times|exactly|respectively) ?)+)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?([/.])\d\d?\1\d{4}|\d\d?-[A-Z][a-z]{2}(-\d+)?")
-_EACH = re.compile(r"\b(each|both)\b", re.IGNORECASE)
-_LOGISTIC = ("sigma", "sigmoid", "logistic", "expit")
-_PERCENT = re.compile(r"(.*?) ?(\\?%|percent)")
 
 
 @dataclass(frozen=True)
-class Form:
-    """One way in which an entry is written. A decimal that ends in dots may be `cut` short."""
+class Statement:
+    """That these forms are all one value, which has these labels. An `aside` is a condition."""
 
-    term: Term
-    cut: bool = False
+    labels: tuple[Label, ...] = ()
+    forms: tuple[Form, ...] = ()
+    aside: bool = False
 
+    def __str__(self) -> str:
+        return " = ".join([*(label.text for label in self.labels), *map(str, self.forms)])
 
-# The forms of one entry: `1/(1+e^2) = 0.1192` has two.
-Entry = tuple[Form, ...]
-Response = tuple[Entry, ...]
-
-
-def responses(
-    text: str, size: int, variables: frozenset[str], names: Sequence[str] = ()
-) -> list[Response]:
-    """The readings of an answer whose `size` entries may be labelled by `names`. Most have one."""
-    text = cleaned(text)
-    if _DATE.fullmatch(text):
-        raise SymaggError("this is a date; a spreadsheet may have made it from a fraction")
-    reader = _Reader(variables, names)
-    found, faults = [], []
-    for spelling in dict.fromkeys(spellings(text)):
-        try:
-            found.append(reader.response(spelling, size))
-        except SymaggError as fault:
-            faults.append(fault)
-    if not found:
-        raise faults[0]
-    return found
-
-
-def shown(response: Response) -> str:
-    """How the answer was read."""
-    entries = [" = ".join(spelled(f.term) + "..." * f.cut for f in entry) for entry in response]
-    return f"({', '.join(entries)})" if entries[1:] else entries[0]
-
-
-def named(term: Term, variables: frozenset[str] = frozenset()) -> Term:
-    """The term with plain names: `t` and `R1` as the variables `T` and `R_1`, and `E` as e."""
-    known = {_letters(name): name for name in sorted(variables)}
-
-    def change(part: Term) -> Term:
-        if isinstance(part, Apply) and part.function.name in _LOGISTIC and not part.arguments[1:]:
-            return ONE / (ONE + Call("exp", (-change(part.arguments[0]),)))
-        if not isinstance(part, Symbol):
-            return rebuild(part, change)
-        name = spelled(part)
-        if name in variables or _letters(name) in known:
-            return Symbol(name if name in variables else known[_letters(name)])
-        return Constant("e") if name == "E" else Symbol(name)
-
-    return change(term)
-
-
-def _letters(name: str) -> str:
-    return name.replace("_", "").casefold()
+    def __add__(self, other: "Statement") -> "Statement":
+        labels = list(self.labels)
+        for label in other.labels:
+            both = labels[-1].joined(label) if labels else None
+            labels[-1:] = [both] if both else [*labels[-1:], label]
+        return Statement(tuple(labels), self.forms + other.forms, self.aside or other.aside)
 
 
 @dataclass(frozen=True)
-class _Reader:
+class Response:
+    """One reading of all that an answer says."""
+
+    statements: tuple[Statement, ...]
+    inequalities: tuple[Relation, ...] = ()
+    at_any_temperature: bool = False
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads answers of `size` entries. The key's `symbols` are values; other names are labels."""
+
+    size: int
+    symbols: frozenset[str]
     variables: frozenset[str]
-    names: Sequence[str]
+    names: Sequence[str] = ()
 
-    def response(self, text: str, size: int) -> Response:
-        if size > 1 and self.is_shared(text, size):
-            return (self.entry(_EACH.sub("", text)),) * size
-        if pieces := _pieces(text, size):
-            return tuple(self.entries(pieces))
-        sides = self.sides(text)
-        vectors = [self.vector(side, size) for side in sides]
-        if len(set(map(len, vectors))) > 1:
-            raise SymaggError("the sides of = have different numbers of entries")
-        entries = [sum(forms, ()) for forms in zip(*vectors, strict=True)]
-        # The last label may be a vector too: `(w_2, w_1) = (1/3, 2/3)`.
-        opening = ["", *_split(text, _SIGN)][-len(sides) - 1]
-        labels = _split(_inside(opening), _SEPARATORS[1])
-        return tuple(self.in_order(labels, entries) if len(labels) == len(entries) else entries)
+    def responses(self, text: str) -> list[Response]:
+        """The readings of an answer. Most have one."""
+        # A name of several words, or with signs in it, would not survive the cutting.
+        text = cleaned(by_number(text, [name * (not name.isalnum()) for name in self.names]))
+        if _DATE.fullmatch(text):
+            raise SymaggError("this is a date; a spreadsheet may have made it from a fraction")
+        text, general = _ANY_TEMPERATURE.subn("", text)
+        separators = _SEPARATORS if self.size > 1 else (_SEPARATOR,)
+        found, faults = [], []
+        for spelling in dict.fromkeys(spellings(with_signs(text))):
+            try:
+                said = self._best_cut(spelling, separators, self.size, nested=False)
+                found.append(_response(said, bool(general)))
+            except SymaggError as fault:
+                faults.append(fault)
+        if not found:
+            raise faults[0]
+        return found
 
-    def vector(self, text: str, size: int) -> list[Entry]:
-        inside = _inside(text)
-        # In brackets, `(1,2)` is a pair even where one number is wanted.
-        pieces = _pieces(inside, size) or _split(inside, _SEPARATORS[1 if inside != text else 0])
-        if pieces[1:]:
-            return self.entries(pieces)
-        if size > 1 and (entries := _spread(self.form(text, comma=",").term))[1:]:
-            return [(Form(entry),) for entry in entries]
-        return [(self.form(text),)]
+    def _best_cut(
+        self, text: str, separators: Sequence[re.Pattern[str]], wanted: int, nested: bool
+    ) -> list[Statement | Relation]:
+        """What the text says, under the first separator that yields the values wanted."""
+        found, faults = [], []
+        for pieces in dict.fromkeys(tuple(split(text, separator)) for separator in separators):
+            try:
+                found.append([said for piece in pieces for said in self._piece(piece, nested)])
+            except SymaggError as fault:
+                faults.append(fault)
+                continue
+            if sum(_count(said, wanted, nested) for said in found[-1]) >= wanted:
+                return found[-1]
+        if not found:
+            raise faults[0]
+        return found[0]
 
-    def entries(self, pieces: list[str]) -> list[Entry]:
-        labels = [piece.partition("=")[0] if "=" in piece else "" for piece in pieces]
-        return self.in_order(labels, [*map(self.entry, pieces)])
+    def _piece(self, text: str, nested: bool) -> list[Statement | Relation]:
+        """A statement with its conditions. In `2/3 on f1`, the last words are a label."""
+        first, *conditions = split(text, _CONDITION)
+        if (last := _LAST_GROUP.fullmatch(text)) and self._is_remark(last[3][1:-1]):
+            first, *conditions = split(last[1], _CONDITION)
+            for remark in split(last[3][1:-1], _SEPARATOR):
+                conditions += filter(None, split(remark, _CONDITION))
+        if not all(conditions):
+            raise SymaggError("a condition is left unfinished")
+        said = [*self._clause(first, False, nested)]
+        for found in (found for text in conditions for found in self._clause(text, True, nested)):
+            if isinstance(found, Relation) or found.forms:
+                said.append(found)
+            elif unknown := [label for label in found.labels if label.letter or label.is_filler]:
+                raise unknown_name(unknown[0].text)
+            elif said and isinstance(said[-1], Statement):
+                said[-1] += found
+            else:
+                said.append(found)
+        return said
 
-    def in_order(self, labels: list[str], entries: list[Entry]) -> list[Entry]:
-        """`w_2 = 1/3, w_1 = 2/3` in the order of the subscripts."""
-        places = [self.position(label) for label in labels]
-        if all(place in (None, count) for count, place in enumerate(places, start=1)):
-            return entries
-        placed = {p: entry for p, entry in zip(places, entries, strict=True) if p is not None}
-        if len(placed) < len(entries):
-            raise SymaggError("its labels do not show which entry is which")
-        return [placed[place] for place in sorted(placed)]
+    def _is_remark(self, text: str) -> bool:
+        signs = (_EQUALS, _GIVES, _INEQUALITY, _CONDITION)
+        return any(sign.search(text) for sign in signs) or is_word(by_number(text, self.names))
 
-    def position(self, label: str) -> int | None:
-        """The place of the candidate that a label names, or else the label's last subscript."""
-        # Every label may open with the letter of its quantity, as `w_a` and `R(a)` do.
-        name = re.sub(r"^[wR](_n(?=\())?[_( ]|[(){}]", "", label).strip()
-        if (numbered := by_number(name, self.names)) != name:
-            label = numbered
-        subscripts = _POSITION.findall(label)
-        return int("".join(subscripts[-1])) if subscripts else None
+    def _clause(self, text: str, aside: bool, nested: bool) -> Iterator[Statement | Relation]:
+        """`q: 1/4` is one statement, but `T = 4: 0.119` and `2q = 1/2 so q = 1/4` are two."""
+        row: list[Statement] = []
+        steps = [step for step in split(text, _GIVES) if step]
+        for number, step in enumerate(steps, start=1):
+            if split(step, _INEQUALITY)[1:]:
+                for relation in read_relations(step):
+                    yield relation.map(lambda term: named(term, self.variables))
+                continue
+            if row and row[0].forms and len(row[0].forms + row[0].labels) > 1:
+                yield from _conditions(row) if aside else row
+                row, aside = [], False
+            leads = number < len(steps)
+            row = _chained(row, self._chain(step, leads, aside, nested), loose=True)
+        yield from _conditions(row) if aside else row
 
-    def is_shared(self, text: str, size: int) -> bool:
-        """Whether one value is given for every entry: `1/2 each`, or `w_1 = w_2 = 1/2`."""
-        labels = filter(_LABEL.fullmatch, _split(text, _SIGN)[:size])
-        return bool(_EACH.search(text)) or {*map(self.position, labels)} == {*range(1, size + 1)}
+    def _chain(self, text: str, leads: bool, aside: bool, nested: bool) -> list[Statement]:
+        """A statement for each entry of a chain of equal sides, which `leads` to more or not."""
+        row: list[Statement] = []
+        for choice in split(text, _OR):
+            *sides, last = split(choice, _EQUALS)
+            chain: list[Statement] = []
+            for side in filter(None, sides):
+                chain = _chained(chain, self._side(side, True, nested))
+            if leads and not sides and self.size > 1 and re.fullmatch(r"[\d./]+", last):
+                chain = [Statement((Label(last, arguments=(("", last),)),))]
+            else:
+                chain = _chained(chain, self._side(last, (leads or aside) and not sides, nested))
+            row = _chained(row, chain, loose=True)
+        return row
 
-    def entry(self, text: str) -> Entry:
-        return tuple(map(self.form, self.sides(text)))
+    def _side(self, text: str, opens: bool, nested: bool) -> list[Statement]:
+        """A label, a value, a vector of either, or words and the value that they name."""
+        if label := self._label(text, opens):
+            return [Statement((label,))]
+        words, rest = _leading_words(text)
+        if not opens and (trailing := _TRAILING_WORDS.fullmatch(rest)):
+            words, rest = f"{words} {trailing[2]}".strip(), trailing[1]
+        if words and (label := read_label(words)):
+            return _chained([Statement((label,))], self._values(rest, nested))
+        return self._values(text, nested)
 
-    def sides(self, text: str) -> list[str]:
-        """The sides of a chain, without the labels that open it."""
-        sides = _split(text, _SIGN)
-        while sides[1:] and self.is_label(sides[0]):
-            del sides[0]
-        return sides
+    def _label(self, text: str, opens: bool) -> Label | None:
+        """The last side of a chain is a value if it can be one."""
+        if not opens and re.search(r" \d+$", text):
+            return None
+        label = read_label(by_number(text, self.names) if opens else text)
+        if not label or not (label.letter or text[:1] in "fF"):
+            return label
+        name = (label.letter or text[0]) + ("" if label.entry is None else f"_{label.entry}")
+        with suppress(SymaggError):
+            name = next(iter(free_names(read_form(name, frozenset()).term)))
+        used = name in self.symbols or (not opens and letters(name) in map(letters, self.symbols))
+        return None if used else label
 
-    def is_label(self, text: str) -> bool:
+    def _values(self, text: str, nested: bool) -> list[Statement]:
+        """A value, or the entries of a vector."""
+        if not nested and (vector := _VECTOR.fullmatch(text)):
+            inside = vector[1].removeprefix("\\")[1:-1].removesuffix("\\").strip()
+            # In brackets, `(1,2)` is a pair even where one number is wanted.
+            separators = _SEPARATORS if self.size > 1 else (_SEPARATOR, _ANY_COMMA)
+            if any(split(inside, separator)[1:] for separator in separators):
+                said = self._best_cut(inside, separators, max(self.size, 2), nested=True)
+                if len(row := _statements(said)) < len(said):
+                    raise SymaggError("an entry of a vector is an inequality")
+                return row
+        last = _LAST_GROUP.fullmatch(text)
+        if self.size > 1 and _LIST_IN_BRACKETS.search(text):
+            if last and all(_LIST_IN_BRACKETS.fullmatch(part) for part in last.group(1, 3)):
+                return _chained(self._values(last[1], nested), self._values(last[3], nested), True)
+            with suppress(SymaggError):
+                if (terms := spread(read_form(text, self.variables, comma=",").term))[1:]:
+                    return [Statement(forms=(Form(term),)) for term in terms]
+        if word := next(filter(self._is_prose, text.split()), None):
+            raise unknown_name(word)
+        form = read_form(text, self.variables)
+        if isinstance(form.term, Tuple):
+            raise SymaggError("a vector stands where a number belongs")
+        return [Statement(forms=self._glossed(form, *last.groups()) if last else (form,))]
+
+    def _is_prose(self, token: str) -> bool:
+        """Whether letters are a word, and neither a function nor a product of the key's symbols."""
+        with suppress(SymaggError):
+            if token.isalpha() and token.isascii() and token[1:]:
+                return not free_names(read_form(token, self.variables).term) <= self.symbols
+        return False
+
+    def _glossed(self, product: Form, before: str, space: str, group: str) -> tuple[Form, ...]:
+        """`1/4 (0.25)` says one value twice, and `3 (0.25)` is a product or a contradiction."""
         try:
-            term = self.form(text).term
+            value, gloss = (read_form(part, self.variables) for part in (before, group[1:-1]))
         except SymaggError:
-            return not text or bool(_LABEL.fullmatch(text))
-        return isinstance(term, Symbol | Apply) or not free_names(term) <= self.variables
-
-    def form(self, text: str, comma: str = ".") -> Form:
-        percent = _PERCENT.fullmatch(text)
-        body = _DECIMAL_COMMA.sub(comma, percent[1] if percent else text)
-        term = _folded(named(read(body.removesuffix("…")), self.variables))
-        if percent:
-            term = _shifted(term, -2) if isinstance(term, Number) else term / 100
-        if body.endswith("…") and not isinstance(term, Number):
-            raise SymaggError("dots can only end a decimal")
-        return Form(term, body.endswith("…"))
+            return (product,)
+        set_apart = space or (gloss.is_decimal and not isinstance(value.term, Number))
+        if not set_apart or free_names(product.term):
+            return (product,)
+        rough, exact = (gloss, value) if gloss.is_decimal else (value, gloss)
+        if before != group[1:-1] and agrees(rough, exact.term):
+            return tuple(replace(form, rivals=(product.term,)) for form in (value, gloss))
+        return (replace(product, rivals=(*product.rivals, value.term, gloss.term)),)
 
 
-def _pieces(text: str, size: int) -> list[str] | None:
-    """The text cut into this many entries, if some separator does that."""
-    if size == 1:
-        return None
-    cuts = (_split(text, separator) for separator in _SEPARATORS)
-    whole = (pieces for pieces in cuts if all(p.strip("=+-*/") for p in pieces))
-    return next((pieces for pieces in whole if len(pieces) == size), None)
+def _statements(said: Sequence[Statement | Relation]) -> list[Statement]:
+    return [found for found in said if isinstance(found, Statement)]
 
 
-def _depths(text: str) -> Iterator[int]:
-    """How many brackets are open after each character."""
-    depth = 0
-    for character in text:
-        depth += (character in "([{⟨") - (character in ")]}⟩")
-        yield depth
+def _response(said: Sequence[Statement | Relation], at_any_temperature: bool) -> Response:
+    """A name that stands alone goes with the next value that is no condition."""
+    statements, waiting = [], Statement()
+    for statement in _statements(said):
+        if not statement.forms:
+            waiting += statement
+        elif statement.aside:
+            statements.append(statement)
+        else:
+            statements.append(waiting + statement)
+            waiting = Statement()
+    if unused := [label for label in waiting.labels if not label.is_filler]:
+        raise unknown_name(unused[0].text)
+    if not statements:
+        raise SymaggError("it gives no value")
+    inequalities = tuple(found for found in said if isinstance(found, Relation))
+    return Response(tuple(statements), inequalities, at_any_temperature)
 
 
-def _split(text: str, separator: re.Pattern[str]) -> list[str]:
-    """The text cut at the separators that stand outside all brackets."""
-    pieces, start = [], 0
-    found = list(separator.finditer(text))
-    depths = list(_depths(text)) if found else []
-    for cut in found:
-        if not depths[cut.start()]:
-            pieces.append(text[start : cut.start()].strip())
-            start = cut.end()
-    return [*pieces, text[start:].strip()]
+def unknown_name(name: str) -> SymaggError:
+    """The refusal of a name that stands for nothing."""
+    return SymaggError(f"it has words, or a symbol, that the question lacks: {quoted(name)}")
 
 
-def _inside(text: str) -> str:
-    """The text without brackets that enclose all of it."""
-    match = _BRACKETED.fullmatch(text)
-    return match[1].strip() if match and min(_depths(match[1]), default=0) >= 0 else text
+def _chained(row: list[Statement], side: list[Statement], loose: bool = False) -> list[Statement]:
+    """Two sides joined entry by entry. One label before a vector names each of its entries."""
+    if not row:
+        return side
+    if row[0].forms and not side[0].forms:
+        # After a value, an unknown word may be "wrong", and `1/4 or x` gives no name.
+        for label in side[0].labels:
+            if label.foreign and (loose or label.letter[1:]):
+                raise unknown_name(label.text)
+    if loose and row[0].forms:
+        side = [replace(s, forms=tuple(replace(f, loose=True) for f in s.forms)) for s in side]
+    size = max(len(row), len(side))
+    return [
+        one + other for one, other in zip(_widened(row, size), _widened(side, size), strict=True)
+    ]
 
 
-def _spread(term: Term) -> list[Term]:
-    """The entries of a multiple of a vector, such as `(2, 1)/3`."""
-    match term:
-        case Tuple(items):
-            return list(items)
-        case Div(vector, divisor):
-            return [entry / divisor for entry in _spread(vector)]
-        case Mul((factor, Tuple(items))) | Mul((Tuple(items), factor)):
-            return [factor * item for item in items]
-    return [term]
+def _widened(row: list[Statement], size: int) -> list[Statement]:
+    if len(row) == size:
+        return row
+    if row[1:] or row[0].forms:
+        raise SymaggError("its sides have different numbers of entries")
+    return [
+        Statement(tuple(_for_entry(label, entry) for label in row[0].labels))
+        for entry in range(1, size + 1)
+    ]
 
 
-def _folded(term: Term) -> Term:
-    """A signed decimal, or one with a power of ten, as a single number."""
-    match term:
-        case Add((only,)):
-            return _folded(only)
-        case Neg(operand) if isinstance(number := _folded(operand), Number):
-            return Number(-number.value, number.places)
-        case Mul((mantissa, Pow(Number(10), exponent))):
-            match _folded(mantissa), _folded(exponent):
-                case Number() as number, Number(power, None) if abs(power) <= MAX_DECIMAL_EXPONENT:
-                    return _shifted(number, int(power)) if power.denominator == 1 else term
-    return term
+def _for_entry(label: Label, entry: int) -> Label:
+    """Words such as "Answer" say nothing of any entry."""
+    if label.entry is not None or not (label.letter or label.quantities):
+        return label
+    text = f"{label.text}_{entry}" if label.text == label.letter else label.text
+    return replace(label, text=text, entry=entry, meanings=label.meanings - {"every"})
 
 
-def _shifted(number: Number, power: int) -> Number:
-    return Number(number.value * Fraction(10) ** power, (number.places or 0) - power)
+def _conditions(row: list[Statement]) -> Iterator[Statement]:
+    """`for q = 1/4` is a condition, but `for f1: 1/2` only says whose value this is."""
+    for statement in row:
+        points = statement.labels and all(label.is_pointer for label in statement.labels)
+        yield replace(statement, aside=bool(statement.forms) and not points)
+
+
+def _count(said: Statement | Relation, size: int, nested: bool) -> int:
+    """How many entries a statement fills."""
+    if not isinstance(said, Statement) or not (said.forms or nested):
+        return 0
+    shared = any("every" in label.meanings for label in said.labels)
+    return size if shared else max(len(said.labels), 1)
+
+
+def _leading_words(text: str) -> tuple[str, str]:
+    """The words before a value, as in `a factor of n`. No sign may follow them."""
+    tokens, count = text.split(" "), 0
+    for place, token in enumerate(tokens[:-1], start=1):
+        if is_word(token) and not re.match(r"[-+*/^]$|[*/^]", tokens[place]):
+            count = place
+        elif not token.isalpha() or token[1:]:
+            break
+    return " ".join(tokens[:count]), " ".join(tokens[count:])

@@ -41,4 +41,5 @@ class Subject:
         found = getattr(holder, quantity, None)
         if not isinstance(found, tuple):
             return found if entry is None else None
+        entry = 1 if entry is None and len(found) == 1 else entry
         return found[entry - 1] if entry and entry <= len(found) else None

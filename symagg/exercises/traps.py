@@ -33,7 +33,8 @@ def asked(
     """A part whose wrong answers are what `pick` takes from each slip."""
 
     def find_traps() -> Iterator[Trap]:
-        traps = dict.fromkeys(trap(slip.mistake.id, pick(slip)) for slip in slips())
+        made = _made(list(slips()))
+        traps = dict.fromkeys(trap(slip.mistake.id, pick(slip)) for slip in made)
         return (found for found in traps if _differs(found.answer, answer))
 
     return Part(prompt, answer, find_traps)
@@ -76,6 +77,17 @@ def with_options(part: Part) -> Part:
     options = [part.answer, *(trap.answer for trap in wrong)]
     Random(f"{plain(part.prompt)} {_balls(part.answer)}").shuffle(options)
     return replace(part, options=tuple(options)) if options[1:] else part
+
+
+def _made(slips: Sequence[Slip]) -> Iterator[Slip]:
+    """The slips whose descriptions are true here: some fits have nothing to clip or to divide."""
+    fits = [slip.weights for slip in slips if slip.mistake.id == "unconstrained"]
+    clips = any(weight < 0 for fit in fits for weight in fit)
+    for slip in slips:
+        if slip.mistake.id == "clipped-unconstrained" and not clips:
+            continue
+        if slip.mistake.id != "nnls-normalized" or any(slip.weights):
+            yield slip
 
 
 def _balls(value: Value) -> list[arb]:

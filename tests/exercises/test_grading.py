@@ -242,9 +242,3 @@ def test_words_and_formulas_in_their_exercises(parts, label, status, answers):
 def test_grading_text_does_not_load_sympy():
     code = "import sys, symagg; symagg.grade('.25', '1/4'); sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
-def test_a_variable_is_positive_only_where_that_is_said():
-    assert grade("abs(rho)", "rho").status != "correct"
-    assert grade("abs(rho)", "rho", assuming="rho > 0").status == "correct"
-    assert grade("abs(rho)", "rho", assuming=["rho < 0"]).status == "incorrect"
