@@ -79,6 +79,16 @@ class Column:
         (integers,), denominator = over_one_denominator([self], slice(None))
         return [fmpq(integer, denominator) for integer in integers.tolist()]
 
+    def rough(self) -> np.ndarray:
+        """Doubles near the values, for a guess. Past their range they are 0, infinite or NaN."""
+        low, high = int(self.exponents.min()), int(self.exponents.max())
+        try:
+            with np.errstate(all="ignore"):
+                units = float(self.base) ** np.arange(low, high + 1) / float(self.denominator)
+                return self.magnitudes.astype(float) * units.take(self.exponents - low) * self.signs
+        except OverflowError:
+            return np.full(len(self), np.nan)
+
     def _least_denominator(self, rows: slice) -> int:
         return self.denominator * self.base ** -int(self.exponents[rows].min(initial=0))
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
@@ -83,3 +83,8 @@ class ExpSum:
 def ball_sign(ball: arb) -> int:
     """1 or -1 where the whole ball has that sign, and otherwise 0."""
     return 1 if ball > 0 else -1 if ball < 0 else 0
+
+
+def whole_part(ball: arb) -> fmpz:
+    """An integer near the middle of a finite ball, however tiny that is."""
+    return ball.mid().floor().mid().unique_fmpz()

@@ -40,6 +40,13 @@ def inner_products(
     return total
 
 
+def times(matrix: Limbs, vector: np.ndarray, width: int) -> np.ndarray:
+    """A matrix times a vector of Python integers, whose limbs go through BLAS all at once."""
+    pieces = np.array(split(np.abs(vector), width)).T * np.where(vector < 0, -1, 1)[:, None]
+    parts = inner_products(matrix, [pieces], width, np.matmul).astype(object)
+    return parts @ np.array([1 << (width * k) for k in range(pieces.shape[1])], dtype=object)
+
+
 def _convolve(
     left: Limbs, right: Limbs, product: Callable[[np.ndarray, np.ndarray], np.ndarray]
 ) -> Limbs:

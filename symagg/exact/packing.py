@@ -13,6 +13,7 @@ import orjson
 
 from symagg.exact.columns import Column
 from symagg.exact.numbers import MAX_EXPONENT, Floats, rational
+from symagg.exact.shortest import shortest_decimals
 
 Place = Callable[[int], str]
 
@@ -93,8 +94,11 @@ def read_array(array: np.ndarray, place: Place, floats: Floats) -> Column:
         return Column.of([rational(value, place(i), floats) for i, value in enumerate(array)])
     if floats == "binary":
         return _stored_values(array.astype(np.float64))
-    if array.dtype.itemsize == 8 and (short := _short_decimals(array)) is not None:
-        return short
+    if array.dtype.itemsize == 8:
+        if short := _short_decimals(array):
+            return short
+        if len(array) > _FEW and (full := shortest_decimals(array)):
+            return full
     # orjson prints the shortest decimal at the float's own width, many times faster than repr.
     native = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
     listed = orjson.dumps(native, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]

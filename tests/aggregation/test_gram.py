@@ -6,6 +6,7 @@ import pytest
 
 from symagg import LimitError, Problem
 from symagg.aggregation import gram
+from symagg.exact import products
 
 
 def values(random, n, spread):
@@ -16,7 +17,7 @@ def values(random, n, spread):
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(("n", "spread"), [(1, 0), (127, 0), (150, 12), (150, 200)])
 def test_long_integers_agree_with_fractions(n, spread, weighted, floats, monkeypatch):
-    monkeypatch.setattr(gram, "_MOST_BITS", 10**5)
+    monkeypatch.setattr(products, "_MOST_BITS", 10**5)
     random = np.random.default_rng(n + spread)
     arrays = [values(random, n, spread) for _ in range(4)]
     shares = np.abs(values(random, n, spread)) if weighted else np.ones(n)
@@ -49,3 +50,20 @@ def test_a_gram_matrix_pickles_after_use():
 def test_many_unlike_fractions_are_refused_at_once():
     with pytest.raises(LimitError, match="common denominator"):
         Problem([Fraction(1, 10**9 + i) for i in range(20_000)], [[0] * 20_000])
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("n", "spread"), [(2, 3), (20_000, 3), (30, 200)])
+def test_parts_taken_from_the_data_agree_with_the_whole(n, spread, weighted, monkeypatch):
+    monkeypatch.setattr(gram, "_FEW_CANDIDATES", 0)
+    random = np.random.default_rng(n)
+    y, shares, *candidates = (values(random, n, spread) for _ in range(19))
+    found = Problem(y, candidates, probabilities=np.abs(shares) if weighted else None).gram
+    used, weights = [4, 0, 2], [7**70, -(5**60), 0]
+    parts = found.diagonal, found.block(used), found.times(used, weights), found.form(used, weights)
+    assert "rows" not in vars(found)
+    whole = np.array(found.rows, dtype=object)
+    assert parts[0] == whole.diagonal().tolist() and found.bound >= max(parts[0])
+    assert parts[1].tolist() == whole[used][:, used].tolist()
+    assert parts[2] == (whole[:, used] @ weights).tolist()
+    assert parts[3] == weights @ parts[1] @ weights

@@ -7,50 +7,30 @@ cᵀw can be folded in, as (c_j + c_k)/2 in entry (j, k).
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from flint import fmpq, fmpz_mat
+from flint import fmpz_mat
 
 from symagg.aggregation.gram import Gram
 from symagg.aggregation.simplex.optima import Optima
-from symagg.aggregation.simplex.quadratic import Quadratic, Rows
-from symagg.exact.digits import Rounded, double, rounded
-from symagg.exact.precision import cached_property
+from symagg.aggregation.simplex.optimum import EnclosedOptimum, Optimum, SolvedOptimum
+from symagg.aggregation.simplex.quadratic import SMALL, Quadratic, Rows
 
+__all__ = ["Optimum", "minimise"]
 
-@dataclass(frozen=True, eq=False)
-class Optimum:
-    """The optimal weights of least Euclidean norm, and the value wᵀAw.
-
-    `other` and `separator` are as in the least-squares certificate.
-    """
-
-    weights: list[fmpq]
-    value: fmpq
-    support: tuple[int, ...]
-    other: list[fmpq] | None
-    separator: list[fmpq] | None
-    _quadratic: Quadratic
-
-    @property
-    def unique(self) -> bool:
-        return self.other is None
-
-    def doubles(self) -> list[float]:
-        return list(map(double, self.weights))
-
-    def rounded(self, digits: int) -> list[Rounded]:
-        return [rounded(weight, digits) for weight in self.weights]
-
-    @cached_property
-    def slacks(self) -> list[fmpq]:
-        """(Aw)_j − wᵀAw, which is the same at every optimum."""
-        return self._quadratic.exact_slacks()
+# Up to this size of support, or of entry, the exact solution is about as quick as its enclosure.
+_FEW, _SHORT = 40, 2**64
 
 
 def minimise(matrix: Gram | fmpz_mat | Rows, start: Iterable[int] | None = None) -> Optimum:
-    """`start` is a guess at the support. It changes the time, never the answer."""
+    """`start` is a guess at the support. It changes the time, never the answer.
+
+    For a large `Gram`, the support is certified and the exact weights wait until they are read.
+    """
     if isinstance(matrix, Gram):
+        if start is None and len(matrix) > SMALL and matrix.bound >= _SHORT:
+            start = _guess(matrix)
+            if len(start) > _FEW and (enclosed := EnclosedOptimum(matrix, start)).is_certified():
+                return enclosed
         matrix = matrix.rows
     rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else matrix
     quadratic = Quadratic(rows)
@@ -61,16 +41,12 @@ def minimise(matrix: Gram | fmpz_mat | Rows, start: Iterable[int] | None = None)
         separator, other = optima.separator_or_other()
         if other is not None and (least := optima.least_norm()) != point:
             point, other = least, point
+    return SolvedOptimum(quadratic, point, other, separator)
 
-    def dense(vector: dict[int, fmpq]) -> list[fmpq]:
-        zero = fmpq(0)
-        return [vector.get(j, zero) for j in range(len(rows))]
 
-    return Optimum(
-        dense(point),
-        quadratic.value,
-        tuple(sorted(point)),
-        None if other is None else dense(other),
-        None if separator is None else dense(separator),
-        quadratic,
-    )
+def _guess(gram: Gram) -> list[int]:
+    from symagg.aggregation.simplex.guess import guess_from_residuals, guess_support
+
+    residuals = gram.rough_residuals()
+    rough = [] if residuals is None else guess_from_residuals(residuals)
+    return rough or guess_support(gram.rows, gram.diagonal.index(min(gram.diagonal)))

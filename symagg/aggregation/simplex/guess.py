@@ -30,6 +30,19 @@ def guess_support(rows: Rows, best: int) -> list[int]:
         return _nearest(centred.astype(float), slopes.astype(float))
 
 
+def guess_from_residuals(residuals: np.ndarray) -> list[int]:
+    """The same from the points themselves, which are overwritten. It is empty if they overflow."""
+    with np.errstate(all="ignore"):
+        best = residuals[np.vecdot(residuals, residuals).argmin()].copy()
+        residuals -= best
+        centred, slopes = residuals @ residuals.T, residuals @ best
+        # Lengths below 1 count as 1, as they do for integers.
+        unit = np.min(centred.diagonal(), where=centred.diagonal() > 0, initial=np.inf)
+        centred, slopes = centred / unit, slopes / unit
+        finite = np.isfinite(centred).all() and np.isfinite(slopes).all()
+        return _nearest(centred, slopes) if finite else []
+
+
 def _nearest(centred: np.ndarray, slopes: np.ndarray) -> list[int]:
     lengths = np.sqrt(np.maximum(centred.diagonal(), 1))
     factor, order, rank, _ = lapack.dpstrf(centred / lengths / lengths[:, None])

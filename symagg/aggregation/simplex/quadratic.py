@@ -11,7 +11,7 @@ from symagg.aggregation.simplex.active_set import Point, Ray, descend
 Rows = Sequence[Sequence[int | fmpz]]
 
 # Up to this size the exact loop needs no float guess, nor SciPy's import.
-_SMALL = 40
+SMALL = 40
 
 
 class Quadratic:
@@ -27,7 +27,7 @@ class Quadratic:
     def solve(self, start: Iterable[int] | None = None) -> Point:
         rows = self.rows
         best = min(range(len(rows)), key=lambda j: rows[j][j])
-        if start is None and len(rows) > _SMALL:
+        if start is None and len(rows) > SMALL:
             from symagg.aggregation.simplex.guess import guess_support
 
             start = guess_support(rows, best)

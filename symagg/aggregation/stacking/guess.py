@@ -10,10 +10,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq, fmpz_mat
+from flint import arb, fmpz_mat
 
 from symagg.aggregation.simplex.quadratic import Quadratic
 from symagg.aggregation.stacking.likelihoods import Likelihoods, as_matrix, mix
+from symagg.exact.expsum import whole_part
 
 # Positive weights, as balls of radius 0. Those left out are zero.
 Guess = dict[int, arb]
@@ -63,7 +64,7 @@ def refined(data: Likelihoods, guess: Guess, bits: int) -> Guess:
         used = [*np.flatnonzero(weights > 0).tolist(), *support, *others[:_NEWCOMERS]]
         used = list(dict.fromkeys(used))
         residuals = (ratios[used] - 2) * (roots * arb(2) ** bits)
-        whole = fmpz_mat([list(map(_whole, row)) for row in residuals])
+        whole = fmpz_mat([list(map(whole_part, row)) for row in residuals])
         start = [position for position, j in enumerate(used) if j in support]
         best = Quadratic((whole * whole.transpose()).tolist()).solve(start)
         support, target = [used[position] for position in best], np.full(len(data), arb(0))
@@ -87,8 +88,3 @@ def _step_length(changes: np.ndarray, is_worse: Callable[[np.ndarray], Any]) -> 
             break
         length /= 2
     return length
-
-
-def _whole(ball: arb) -> fmpq:
-    # A value such as exp(−10⁹) is too long to write out as a fraction.
-    return ball.mid().floor().mid().unique_fmpz()
