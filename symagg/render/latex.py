@@ -45,8 +45,8 @@ _LONG_WORD = re.compile(rf"\S{{{LONGEST_WORD + 1},}}")
 
 def write(report: Report) -> str:
     """The report as a document that compiles as it stands."""
-    title = [rf"{{\LARGE\bfseries {_inline(report.title)}\par}}\medskip"] if report.title else []
-    body = "\n\n".join([*title, *("\n".join(_lines(block)) for block in unfolded(report.blocks))])
+    blocks = [Heading(report.title, 0), *report.blocks] if report.title else report.blocks
+    body = "\n\n".join("\n".join(_lines(block)) for block in unfolded(blocks))
     body = body.replace("\n\n\\[\n", "\n\\[\n")  # A display belongs to the paragraph before it.
     lines = [_PREAMBLE, *declarations(body), r"\begin{document}", body, r"\end{document}"]
     return "\n".join(lines) + "\n"
@@ -64,6 +64,8 @@ def numeral(text: str) -> str:
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
+        case Heading(text, 0):
+            yield rf"{{\LARGE\bfseries {_inline(text)}\par}}\medskip"
         case Heading(text, level):
             yield rf"\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{_inline(text)}}}"
         case Paragraph(text):
@@ -85,8 +87,14 @@ def _lines(block: Block) -> Iterator[str]:
             yield r"\begin{flushleft}\ttfamily\small"
             yield "\\\\\n".join(rf"\mbox{{}}{line}" for line in lines)
             yield r"\end{flushleft}"
-        case PageBreak():
-            yield r"\clearpage"
+        case PageBreak(running_head):
+            yield from _new_page(_inline(running_head))
+
+
+def _new_page(head: str) -> Iterator[str]:
+    yield r"\cleardoublepage" if head else r"\clearpage"
+    if head:
+        yield rf"\pagestyle{{myheadings}}\markboth{{{head}}}{{{head}}}\setcounter{{page}}{{1}}"
 
 
 def _inline(text: Text) -> str:

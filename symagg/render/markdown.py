@@ -42,13 +42,20 @@ def for_jupyter(blocks: Sequence[Block], title: str = "", depth: int = 1) -> str
     return _Writer(dollar=r"<span>\$</span>", depth=depth).document(blocks, title)
 
 
+def span(text: Text) -> str:
+    """Text within a line of a Markdown document."""
+    return _Writer(dollar=r"\$", depth=1).inline(text)
+
+
 @dataclass(frozen=True)
 class _Writer:
     dollar: str
     depth: int
 
     def document(self, blocks: Sequence[Block], title: str) -> str:
-        return "\n\n".join(map(self.block, [Heading(title, 0), *blocks] if title else blocks))
+        shown = [Heading(title, 0), *blocks] if title else blocks
+        # A rule on the first line would open front matter.
+        return "\n\n".join(map(self.block, shown)).removeprefix("---\n\n")
 
     def block(self, block: Block) -> str:
         match block:

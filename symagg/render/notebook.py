@@ -1,6 +1,7 @@
 """A report as a Jupyter notebook: Python becomes code cells, and the rest Markdown."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import nbformat
 from nbformat import v4
@@ -23,7 +24,12 @@ def write(report: Report) -> str:
             cells.append(v4.new_code_cell(first.source, id=f"cell-{place}"))
         else:
             cells.append(v4.new_markdown_cell(for_jupyter(group), id=f"cell-{place}"))
-    return nbformat.writes(v4.new_notebook(cells=cells, metadata=_METADATA)) + "\n"
+    return notebook(cells, {})
+
+
+def notebook(cells: list[Any], metadata: dict[str, Any]) -> str:
+    """A Python notebook of these cells."""
+    return nbformat.writes(v4.new_notebook(cells=cells, metadata=_METADATA | metadata)) + "\n"
 
 
 def _runs(block: Block) -> bool:

@@ -47,7 +47,7 @@ Span = str | Math | Numeral | Verbatim | Strong
 
 @dataclass(frozen=True)
 class Heading:
-    """The start of a section. Level 1 is directly under the report's title."""
+    """The start of a section. Level 0 is that of a report's title."""
 
     text: Text
     level: int = 1
@@ -109,7 +109,12 @@ class Code:
 
 @dataclass(frozen=True)
 class PageBreak:
-    """A new page, or a rule in formats without pages."""
+    """A new page, or a rule in formats without pages.
+
+    A `running_head` starts a document within the document, on a fresh leaf, at page 1.
+    """
+
+    running_head: str = ""
 
 
 Block = Heading | Paragraph | Equation | Table | Items | Code | PageBreak
