@@ -1,22 +1,40 @@
 """Set exercises, with a separate key of exact answers and solutions."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from symagg.cli import problem_options as options
+from symagg.cli import sheet_files
 from symagg.cli.output import Destination, Formats
 from symagg.errors import SymaggError
 from symagg.render import formats
 
 if TYPE_CHECKING:
     from symagg.exercises.model import Exercise
+    from symagg.exercises.papers import Paper
 
-FORMATS = Formats("text", "markdown", "latex", "json", "ipynb", moodle=".xml")
+FORMATS = Formats(
+    "text", "markdown", "latex", "json", "ipynb", moodle=".xml", qti=".zip", nbgrader=""
+)
+# These hold the answers, for a system that keeps them from the students.
+_FOR_COURSES = {"moodle": "Moodle", "qti": "Canvas", "nbgrader": "nbgrader"}
 
+Files = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[FILE]...", help="Exercise files (.toml), or one problem."),
+]
+Roster = Annotated[
+    Path | None,
+    typer.Option("--students", metavar="FILE", help="Set a paper for each row of this roster."),
+]
 Count = Annotated[
     int | None,
     typer.Option(
@@ -24,7 +42,8 @@ Count = Annotated[
     ),
 ]
 Seed = Annotated[
-    int | None, typer.Option("--seed", metavar="N", help="The seed of the variants; by default 0.")
+    int | None,
+    typer.Option("--seed", metavar="N", help="The seed of the variants; by default a secret one."),
 ]
 Kinds = Annotated[
     list[str] | None,
@@ -47,16 +66,22 @@ SheetFile = Annotated[
 
 
 def command(
-    file: options.File = None,
+    files: Files = None,
     count: Count = None,
     seed: Seed = None,
     kind: Kinds = None,
+    students: Roster = None,
     list_kinds: Annotated[bool, typer.Option("--list", help="List the kinds.")] = False,
     choices: Annotated[bool, typer.Option("--choices", help="Make it multiple choice.")] = False,
-    digits: Annotated[int, typer.Option(metavar="N", help="Digits asked of a decimal.")] = 3,
+    digits: Annotated[
+        int | None, typer.Option(metavar="N", help="Digits asked of a decimal; by default 3.")
+    ] = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="The sheet's title.")] = "Exercises",
     no_answers: Annotated[
         bool, typer.Option("--no-answers", help="Only the students' sheet, with no key.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the key of other exercises.")
     ] = False,
     temperature: Temperatures = None,
     response: options.Response = None,
@@ -71,68 +96,194 @@ def command(
     """Set exercises, with a separate key of exact answers and solutions.
 
     Alone, it prints the tutorials' exercises with their answers. --count makes fresh variants,
-    and FILE makes an exercise of your own problem.
+    and --students a paper for each student. A FILE is an exercise that you wrote, or a problem.
     """
-    destination = FORMATS.destination(format, output, [file])
+    files = files or []
+    inputs = [*files, *filter(None, [students])]
+    destination = FORMATS.destination(format, output, inputs)
     if list_kinds:
         return _list_kinds(destination)
-    if no_answers and destination.format == "moodle":
-        raise SymaggError("--no-answers: Moodle needs the answers, and does not show them")
-    keys = [] if no_answers else _key_destinations(destination, file)
+    _check_format(destination, no_answers, students)
 
     # SymPy reads this as it loads. Variants share more expressions than its default cache holds.
     os.environ.setdefault("SYMPY_CACHE_SIZE", "20000")
     from symagg.exercises import sets
+    from symagg.exercises.papers import named_papers
 
     loading = options.load_options(response, candidates, prior, probabilities, decimal, sheet)
     names = [name.strip().lower() for text in kind or [] for name in text.split(",")]
-    if file:
-        if count is not None or seed is not None or names:
-            raise SymaggError(
-                "--count, --seed and --kind make variants; leave them out with a file"
-            )
+    varied = count is not None or seed is not None or students is not None
+    problem = _problem_file(files, alone=not (varied or names))
+    if not problem and (temperature or any(value is not None for value in loading.values())):
+        raise SymaggError("--temperature and the options on columns need a problem FILE")
+    drawn = seed is None and (varied or (bool(files) and (choices or not problem)))
+    seed = sets.fresh_seed() if drawn else seed
+    roster: list[Any] = _roster(students) if students else [None]
+    if problem:
         from symagg.files import load
 
-        exercises = sets.from_problem(load(file, **loading), options.read_temperatures(temperature))
-    elif temperature or any(value is not None for value in loading.values()):
-        raise SymaggError("--temperature and the options on columns need a problem FILE")
-    elif count is None and seed is None:
-        exercises = sets.standard(names)
+        sheets = [
+            sets.from_problem(load(problem, **loading), options.read_temperatures(temperature))
+        ]
+    elif seed is None:
+        sheets = [sets.standard(names)]
+    elif students:
+        sheets = sets.for_students(len(roster), count, seed, [*files, *names])
     else:
-        exercises = sets.variants(count, seed or 0, names)
-    exercises = sets.adapted(exercises, digits, choices)
-    texts = [(key, _written(exercises, title, key.format, answers=True)) for key in keys]
-    answers = not (keys or no_answers)
-    texts.append((destination, _written(exercises, title, destination.format, answers)))
-    for place, text in texts:
-        place.write(text)
-    if keys:
-        typer.echo(f"Wrote {', '.join(str(place.path) for place, _ in texts[::-1])}", err=True)
+        sheets = [sets.variants(count, seed, [*files, *names])]
+    sheets = [sets.adapted(exercises, digits, choices, seed or 0) for exercises in sheets]
+    _send(
+        _Setting(named_papers(sheets, roster, seed), title, seed),
+        destination,
+        inputs,
+        no_answers,
+        force,
+    )
+    _note(*_doubts(sheets), *([f"Seed {seed}. Keep it from the class."] if drawn else []))
     return None
 
 
-def _key_destinations(sheet: Destination, file: Path | None) -> list[Destination]:
-    """The files beside a sheet: the key as data, and the key in the sheet's format."""
-    if sheet.path is None or (sheet.path.exists() and not sheet.path.is_file()):
-        return []
-    paths = {"json": sheet.path.with_name(f"{sheet.path.stem}-key.json")}
-    if sheet.format not in ("json", "moodle"):
-        suffixes = FORMATS.suffixes[sheet.format]
-        suffix = sheet.path.suffix if sheet.path.suffix.lower() in suffixes else suffixes[0]
-        paths[sheet.format] = paths["json"].with_suffix(suffix)
-    return [Destination(format, path, [file, sheet.path]) for format, path in paths.items()]
+@dataclass(frozen=True, eq=False)
+class _Setting:
+    """Papers that are ready to be written."""
+
+    papers: Sequence["Paper"]
+    title: str
+    seed: int | None
+
+    def key(self, format: str) -> str:
+        from symagg.exercises import report, storing
+
+        key = storing.stored_key if format == "json" else report.papers_key
+        return formats.write(key(self.papers, self.title, self.seed), format)
+
+    def sheet(self, format: str) -> str | bytes:
+        from symagg.exercises import report, storing
+
+        paper = self.papers[0]
+        if format in ("moodle", "qti"):
+            from symagg.exercises.moodle import moodle
+            from symagg.exercises.qti import qti
+
+            return (qti if format == "qti" else moodle)(paper.exercises, self.title, self.seed or 0)
+        if format == "nbgrader":
+            from symagg.exercises.notebooks import nbgrader_source
+
+            return nbgrader_source(paper, self.title, self.seed)
+        if format == "ipynb":
+            return self.notebook(paper)
+        sheet = storing.stored_sheet if format == "json" else report.papers_sheet
+        return formats.write(sheet(self.papers, self.title), format)
+
+    def notebook(self, paper: "Paper") -> str:
+        from symagg.exercises.notebooks import student_notebook
+
+        return student_notebook(paper, self.title)
+
+    def notebooks(self, folder: Path) -> dict[Path, str | bytes]:
+        """A notebook for each student, under a name that is safe on every system."""
+        files: dict[Path, str | bytes] = {}
+        taken: Counter[str] = Counter()
+        for paper in self.papers:
+            name = "-".join(re.findall(r"\w+", str(paper.student)))[:60] or "student"
+            taken[name.casefold()] += 1
+            again = f".{taken[name.casefold()]}" if taken[name.casefold()] > 1 else ""
+            files[folder / f"{name}{again}.ipynb"] = self.notebook(paper)
+        return files
 
 
-def _written(exercises: Sequence["Exercise"], title: str, format: str, answers: bool) -> str:
-    from symagg.exercises import report
-    from symagg.exercises.moodle import moodle
+def _send(
+    setting: _Setting, destination: Destination, inputs: list[Path], no_answers: bool, force: bool
+) -> None:
+    """Print the key, or write the sheet and its keys. No other key is lost without `force`."""
+    format, path = destination.format, destination.path
+    if path is None or not sheet_files.is_file(path):
+        alone = no_answers or format in _FOR_COURSES
+        return destination.write(setting.sheet(format) if alone else setting.key(format))
+    key = cache(setting.key)
+    folder = path.with_suffix("") if format == "ipynb" and setting.papers[0].student else None
+    files = setting.notebooks(folder) if folder else {path: setting.sheet(format)}
+    # These may be work that was handed in, or be a key themselves.
+    guarded = bool(folder) or format == "nbgrader" or path.stem.endswith("-key")
+    changed = [p for p in files if guarded and sheet_files.differs(p, lambda p=p: files[p])]  # type: ignore[misc]
+    stale = sheet_files.stale_keys(path, key, inputs)
+    if not force:
+        sheet_files.refuse([*stale, *changed])
+    # nbgrader releases every file that lies beside a source notebook.
+    keys = [] if no_answers or format == "nbgrader" else sheet_files.key_paths(path, format)
+    files |= {place: key(sheet_files.KEY_FORMATS[place.suffix.lower()]) for place in keys}
+    if folder:
+        folder.mkdir(exist_ok=True)
+    sheet_files.write(files, stale, inputs)
+    if keys:
+        first = f"{len(setting.papers)} notebooks in {folder}" if folder else path
+        _note(f"Wrote {', '.join(map(str, [first, *keys]))}")
+    return None
 
-    if format == "moodle":
-        return moodle(exercises, title)
-    if not answers:
-        return formats.write(report.sheet(exercises, title, cells=format == "ipynb"), format)
-    key = report.stored_key if format == "json" else report.key
-    return formats.write(key(exercises, title), format)
+
+def _check_format(destination: Destination, no_answers: bool, students: Path | None) -> None:
+    format, to_file = destination.format, sheet_files.is_file(destination.path)
+    if no_answers and format in _FOR_COURSES:
+        system = _FOR_COURSES[format]
+        raise SymaggError(f"--no-answers: {system} needs the answers, and does not show them")
+    if students and format in _FOR_COURSES:
+        raise SymaggError(
+            f"--students: {_FOR_COURSES[format]} has one source for the whole class; "
+            "use --count, or write the papers as .tex, .md or .ipynb"
+        )
+    if format == "qti" and destination.path is None:
+        raise SymaggError("--format qti writes a zip; name it with --output, such as quiz.zip")
+    if students and format == "ipynb" and not to_file:
+        raise SymaggError("--students: give --output NAME.ipynb, to get a folder NAME of notebooks")
+
+
+def _problem_file(files: Sequence[Path], alone: bool) -> Path | None:
+    """The file that holds a problem and no exercise, if there is one."""
+    if not files:
+        return None
+    from symagg.exercises.authored import is_exercise_file
+
+    problems = [file for file in files if not is_exercise_file(file)]
+    if problems and (files[1:] or not alone):
+        raise SymaggError(
+            f"{problems[0]}: --count, --seed, --kind and --students make variants, and a problem "
+            'has none; give it alone, or an exercise file with schema = "symagg.exercise/1"'
+        )
+    return problems[0] if problems else None
+
+
+def _roster(path: Path) -> list[Any]:
+    from symagg.exercises.roster import read_roster
+
+    students, skipped = read_roster(path)
+    if skipped:
+        _note(f"{path}: these rows hold totals or headings: {', '.join(map(str, skipped))}")
+    return students
+
+
+def _doubts(sheets: Sequence[Sequence["Exercise"]]) -> list[str]:
+    """Notes on lines of solutions that were not decided, and on variants that students share."""
+    exercises = [exercise for sheet in sheets for exercise in sheet]
+    notes: dict[tuple[str, str], str] = {}
+    for exercise in exercises:
+        for where, doubt in exercise.question.doubts.items():
+            notes.setdefault((exercise.kind, where), f"{exercise.kind}: {where}: {doubt}")
+    dealt = Counter(exercise.kind for exercise in exercises)
+    distinct = Counter(kind for kind, _ in {(e.kind, e.given) for e in exercises})
+    shared = [
+        f"{kind} has {distinct[kind]:,} distinct variant{'s' * (distinct[kind] > 1)}, "
+        "so some students share one"
+        for kind in dealt
+        if distinct[kind] < dealt[kind]
+    ]
+    return [*notes.values(), *shared]
+
+
+def _note(*lines: str) -> None:
+    from symagg.render.plain import printable
+
+    for line in lines:
+        typer.echo(printable(line), err=True)
 
 
 def _list_kinds(destination: Destination) -> None:

@@ -26,8 +26,6 @@ from symagg.terms import Number, children, free_names
 
 Status = Literal["correct", "incorrect", "invalid", "undecided"]
 
-# The ranges of the symbols that exercises are written in.
-SHEET_ASSUMES = "T > 0, n > 0, 0 <= q <= 1, 0 <= w <= 1, R_1 >= 0, R_2 >= 0, S >= 0"
 # A wrong decimal is put down to a mistake only if it shows this many of that mistake's digits.
 DIAGNOSIS_DIGITS = 2
 
@@ -74,7 +72,6 @@ def grade(answer: object, expected: Any, *, digits: int | None = None, assuming:
     """
     part = expected if isinstance(expected, Part) else Part("", expected, assuming=())
     assumed = assumptions(assuming) + assumptions(part.assuming)
-    assumed += assumptions(SHEET_ASSUMES) if part is expected else ()
     needed = part.digits if digits is None else check_digits(digits)
     if part is expected and part.answer is None:
         return Grade("undecided", "", "This part is marked by hand.")

@@ -3,20 +3,23 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import exact_text
+from symagg.exact.numbers import exact_text, quoted
 from symagg.exercises.grading import grade
-from symagg.exercises.parts import Part, Trap, Value, entries
+from symagg.exercises.papers import paper_id
+from symagg.exercises.parts import USUAL_RANGES, Part, Trap, Value, entries, read_points
+from symagg.exercises.roster import Student
 from symagg.exercises.subjects import Subject
 from symagg.files.grid import reading
 
 KEY_SCHEMA = "symagg.key/1"
+PAPERS_SCHEMA = "symagg.key/2"
 MAX_KEY_BYTES = 2**29
 
 _LABEL = re.compile(
@@ -33,8 +36,46 @@ def part_label(text: str) -> str | None:
     return f"{match[1]}{match[2].lower()}" if match else None
 
 
-def read_key(path: Path) -> dict[str, Part]:
-    """The parts of a JSON key, by label. Their formulas are read when they are first used."""
+@dataclass(frozen=True)
+class Answers:
+    """One paper of a key. A sheet that everyone gets has no student, and if it is old, no id."""
+
+    id: str
+    student: Student | None
+    parts: Mapping[str, Part]
+
+
+def read_key(path: Path, paper: str | None = None) -> Mapping[str, Part]:
+    """The parts of a JSON key by label: those of its sheet, or of the paper with this id."""
+    papers = read_papers(path)
+    if paper is None and papers[0].student:
+        raise SymaggError(f"{path}: each student has a paper of their own; say which with --paper")
+    for found in papers:
+        if paper is None or found.id == paper_id(paper):
+            return found.parts
+    raise SymaggError(f"{path}: there is no paper {quoted(paper or '')}")
+
+
+def read_papers(path: Path) -> list[Answers]:
+    """Every paper of a JSON key. Its formulas are read when they are first used."""
+    document = read_document(path)
+    try:
+        stored = document["papers"] if document["schema"] == PAPERS_SCHEMA else [document]
+        papers = [
+            Answers(_text(paper.get("id", "")), _student(paper), dict(_parts(paper)))
+            for paper in stored
+        ]
+        if len({paper.id for paper in papers}) < max(len(papers), 1):
+            raise SymaggError("it has no papers, or two with one id")
+        return papers
+    except KeyError as error:
+        raise SymaggError(f"{path}: the key is damaged: the field {error} is missing") from None
+    except (TypeError, AttributeError, SymaggError) as error:
+        raise SymaggError(f"{path}: the key is damaged: {error}") from None
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """The JSON of a key, of either version."""
     with reading(path):
         if path.stat().st_size > MAX_KEY_BYTES:
             raise LimitError(f"{path}: the key is larger than {MAX_KEY_BYTES:,} bytes")
@@ -43,39 +84,58 @@ def read_key(path: Path) -> dict[str, Part]:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise SymaggError(f"{path}: give the key that ends in .json; this is not JSON") from error
-    schema = document.get("schema") if isinstance(document, dict) else None
-    if schema != KEY_SCHEMA:
-        raise SymaggError(f'{path}: this is not a key; its schema should be "{KEY_SCHEMA}"')
-    try:
-        return dict(_parts(document))
-    except KeyError as error:
-        raise SymaggError(f"{path}: the key is damaged: the field {error} is missing") from None
-    except (TypeError, AttributeError, SymaggError) as error:
-        raise SymaggError(f"{path}: the key is damaged: {error}") from None
+    if not isinstance(document, dict) or document.get("schema") not in (KEY_SCHEMA, PAPERS_SCHEMA):
+        raise SymaggError(
+            f'{path}: this is not a key; its schema should be "{KEY_SCHEMA}" or "{PAPERS_SCHEMA}"'
+        )
+    return document
 
 
-def _parts(document: Mapping[str, Any]) -> Iterator[tuple[str, Part]]:
-    for exercise in document["exercises"]:
-        posed = cache(partial(_posed_again, exercise))
-        names = tuple(map(_text, exercise.get("given", {}).get("names", ())))
-        for place, stored in enumerate(exercise["parts"]):
-            part = _part(stored, partial(_traps, posed, place))
-            assuming = tuple(map(_text, stored.get("assuming", ())))
-            subject = cache(partial(_subject, posed, place, part.answer))
-            part = replace(part, names=names, assuming=assuming, find_subject=subject)
-            yield _text(stored["id"]), part
-
-
-def _part(stored: Mapping[str, Any], traps: Callable[[Value], Iterable[Trap]]) -> Part:
-    prompt, digits = _text(stored["prompt"]), check_digits(stored["digits"])
+def _part(stored: Mapping[str, Any]) -> Part:
+    """A part from its entry in a key, with the mistakes that the entry lists."""
+    part = Part(
+        _text(stored.get("prompt", "")),
+        None,
+        digits=check_digits(stored["digits"]),
+        assuming=tuple(map(_text, stored.get("assuming", USUAL_RANGES))),
+        points=read_points(stored.get("points", 1)),
+    )
     if stored["type"] == "open":
-        return Part(prompt, None, digits=digits)
+        return part
     if stored["type"] == "word":
-        words = tuple(map(_text, stored["words"]))
-        return Part(prompt, _text(stored["answer"]), words=words, digits=digits)
-    answer = _value(stored["answer"])
+        return replace(part, answer=_text(stored["answer"]), words=(*map(_text, stored["words"]),))
+    traps = [
+        Trap(_text(mistake["name"]), _text(mistake["feedback"]), _value(mistake["value"]))
+        for mistake in stored.get("mistakes", ())
+    ]
     options = tuple(_value(option["value"]) for option in stored["options"])
-    return Part(prompt, answer, partial(traps, answer), options=options, digits=digits)
+    return replace(part, answer=_value(stored["answer"]), options=options, find_traps=lambda: traps)
+
+
+def stored_parts(exercise: Mapping[str, Any]) -> Iterator[tuple[str, Part]]:
+    """An exercise's parts with their labels. Those of a built-in kind know its mistakes."""
+    posed = cache(partial(_posed_again, exercise))
+    for place, stored in enumerate(exercise["parts"]):
+        part = _part(stored)
+        if "mistakes" not in stored:
+            part = replace(
+                part,
+                names=tuple(map(_text, exercise.get("given", {}).get("names", ()))),
+                find_traps=partial(_traps, posed, place, part.answer),
+                find_subject=cache(partial(_subject, posed, place, part.answer)),
+            )
+        yield _text(stored["id"]), part
+
+
+def _parts(paper: Mapping[str, Any]) -> Iterator[tuple[str, Part]]:
+    return (labelled for exercise in paper["exercises"] for labelled in stored_parts(exercise))
+
+
+def _student(paper: Mapping[str, Any]) -> Student | None:
+    if "student" not in paper:
+        return None
+    name, ids = paper["student"]["name"], paper["student"]["ids"]
+    return Student(_text(name), {heading: _text(id) for heading, id in ids.items()})
 
 
 def _posed_again(exercise: Mapping[str, Any]) -> Sequence[Part]:
@@ -111,8 +171,9 @@ def _unedited(posed: Callable[[], Sequence[Part]], place: int, answer: Value) ->
 
 def _value(stored: Any) -> Value:
     if isinstance(stored, list):
-        return tuple(_text(entry["exact"]) for entry in stored)
-    return _text(stored["exact"])
+        return tuple(map(_value, stored))
+    # A number with no closed form is stored as a long decimal.
+    return _text(stored["decimal"] if stored["exact"] is None else stored["exact"])
 
 
 def _text(stored: object) -> str:

@@ -1,52 +1,50 @@
-"""A class's answers, in a file with a row for each student, marked against a key."""
+"""A class's scripts, each marked against its own paper."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
 from symagg.display import Displayed
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import SymaggError
+from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted
 from symagg.exercises.grading import Grade, grade
-from symagg.exercises.key import part_label
-from symagg.exercises.parts import Part
-from symagg.files.grid import Row, rows
-
-MAX_ANSWERS = 1_000_000
+from symagg.exercises.handins import read_notebooks
+from symagg.exercises.key import Answers
+from symagg.exercises.papers import is_paper_id, paper_id
+from symagg.exercises.scripts import Script, read_class_file
+from symagg.exercises.targets import assumptions
 
 BLANK = Grade("incorrect", "", "No answer is given.")
 
-# The details of a row that sums up the class or describes the columns. The last few words can be
-# surnames, so they count only with nothing beside them.
-_NO_STUDENT = re.compile(
-    r"(((class|grand|overall|sub) ?)?(totals?|average|avg|median|minimum|maximum)|answer key"
-    r"|max\w*\.? (points|marks)|(points|marks) (possible|available)|out of|units?)[\d\W]*"
-    r"|(sum|mean|count|points|marks)\W*|```",
-    re.IGNORECASE,
-)
-
 
 @dataclass(frozen=True)
-class Script:
-    """One student's row: the cells that say who it is, and each answer with its grade."""
+class Marked:
+    """A script with its paper and its grades, or with neither, and the `fault` that kept it so."""
 
-    row: int
-    details: tuple[str, ...]
-    answers: Mapping[str, str]
+    script: Script
+    paper: Answers | None
     grades: Mapping[str, Grade]
+    fault: str = ""
+
+    def points(self, label: str) -> Fraction | None:
+        """What a part has earned, or None while a person must decide."""
+        if self.paper is None or label not in self.grades or label in self.to_review:
+            return None
+        return self.paper.parts[label].points * (self.grades[label].status == "correct")
 
     @property
-    def total(self) -> int:
-        return sum(found.status == "correct" for found in self.grades.values())
+    def total(self) -> Fraction:
+        return sum(filter(None, map(self.points, self.grades)), Fraction(0))
 
     @property
-    def is_student(self) -> bool:
-        """Not so for a total, nor for a nameless row with nothing to read, such as one of units."""
-        if any(self.details):
-            return not _NO_STUDENT.fullmatch(" ".join(self.details).strip())
-        return not self.details or any(found.read_as for found in self.grades.values())
+    def out_of(self) -> Fraction:
+        """The points of the parts that were asked, without those that are marked by hand."""
+        parts = [self.paper.parts[label] for label in self.grades] if self.paper else []
+        return sum((part.points for part in parts if part.answer is not None), Fraction(0))
 
     @property
     def to_review(self) -> list[str]:
@@ -56,107 +54,149 @@ class Script:
 
 
 @dataclass(frozen=True)
-class Marks(Displayed):
-    """The marks of a class. `out_of` counts the file's parts that are not marked by hand.
+class Tally:
+    """How a class did on one part. Mistakes are counted by name, the commonest first."""
 
-    `missing` are the parts with no column, and `skipped` the rows that are no student's.
+    label: str
+    correct: int
+    incorrect: int
+    to_review: int
+    mistakes: Sequence[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class Marks(Displayed):
+    """The marks of a class.
+
+    `missing` are the parts with no column, `skipped` the rows or files that are no student's, and
+    `absent` the papers that no script was found for. `suspect` rows are marked, but may be totals.
     """
 
-    reported_by = "symagg.exercises.feedback:marks_report"
+    reported_by = "symagg.exercises.marks_report:marks_report"
 
     details: tuple[str, ...]
     labels: tuple[str, ...]
-    scripts: tuple[Script, ...]
-    out_of: int
+    marked: tuple[Marked, ...]
     missing: tuple[str, ...]
-    skipped: tuple[int, ...]
+    skipped: tuple[int | str, ...]
+    absent: tuple[Answers, ...]
+    suspect: Mapping[int, str]
+
+    @property
+    def unmarked(self) -> list[Marked]:
+        return [entry for entry in self.marked if entry.fault]
+
+    @property
+    def repeated(self) -> list[list[Marked]]:
+        """The scripts that share one student's paper."""
+        by_paper = defaultdict(list)
+        for entry in self.marked:
+            if entry.paper and entry.paper.student:
+                by_paper[entry.paper.id].append(entry)
+        return [entries for entries in by_paper.values() if entries[1:]]
+
+    def tallies(self) -> Iterator[Tally]:
+        for label in self.labels:
+            grades = [entry.grades[label] for entry in self.marked if label in entry.grades]
+            statuses = Counter(found.status for found in grades)
+            mistakes = Counter(" or ".join(found.mistakes) for found in grades if found.mistakes)
+            review = statuses["invalid"] + statuses["undecided"]
+            yield Tally(
+                label, statuses["correct"], statuses["incorrect"], review, mistakes.most_common()
+            )
 
 
 def mark(
     path: Path,
-    key: Mapping[str, Part],
+    papers: Sequence[Answers],
     digits: int | None = None,
+    assuming: Sequence[str] = (),
     progress: Callable[[int, int], None] | None = None,
 ) -> Marks:
-    """Mark a delimited file or a workbook whose header names the parts: name, 1a, 1b, ..."""
-    found = rows(path)
-    header = _header(path, found, key)
-    columns = _columns(path, header, key)
-    others = [place for place in range(len(header[1])) if place not in columns.values()]
-    table = _table(path, found, len(header[1]))
+    """Mark a class's file, or a folder of notebooks, against the papers of a key."""
+    # A fault in these is none of the key's.
+    assumptions(assuming), check_digits(1 if digits is None else digits)
+    parts = {label: part for paper in papers for label, part in paper.parts.items()}
+    found = (read_notebooks if path.is_dir() else read_class_file)(path, parts)
+    register = _Register(papers)
+    by_id = {paper.id: paper for paper in papers}
 
     @cache
-    def graded(label: str, answer: str) -> Grade:
+    def graded(id: str, label: str, answer: str) -> Grade:
         try:
-            return grade(answer, key[label], digits=digits) if answer else BLANK
+            part = by_id[id].parts[label]
+            return grade(answer, part, digits=digits, assuming=assuming) if answer else BLANK
         except SymaggError as error:
             raise SymaggError(f"the key, part {label}: {error}") from None
 
-    scripts = []
-    for done, (number, cells) in enumerate(table):
+    marked, skipped = [], list(found.skipped)
+    for done, script in enumerate(found.scripts):
         if progress:
-            progress(done, len(table))
-        answers = {label: cells[place] for label, place in columns.items()}
-        grades = {label: graded(label, answer) for label, answer in answers.items()}
-        scripts.append(Script(number, tuple(cells[place] for place in others), answers, grades))
-    headings = {number for number, cells in table if cells == header[1]}
-    students = {s.row: s for s in scripts if s.is_student and s.row not in headings}
-    if not students:
+            progress(done, len(found.scripts))
+        paper = script.fault or register.paper_of(script)
+        if isinstance(paper, str):
+            marked.append(Marked(script, None, {}, paper))
+            continue
+        grades = {
+            label: Grade("undecided", "", script.doubts[label])
+            if label in script.doubts
+            else graded(paper.id, label, answer)
+            for label, answer in script.answers.items()
+            if label in paper.parts
+        }
+        # A row with no name and nothing to read, such as one of units, is no student's.
+        if script.details and not any([*script.details, *(g.read_as for g in grades.values())]):
+            skipped.append(script.row)
+        else:
+            marked.append(Marked(script, paper, grades))
+    if not marked:
         raise SymaggError(f"{path}: there are no students below the header")
-    automatic = [label for label, part in key.items() if part.answer is not None]
+    sat = {entry.paper.id for entry in marked if entry.paper}
     return Marks(
-        tuple(header[1][place] for place in others),
-        tuple(columns),
-        tuple(students.values()),
-        out_of=sum(label in columns for label in automatic),
-        missing=tuple(label for label in automatic if label not in columns),
-        skipped=tuple(number for number, _ in table if number not in students),
+        found.details,
+        found.labels,
+        tuple(marked),
+        missing=tuple(
+            k for k, p in parts.items() if p.answer is not None and k not in found.labels
+        ),
+        skipped=tuple(sorted(skipped)),
+        absent=tuple(paper for paper in papers if paper.student and paper.id not in sat),
+        suspect={} if papers[0].student else found.suspect,
     )
 
 
-def _header(path: Path, found: Iterator[Row], key: Mapping[str, Part]) -> Row:
-    """The first row that names a part, without empty cells at its end."""
-    for number, cells in found:
-        if any(part_label(cell) in key for cell in cells):
-            return number, _trimmed(cells)
-    example = ", ".join(list(key)[:3])
-    raise SymaggError(
-        f"{path}: no row names the parts; the header should read: name, {example}, ..."
-    )
+class _Register:
+    """Who was given which paper."""
 
+    def __init__(self, papers: Sequence[Answers]) -> None:
+        self.papers = {paper.id: paper for paper in papers}
+        self.holders: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for paper in papers:
+            for heading, clue in paper.student.clues.items() if paper.student else ():
+                self.holders[heading][clue].add(paper.id)
 
-def _columns(path: Path, header: Row, key: Mapping[str, Part]) -> dict[str, int]:
-    """The position of each part's column, in the order of the key."""
-    number, cells = header
-    columns: dict[str, int] = {}
-    for place, cell in enumerate(cells):
-        if label := part_label(cell):
-            where = f"{path}, row {number}, column {quoted(cell)}"
-            if label not in key:
-                raise SymaggError(f"{where}: the key has no part {label}; is it this sheet's key?")
-            if label in columns:
-                raise SymaggError(f"{where}: part {label} has two columns")
-            columns[label] = place
-    return {label: columns[label] for label in key if label in columns}
-
-
-def _table(path: Path, found: Iterator[Row], width: int) -> list[Row]:
-    table: list[Row] = []
-    for number, untrimmed in found:
-        cells = _trimmed(untrimmed)
-        if len(cells) > width:
-            raise SymaggError(
-                f"{path}, row {number}: there are {len(cells)} cells, but the header has {width}; "
-                "put quotes around an answer that holds the separator"
-            )
-        if (len(table) + 1) * width > MAX_ANSWERS:
-            raise LimitError(f"{path}: there are more than {MAX_ANSWERS:,} cells")
-        table.append((number, cells + [""] * (width - len(cells))))
-    return table
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    stripped = [cell.strip() for cell in cells]
-    while stripped and not stripped[-1]:
-        stripped.pop()
-    return stripped
+    def paper_of(self, script: Script) -> Answers | str:
+        """The one paper that all of a script's details allow, or why there is none."""
+        sheet = next(iter(self.papers.values()))
+        id = paper_id(script.paper)
+        # With one sheet for everyone, only a real id can show that a script is of another.
+        if sheet.student is None and not is_paper_id(id):
+            return sheet
+        if id and id not in self.papers:
+            return f"the key has no paper {quoted(script.paper)}"
+        allowed = [{id}] if id else []
+        for heading, clue in script.student.clues.items():
+            if holders := self.holders.get(heading, {}).get(clue):
+                allowed.append(holders)
+            elif heading in self.holders and heading != "name" and not id:
+                return f"nobody on the roster has this {heading}, and no paper id is given"
+        if not allowed:
+            return "no paper id is given, and the roster has nobody of this name"
+        common = set.intersection(*allowed)
+        if len(common) == 1:
+            return self.papers[common.pop()]
+        if common:
+            return "several students have this name; give the paper id"
+        if id:
+            return f"paper {id} was set for {self.papers[id].student}"
+        return "the name and the id are those of different students"

@@ -1,15 +1,16 @@
 """An exercise, the numbers that it is made from, and a kind of exercise."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Any
 
 from symagg.aggregation.problem import Problem
-from symagg.exact.numbers import rational
-from symagg.exercises.parts import Part
+from symagg.exact.numbers import exact_text, rational
+from symagg.exact.precision import cached_property
+from symagg.exercises.parts import Part, Value
 from symagg.render.report import Block
 
 Numbers = tuple[int | Fraction, ...]
@@ -45,6 +46,8 @@ class Given:
             if value
         }
 
+    public = stored
+
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Given":
         """The numbers that `stored` wrote."""
@@ -62,33 +65,58 @@ def _fraction(text: str) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
+@dataclass(frozen=True)
+class Drawn:
+    """The values drawn for an exercise file, by name. Its wording shows those in `shown`."""
+
+    values: tuple[tuple[str, Value], ...]
+    shown: frozenset[str]
+
+    def stored(self) -> dict[str, Any]:
+        """The values as text such as "1/2"."""
+        return {name: _each(exact_text, value) for name, value in self.values}
+
+    def public(self) -> dict[str, Any]:
+        """What a student may see. A drawn value that is not shown may be the answer."""
+        return {name: value for name, value in self.stored().items() if name in self.shown}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} = {value}" for name, value in self.values)
+
+
 @dataclass(frozen=True, eq=False)
 class Question:
-    """What is stated and asked, and the worked solution, which is written only if it is shown."""
+    """What is stated and asked, and the worked solution, which is written only if it is shown.
+
+    `doubts` are the solution's lines that `check` could not decide, each with the reason.
+    """
 
     statement: Sequence[Block]
     parts: Sequence[Part]
     solve: Callable[[], Sequence[Block]]
+    doubts: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def solution(self) -> Sequence[Block]:
         return self.solve()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     """A kind of exercise. Students see its `title`, which gives no answer away.
 
     `example` holds the tutorials' own numbers. `draw` returns fresh ones, or None where they lack
-    the property that `promise` states; a conceptual kind has no `draw`.
+    the property that `promise` states; a conceptual kind has no `draw`. The kind of an exercise
+    `file` draws its own named values, or returns the requirement that they fail.
     """
 
     name: str
     title: str
-    pose: Callable[[Given], Question]
+    pose: Callable[[Any], Question]
     example: Given | None = None
-    draw: Callable[[Random], Given | None] | None = None
+    draw: Callable[[Random], Given | Drawn | str | None] | None = None
     promise: str = ""
+    file: Path | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +126,7 @@ class Exercise:
     number: int
     kind: str
     title: str
-    given: Given
+    given: Given | Drawn
     question: Question
 
     def labelled(self) -> Iterator[tuple[str, Part]]:

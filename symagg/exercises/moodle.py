@@ -1,74 +1,87 @@
 """Exercises as Moodle XML: a cloze question for each, and an essay for each explanation."""
 
-import html
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from fractions import Fraction
+from math import gcd, lcm
+from string import ascii_lowercase
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from symagg.exact.digits import Rounded, rounded
 from symagg.exercises.model import Exercise
-from symagg.exercises.parts import LETTERS, Part, Trap, Value, entries
-from symagg.exercises.report import TITLE, answer_text, asking, heading, instructions
-from symagg.exercises.traps import distractors, with_options
-from symagg.render.plain import plain, printable
-from symagg.render.report import (
-    Block,
-    Equation,
-    Items,
-    Math,
-    Paragraph,
-    Strong,
-    Table,
-    Text,
-    spans,
+from symagg.exercises.parts import LETTERS, Part, Trap, entries, points_number
+from symagg.exercises.quizzes import (
+    Tolerance,
+    as_html,
+    escaped,
+    is_essay,
+    lead_in,
+    model_answer,
+    quiz_parts,
+    tolerance,
 )
+from symagg.exercises.report import TITLE, Rubric, asking, heading, instructions
+from symagg.exercises.traps import distractors
+from symagg.render.plain import plain, printable
 
-# A key has this many digits more than are asked for.
-GUARD_DIGITS = 5
-# Moodle compares doubles, which hold no more digits than these.
-MOST_DIGITS = 9
-
-# In a gap these end an answer or its feedback, and outside one a brace could open a gap.
-_GAP_SYNTAX = re.compile(r"[{}~\\$]|(?<!&)#")
+# Moodle compares doubles, and widens every tolerance by 10^-28. A key whose digits lie beyond these
+# powers of ten is asked for as a multiple of its own power.
+PLACES = range(-20, 300)
 
 
-def moodle(exercises: Sequence[Exercise], title: str = TITLE) -> str:
-    """A question bank, with a category for each kind."""
+def moodle(exercises: Sequence[Exercise], title: str = TITLE, seed: int = 0) -> str:
+    """A question bank. The questions of a category ask the same parts, so a quiz can draw any."""
+    categories: dict[tuple[str, str, str], list[Element]] = defaultdict(list)
+    for exercise in exercises:
+        for letters, question in _questions(exercise, seed):
+            categories[exercise.kind, question.attrib["type"], letters].append(question)
     quiz = Element("quiz")
-    # A slash would start another category.
-    name = printable(title).replace("/", "-").strip() or TITLE
-    for kind in dict.fromkeys(exercise.kind for exercise in exercises):
+    for (kind, form, letters), questions in categories.items():
+        alone = form == "cloze" and sum(key[:2] == (kind, form) for key in categories) == 1
+        name = kind if alone else f"{kind} ({form} {letters})"
         category = SubElement(quiz, "question", type="category")
-        _field(category, "category", f"$course$/{name}/{kind}")
-        for exercise in (exercise for exercise in exercises if exercise.kind == kind):
-            quiz.extend([*_questions(exercise)])
+        _field(category, "category", f"$course$/{_one_level(title) or TITLE}/{_one_level(name)}")
+        quiz.extend(questions)
     indent(quiz)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, encoding="unicode")}\n'
 
 
-def _questions(exercise: Exercise) -> Iterator[Element]:
-    name = plain(heading(exercise).text)
-    statement = _html(exercise.question.statement)
-    solution = _html(exercise.question.solution)
-    lines = []
-    for label, part in exercise.labelled():
-        part = with_options(part) if _is_formula(part) and not part.options else part
-        if part.answer is None or (_is_formula(part) and not part.options):
-            model_answer = _html([Paragraph(*answer_text(part))]) + solution
-            yield _essay(f"{name} ({label})", statement + _html(asking(part)), model_answer)
+def _one_level(name: str) -> str:
+    """A slash would start another category."""
+    return printable(name).replace("/", "-").strip()
+
+
+def _questions(exercise: Exercise, seed: int) -> Iterator[tuple[str, Element]]:
+    """The exercise's questions, each with the letters of the parts that it asks."""
+    name, rubric = plain(heading(exercise).text), Rubric.of([exercise])
+    gapped = {}
+    for place, (letter, part) in enumerate(
+        zip(ascii_lowercase, quiz_parts(exercise, seed), strict=False)
+    ):
+        if is_essay(part):
+            text = as_html([*lead_in(exercise, place), *asking(part)])
+            answer = as_html(model_answer(exercise, part))
+            yield letter, _essay(f"{name} ({exercise.number}{letter})", text, answer, part.points)
         else:
-            lines.append(f"{_html(asking(part))}<p>{_gaps(part)}</p>")
-    if lines:
+            gapped[letter] = replace(part, prompt=rubric.prompt(part))
+    if gapped:
+        parts = list(gapped.values())
+        lines = (
+            f"{as_html(asking(part))}<p>{_gaps(part, weight)}</p>"
+            for part, weight in zip(parts, _weights(parts), strict=True)
+        )
         note = instructions([exercise], "Give each number as a decimal")
-        yield _question("cloze", name, statement + "".join(lines) + f"<p>{note}</p>", solution)
+        text = f"{as_html(exercise.question.statement)}{''.join(lines)}<p>{note}</p>"
+        yield ", ".join(gapped), _question("cloze", name, text, as_html(exercise.question.solution))
 
 
-def _is_formula(part: Part) -> bool:
-    if part.answer is None or part.words:
-        return False
-    return any(entry.free_symbols for entry in entries(part.answer))
+def _weights(parts: Sequence[Part]) -> list[int]:
+    """The whole weight of each of a part's gaps. Without points, every gap counts alike."""
+    if all(part.points == 1 for part in parts):
+        return [1] * len(parts)
+    shares = [part.points / (1 if part.options else len(entries(part.answer))) for part in parts]
+    unit = Fraction(gcd(*(s.numerator for s in shares)), lcm(*(s.denominator for s in shares)))
+    return [int(share / (1 if unit.denominator == 1 else unit)) for share in shares]
 
 
 def _question(kind: str, name: str, text: str, feedback: str) -> Element:
@@ -79,11 +92,11 @@ def _question(kind: str, name: str, text: str, feedback: str) -> Element:
     return question
 
 
-def _essay(name: str, text: str, model_answer: str) -> Element:
-    question = _question("essay", name, text, model_answer)
-    SubElement(question, "defaultgrade").text = "1"
+def _essay(name: str, text: str, answer: str, points: Fraction) -> Element:
+    question = _question("essay", name, text, answer)
+    SubElement(question, "defaultgrade").text = str(points_number(points))
     SubElement(question, "responseformat").text = "editor"
-    _field(question, "graderinfo", model_answer, format="html")
+    _field(question, "graderinfo", answer, format="html")
     return question
 
 
@@ -91,16 +104,16 @@ def _field(parent: Element, tag: str, text: str, **attributes: str) -> None:
     SubElement(SubElement(parent, tag, attributes), "text").text = text
 
 
-def _gaps(part: Part) -> str:
+def _gaps(part: Part, weight: int) -> str:
     if part.words:
-        return _gap("MULTICHOICE", [_mark(word == part.answer) + word for word in part.words])
+        return _gap(weight, "MULTICHOICE", [_mark(w == part.answer) + w for w in part.words])
     if part.options:
         choices = [
             _mark(option == part.answer) + letter + _feedback(part.trap_for(option))
             for letter, option in zip(LETTERS, part.options, strict=False)
         ]
-        return _gap("MULTICHOICE", choices)
-    gaps = [_numerical(part, place) for place in range(len(entries(part.answer)))]
+        return _gap(weight, "MULTICHOICE", choices)
+    gaps = [_numerical(part, place, weight) for place in range(len(entries(part.answer)))]
     return f"({', '.join(gaps)})" if gaps[1:] else gaps[0]
 
 
@@ -109,70 +122,29 @@ def _mark(right: bool) -> str:
 
 
 def _feedback(trap: Trap | None) -> str:
-    return f"#{_escaped(trap.feedback)}" if trap else ""
+    return f"#{escaped(trap.feedback)}" if trap else ""
 
 
-def _gap(kind: str, answers: list[str]) -> str:
-    return f"{{1:{kind}:{'~'.join(answers)}}}"
+def _gap(weight: int, kind: str, answers: list[str]) -> str:
+    return f"{{{weight}:{kind}:{'~'.join(answers)}}}"
 
 
-def _numerical(part: Part, place: int) -> str:
+def _numerical(part: Part, place: int, weight: int) -> str:
     """The gap for one entry. The key comes first: Moodle takes the first answer that matches."""
     answer, digits = entries(part.answer)[place], part.digits
+    key = tolerance(answer, digits)
+    power = 0 if _fits(key) else key.first_place
+    answers = [f"={_interval(key.in_units_of(power))}"]
     traps = (replace(trap, answer=entries(trap.answer)[place]) for trap in part.traps)
-    wrong = [
-        f"%0%{_interval(trap.answer, digits)}{_feedback(trap)}"
-        for trap in distractors(answer, traps, digits)
-        if not trap.answer.free_symbols
-    ]
-    return _gap("NUMERICAL", [f"={_interval(answer, digits)}", *wrong])
+    for trap in distractors(answer, (t for t in traps if not t.answer.free_symbols), digits):
+        if _fits(wrong := tolerance(trap.answer, digits).in_units_of(power)):
+            answers.append(f"%0%{_interval(wrong)}{_feedback(trap)}")
+    return _gap(weight, "NUMERICAL", answers) + rf" \(\times 10^{{{power}}}\)" * bool(power)
 
 
-@lru_cache(maxsize=4096)
-def _interval(value: Value, digits: int) -> str:
-    """A centre and a tolerance that hold the value, and every proper rounding of it."""
-    digits = min(digits, MOST_DIGITS)
-    centre = rounded(value, digits + GUARD_DIGITS)
-    if not centre.mantissa:
-        return "0:0"
-    # Half a unit in the last digit asked for, and a unit for the rounding of the centre.
-    tolerance = Rounded(5 * 10 ** (GUARD_DIGITS - 1) + 1, centre.exponent)
-    return f"{centre}:{tolerance}"
+def _fits(found: Tolerance) -> bool:
+    return found.last_place in PLACES and found.first_place in PLACES
 
 
-def _html(blocks: Sequence[Block]) -> str:
-    return "".join(map(_block, blocks))
-
-
-def _block(block: Block) -> str:
-    match block:
-        case Equation(math):
-            return rf"<p>\[{html.escape(math.latex)}\]</p>"
-        case Items(items):
-            return f"<ul>{_each('li', items)}</ul>"
-        case Table(header, rows, caption):
-            body = "".join(f"<tr>{_each('td', row)}</tr>" for row in rows)
-            return f"{_each('p', [caption])}<table><tr>{_each('th', header)}</tr>{body}</table>"
-    return _each("p", [block.text])  # type: ignore[union-attr]
-
-
-def _each(tag: str, texts: Sequence[Text]) -> str:
-    return "".join(f"<{tag}>{_inline(text)}</{tag}>" for text in texts)
-
-
-def _inline(text: Text) -> str:
-    pieces = []
-    for span in spans(text):
-        if isinstance(span, Math):
-            pieces.append(rf"\({html.escape(span.latex)}\)")
-        else:
-            words = _escaped(plain(span))
-            pieces.append(f"<strong>{words}</strong>" if isinstance(span, Strong) else words)
-    return "".join(pieces)
-
-
-@lru_cache(maxsize=1024)
-def _escaped(text: str) -> str:
-    """Text that is neither HTML, mathematics nor a gap. An element parts `\\(` for MathJax."""
-    safe = _GAP_SYNTAX.sub(lambda found: f"&#{ord(found[0])};", html.escape(text, quote=False))
-    return re.sub("&#(36|92);", r"<span>\g<0></span>", safe)
+def _interval(found: Tolerance) -> str:
+    return f"{found.centre}:{found.radius}"

@@ -1,22 +1,23 @@
 """A set of exercises as a sheet for students, and as a key with answers and solutions."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass
+from textwrap import shorten
 
 from symagg.aggregation.steps.notation import approximation
-from symagg.exercises.key import KEY_SCHEMA
 from symagg.exercises.kinds import KINDS
-from symagg.exercises.model import Exercise
-from symagg.exercises.parts import LETTERS, Part, Value, entries
+from symagg.exercises.model import Exercise, Given
+from symagg.exercises.papers import Paper
+from symagg.exercises.parts import LETTERS, Part, Value, entries, points_number
 from symagg.exercises.wording import UNBROKEN_ENTRIES, breakable
-from symagg.render import markdown
 from symagg.render.formulas import formula, is_short
+from symagg.render.plain import counted
 from symagg.render.report import (
     Block,
-    Code,
     Heading,
     Inline,
     Items,
+    PageBreak,
     Paragraph,
     Report,
     Strong,
@@ -24,38 +25,61 @@ from symagg.render.report import (
     spans,
 )
 
-SHEET_SCHEMA = "symagg.sheet/1"
 TITLE = "Exercises"
 # The longest exact forms that are shown, in characters: of an answer, and in an option.
 LONGEST_EXACT = 108
 LONGEST_OPTION = 20
 
-
-def sheet(exercises: Sequence[Exercise], title: str = TITLE, cells: bool = False) -> Report:
-    """The questions alone. With `cells`, each is followed by a notebook cell for the answers."""
-    blocks: list[Block] = [Paragraph(instructions(exercises))]
-    for exercise in exercises:
-        blocks += _posed(exercise, answered=False)
-        if cells:
-            blocks.append(
-                Code("\n".join(f"# {label}: " for label, _ in exercise.labelled()), "python")
-            )
-    stored = {"title": title, "exercises": lambda: [_question_data(e) for e in exercises]}
-    return Report(title, blocks, {"schema": SHEET_SCHEMA, **stored})
+_CONVENTIONS = (
+    "A risk is a mean squared error. A candidate's exponential weight is proportional to its "
+    "prior weight times the exponential of minus its risk over the temperature. "
+)
 
 
-def key(exercises: Sequence[Exercise], title: str = TITLE) -> Report:
+def sheet(exercises: Sequence[Exercise], title: str = TITLE) -> Report:
+    """The questions alone."""
+    rubric = Rubric.of(exercises)
+    blocks = [block for exercise in exercises for block in _posed(exercise, rubric)]
+    return Report(title, [Paragraph(instructions(exercises)), *blocks])
+
+
+def key(exercises: Sequence[Exercise], title: str = TITLE, seed: int | None = None) -> Report:
     """The questions with their answers and worked solutions."""
-    blocks: list[Block] = []
+    blocks, rubric = _seed(seed), Rubric.of(exercises)
     for exercise in exercises:
-        blocks += [*_posed(exercise, answered=True), *exercise.question.solution]
+        blocks += [*_posed(exercise, rubric, answered=True), *exercise.question.solution]
     return Report(f"{title}: key", blocks)
 
 
-def stored_key(exercises: Sequence[Exercise], title: str = TITLE) -> Report:
-    """The key as data, from which a class is graded."""
-    stored = {"title": title, "exercises": [_key_data(exercise) for exercise in exercises]}
-    return Report(title, [], {"schema": KEY_SCHEMA, **stored})
+def papers_sheet(papers: Sequence[Paper], title: str = TITLE) -> Report:
+    """The one sheet, or each student's paper on pages of its own."""
+    if papers[0].student is None:
+        return sheet(papers[0].exercises, title)
+    return Report("", [b for p in papers for b in _bound(p, sheet(p.exercises, title))])
+
+
+def papers_key(papers: Sequence[Paper], title: str = TITLE, seed: int | None = None) -> Report:
+    """The key to the one sheet, or who has which paper, and then the key to each."""
+    if papers[0].student is None:
+        return key(papers[0].exercises, title, seed)
+    register = Table(["Student", "Paper"], [[str(paper.student), paper.id] for paper in papers])
+    keys = (block for paper in papers for block in _bound(paper, key(paper.exercises, title)))
+    return Report(f"{title}: keys", [*_seed(seed), register, *keys])
+
+
+def owner(paper: Paper) -> list[Block]:
+    """Whose paper it is."""
+    named = Paragraph(Strong(str(paper.student)), ", paper ", Strong(paper.id))
+    return [named] if paper.student else []
+
+
+def _bound(paper: Paper, report: Report) -> list[Block]:
+    head = PageBreak(f"Paper {paper.id}: {shorten(str(paper.student), 60, placeholder='...')}")
+    return [head, Heading(report.title, 0), *owner(paper), *report.blocks]
+
+
+def _seed(seed: int | None) -> list[Block]:
+    return [] if seed is None else [Paragraph(f"Seed {seed}. Keep it from the class.")]
 
 
 def kinds_report() -> Report:
@@ -71,12 +95,13 @@ def instructions(
 ) -> str:
     """What a student needs to know about all the questions."""
     parts = [part for exercise in exercises for part in exercise.question.parts]
-    digits, choices = max(part.digits for part in parts), any(part.options for part in parts)
+    digits, choices = min(part.digits for part in parts), any(part.options for part in parts)
+    built_in = any(isinstance(exercise.given, Given) for exercise in exercises)
     return (
-        "A risk is a mean squared error. A candidate's exponential weight is proportional to its "
-        "prior weight times the exponential of minus its risk over the temperature. "
-        f"{form} with at least {digits} significant digits."
-    ) + " Where there are options, give the letter of one." * choices
+        _CONVENTIONS * built_in
+        + f"{form} with at least {counted(digits, 'significant digit')}."
+        + " Where there are options, give the letter of one." * choices
+    )
 
 
 def heading(exercise: Exercise) -> Heading:
@@ -89,12 +114,30 @@ def asking(part: Part) -> list[Block]:
     return [Paragraph(*spans(part.prompt)), *_options(part)]
 
 
-def _posed(exercise: Exercise, answered: bool) -> Iterator[Block]:
+@dataclass(frozen=True)
+class Rubric:
+    """What a part must say of itself on a sheet: its points, and digits beyond the others'."""
+
+    shows_points: bool
+    digits: int
+
+    @classmethod
+    def of(cls, exercises: Sequence[Exercise]) -> "Rubric":
+        parts = [part for exercise in exercises for part in exercise.question.parts]
+        return cls(any(part.points != 1 for part in parts), min(part.digits for part in parts))
+
+    def prompt(self, part: Part) -> list[Inline]:
+        digits = f" Give at least {part.digits} significant digits." * (part.digits > self.digits)
+        points = f" [{points_number(part.points)} point{'s' * (part.points != 1)}]"
+        return [*spans(part.prompt), *filter(None, [digits + points * self.shows_points])]
+
+
+def _posed(exercise: Exercise, rubric: Rubric, answered: bool = False) -> Iterator[Block]:
     """The heading, the statement and the parts. Options interrupt the list of parts."""
     yield heading(exercise)
     yield from exercise.question.statement
     parts = exercise.question.parts
-    lines = [[*spans(p.prompt), *([" ", *answer_text(p)] if answered else [])] for p in parts]
+    lines = [[*rubric.prompt(p), *([" ", *answer_text(p)] if answered else [])] for p in parts]
     listed = Items(lines, "letters")
     if not any(part.options for part in parts):
         yield listed
@@ -104,14 +147,19 @@ def _posed(exercise: Exercise, answered: bool) -> Iterator[Block]:
 
 
 def _options(part: Part) -> list[Block]:
+    lettered = zip(LETTERS, option_texts(part), strict=False)
+    return [Items([(Strong(f"{c}:"), " ", *text) for c, text in lettered])] if part.options else []
+
+
+def option_texts(part: Part) -> list[list[Inline]]:
+    """The options, all exact or all rounded, so that the form of one does not give it away."""
     values = [entry for option in part.options for entry in entries(option)]
     exact = all(is_short(value, LONGEST_OPTION) for value in values)
     shown = [
         option if exact or any(v.free_symbols for v in values) else _decimals(option, part)
         for option in part.options
     ]
-    lettered = zip(LETTERS, shown, strict=False)
-    return [Items([(Strong(f"{c}:"), " ", *breakable(v)) for c, v in lettered])] if shown else []
+    return [*map(breakable, shown)]
 
 
 def answer_text(part: Part) -> Iterator[Inline]:
@@ -142,37 +190,3 @@ def _stated(answer: Value, part: Part) -> list[Inline]:
 def _decimals(value: Value, part: Part) -> Value:
     terms = tuple(approximation(entry, part.digits + 1) for entry in entries(value))
     return terms if terms[1:] else terms[0]
-
-
-def _question_data(exercise: Exercise) -> dict[str, Any]:
-    return {
-        "number": exercise.number,
-        "title": exercise.title,
-        "given": exercise.given.stored(),
-        "statement": _markdown(exercise.question.statement),
-        "parts": [
-            {"id": label, "prompt": _markdown(asking(part))} for label, part in exercise.labelled()
-        ],
-    }
-
-
-def _key_data(exercise: Exercise) -> dict[str, Any]:
-    data = _question_data(exercise)
-    for stored, part in zip(data["parts"], exercise.question.parts, strict=True):
-        stored |= {
-            "type": "open" if part.answer is None else "word" if part.words else "value",
-            "answer": part.answer,
-            "digits": part.digits,
-            "words": part.words,
-            "options": [_option_data(option, part) for option in part.options],
-        }
-    return data | {"kind": exercise.kind, "solution": _markdown(exercise.question.solution)}
-
-
-def _option_data(option: Value, part: Part) -> dict[str, Any]:
-    trap = part.trap_for(option)
-    return {"value": option, "mistake": trap and trap.mistake, "feedback": trap and trap.feedback}
-
-
-def _markdown(blocks: Sequence[Block]) -> str:
-    return markdown.write(Report("", blocks)).strip()

@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import islice
-from random import Random
 
 import sympy
 from flint import arb
 
 from symagg.aggregation.mistakes import MISTAKES
 from symagg.aggregation.slips import Slip
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
 from symagg.exercises.parts import LETTERS, Part, Trap, Value, entries
-from symagg.render.plain import plain
 from symagg.render.report import Text
 
 # Two answers are well apart if they differ by this share of the larger one, and by a unit in
@@ -58,6 +57,7 @@ def distractors(answer: Value, traps: Iterable[Trap], digits: int) -> Iterator[T
     """The traps that are well apart from the answer and from each other."""
     taken, share = [_balls(answer)], max(APART, 10.0 ** (1 - min(digits, 3)))
 
+    @precision(64)
     def apart(one: arb, other: arb) -> bool:
         return bool(abs(one - other) > share * abs(one).max(abs(other)))
 
@@ -69,13 +69,12 @@ def distractors(answer: Value, traps: Iterable[Trap], digits: int) -> Iterator[T
 
 
 def with_options(part: Part) -> Part:
-    """The part as multiple choice, if it has a distractor."""
+    """The part as multiple choice, if it has a distractor. The answer is the first option."""
     if part.words or part.answer is None:
         return part
     tempting = (trap for trap in part.traps if _is_tempting(trap.answer, part.answer))
     wrong = islice(distractors(part.answer, tempting, part.digits), len(LETTERS) - 1)
     options = [part.answer, *(trap.answer for trap in wrong)]
-    Random(f"{plain(part.prompt)} {_balls(part.answer)}").shuffle(options)
     return replace(part, options=tuple(options)) if options[1:] else part
 
 
@@ -101,6 +100,7 @@ def _ball(value: sympy.Expr) -> arb:
     return enclose(value.xreplace(point), 64)
 
 
+@precision(64)
 def _is_tempting(option: Value, answer: Value) -> bool:
     pairs = zip(_balls(option), _balls(answer), strict=True)
     return not any(

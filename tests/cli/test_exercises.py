@@ -87,9 +87,64 @@ def test_the_kinds_are_listed():
         ["p.csv", "--count", "2"],
         ["--no-answers", "--format", "moodle"],
         ["--list", "--format", "moodle"],
+        ["--format", "qti"],
+        ["--students", "roster.csv", "--format", "moodle"],
     ],
 )
 def test_bad_options_are_explained(arguments):
     done = symagg("exercises", *arguments)
     assert (done.status, done.out) == (2, "")
     assert done.err.startswith("error:")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        ["--seed", "2", "-o", "q.md"],
+        ["--seed", "2", "-o", "q.tex"],
+        ["--seed", "2", "-o", "q.xml"],
+        ["--seed", "2", "-o", "q.md", "--no-answers"],
+        ["--seed", "1", "-o", "q.md", "--choices"],
+        ["--seed", "1", "-o", "q-key.json"],
+        ["-o", "q.tex"],
+    ],
+)
+def test_another_key_is_never_replaced_unasked(tmp_path, monkeypatch, again):
+    monkeypatch.chdir(tmp_path)
+    symagg("exercises", "-n", 1, "--seed", 1, "-o", "q.tex")
+    before = contents(tmp_path)
+    done = symagg("exercises", "-n", 1, *again)
+    assert (done.status, contents(tmp_path)) == (2, before)
+    assert "--force" in done.err and "--seed 1" in done.err
+
+
+def test_the_same_exercises_may_be_written_in_another_format(tmp_path):
+    for name in ("q.tex", "q.md", "q.tex", "q.ipynb"):
+        assert symagg("exercises", "-n", 1, "--seed", 1, "-o", tmp_path / name).status == 0
+    assert len(contents(tmp_path)) == 7
+
+
+@pytest.mark.parametrize(
+    ("options", "left"), [([], {"q-key.md", "q-key.json"}), (["--no-answers"], set())]
+)
+def test_force_leaves_no_stale_key(tmp_path, options, left):
+    symagg("exercises", "-n", 1, "--seed", 1, "-o", tmp_path / "q.tex")
+    (tmp_path / "q-key.pdf").write_text("compiled")
+    done = symagg("exercises", "-n", 1, "--seed", 2, "-o", tmp_path / "q.md", "--force", *options)
+    assert done.status == 0
+    assert {name for name in contents(tmp_path) if "key" in name} == left
+    assert "q-key.tex" in done.err
+
+
+def test_a_secret_seed_is_drawn_shown_and_kept(tmp_path):
+    done = symagg("exercises", "-n", 3, "-o", tmp_path / "a.md")
+    symagg("exercises", "-n", 3, "-o", tmp_path / "b.md")
+    a, b = (json.loads((tmp_path / f"{name}-key.json").read_text()) for name in "ab")
+    assert int(a["seed"]) > 2**63 and a["seed"] != b["seed"]
+    assert a["seed"] in done.err and a["seed"] in (tmp_path / "a-key.md").read_text("utf-8")
+    assert a["seed"] not in (tmp_path / "a.md").read_text("utf-8")
+    assert symagg("exercises", "-n", 3, "--seed", a["seed"], "--format", "json").json == a

@@ -142,6 +142,9 @@ def test_parts_without_a_column_are_reported(tmp_path, key):
         ("name,1a,1(a)\nAda,1,1\n", "two columns"),
         ("name,2c\nAda,(2/3, 1/3)\n", "row 2: there are 3 cells"),
         ("name,1a\n", "no students"),
+        ('name,1a,1b\nAda,"1,2\nBen,3,4\nCy,5,6\n', "row 2: the quote"),
+        ("1a,0.119\n1b,1.53\n", "no table of a class"),
+        ('{\n "source": [\n  "# 1a: ",\n  "x"\n ]\n}', "no table of a class"),
     ],
 )
 def test_a_bad_class_file_is_explained(tmp_path, key, text, cause):
@@ -180,3 +183,35 @@ def test_an_edited_answer_is_honoured_and_no_longer_diagnosed(tmp_path, key):
 def test_marks_never_replace_the_answers_or_the_key(tmp_path, key):
     answers = saved(tmp_path / "class.csv", CLASS)
     assert {symagg("grade", answers, "--key", key, "-o", p).status for p in (answers, key)} == {2}
+
+
+@pytest.mark.parametrize("name", ["w.ipynb", "w.tex", "w.md", "w.txt", "w.json"])
+def test_a_sheet_is_no_class_file(tmp_path, name):
+    symagg("exercises", "-k", "risk-correction", "-o", tmp_path / name)
+    done = symagg("grade", tmp_path / name, "--key", tmp_path / "w-key.json")
+    assert (done.status, done.out) == (2, "")
+
+
+def test_a_row_that_sums_up_in_another_language_is_pointed_out(tmp_path, key):
+    answers = [
+        (0.119, 1.534),
+        (0.881, 1.954),
+        (0.27, 7.63),
+        (0.119, 2.41),
+        (0.5, 4.02),
+        (0.12, 1.5),
+    ]
+    means = [round(sum(column) / 6, 4) for column in zip(*answers, strict=True)]
+    rows = [["name", "1a", "1b"], *([f"# {k}", *row] for k, row in enumerate(answers))]
+    path = saved(tmp_path / "class.csv", [*rows, ["Mittelwert", *means]])
+    found = symagg("grade", path, "--key", key, "--format", "json").json
+    assert len(found["students"]) == 7
+    assert found["notes"][0].startswith("Row 8 is marked, but may be no student's")
+
+
+def test_an_assumption_serves_one_answer_and_a_class(tmp_path, key):
+    arguments = ("grade", "abs(rho)", "--expected", "rho")
+    assert (symagg(*arguments).status, symagg(*arguments, "--assume", "rho > 0").status) == (1, 0)
+    done = symagg("grade", saved(tmp_path / "c.csv", CLASS), "--key", key, "--assume", "rho >")
+    assert done.status == 2
+    assert "assumption" in done.err and "key" not in done.err

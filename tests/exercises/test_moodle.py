@@ -8,6 +8,7 @@ from symagg import Problem
 from symagg.exercises import sets
 from symagg.exercises.moodle import moodle
 from symagg.exercises.parts import entries
+from tests.conftest import ROOT
 
 GAP = re.compile(r"\{1:(NUMERICAL|MULTICHOICE):(.*?)\}")
 NUMBER = r"-?\d+\.?\d*(?:e[-+]?\d+)?"
@@ -52,6 +53,47 @@ def test_each_part_has_a_gap_or_an_essay():
         assert len(gaps(exercise)) == wanted
         for _, body in gaps(exercise):
             assert [choice[0] for choice in body.split("~")].count("=") == 1
+
+
+def categories(exercises):
+    found = {}
+    for question in fromstring(moodle(exercises)):
+        if question.get("type") == "category":
+            members = found.setdefault(question.findtext("category/text"), [])
+        else:
+            members.append(question)
+    return found
+
+
+def test_a_category_holds_interchangeable_questions_that_stand_alone():
+    exercises = sets.variants(4, 1, ["fixed-weights"])
+    found = categories(exercises)
+    assert [[q.get("type") for q in members] for members in found.values()] == [
+        ["essay"] * 4,
+        ["cloze"] * 4,
+    ]
+    for exercise, essay in zip(exercises, next(iter(found.values())), strict=True):
+        share = exercise.given.weights[0]
+        assert rf"\frac{{{share.numerator}}}{{{share.denominator}}}" in essay.findtext(
+            "questiontext/text"
+        )
+
+
+def test_no_key_underflows_in_a_double():
+    # The second weight is 1/(1 + exp(4000)), which is 6.6387e-1738.
+    (exercise,) = sets.from_problem(Problem([0], [[0], [2]]), ["1/1000"])
+    text = fromstring(moodle([exercise])).findtext("question[@type='cloze']/questiontext/text")
+    assert re.search(r"=6\.638\d+:0\.005\d+[^}]*\} \\\(\\times 10\^\{-1738\}", text)
+    for _, body in (gap for gap in gaps(exercise) if gap[0] == "NUMERICAL"):
+        for piece in body.split("~"):
+            numbers = ALTERNATIVE.fullmatch(piece).groups()[1:3]
+            assert all(number == "0" or 1e-30 < abs(float(number)) < 1e300 for number in numbers)
+
+
+def test_gaps_are_weighted_by_points():
+    (exercise,) = sets.variants(1, 0, [ROOT / "examples/exercises/gibbs.toml"])
+    # Two risks share one point, two weights share two, and the energy has one.
+    assert re.findall(r"\{(\d+):NUMERICAL", moodle([exercise])) == list("11222")
 
 
 def test_names_stay_text():

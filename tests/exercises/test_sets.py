@@ -176,3 +176,13 @@ def test_exactly_one_option_is_right_and_the_others_are_diagnosed():
         letters.add(right)
         assert all(found.mistakes for letter, found in grades.items() if letter != right)
     assert letters == set("ABCD")
+
+
+def test_the_right_letter_is_uniform():
+    exercises = sets.adapted(sets.variants(60, 2, ["boundary-optimum"]), choices=True, seed=2)
+    for place in (0, 2, 3):
+        parts = [e.question.parts[place] for e in exercises if e.question.parts[place].options]
+        for letter in range(max((len(part.options) for part in parts), default=0)):
+            chances = [1 / len(p.options) for p in parts if letter < len(p.options)]
+            seen = sum(part.options.index(part.answer) == letter for part in parts)
+            assert abs(seen - sum(chances)) <= 3 * sum(p * (1 - p) for p in chances) ** 0.5

@@ -40,7 +40,12 @@ def test_stored_letters_keep_their_meaning():
 def test_a_new_key_has_every_stored_field():
     old = json.loads(STORED.read_text(encoding="utf-8"))
     new = symagg("exercises", "-k", "risk-correction", "--choices", "--format", "json").json
-    for step in ("exercises", "parts", "options", "value"):
+    for step in ("exercises", "parts"):
         assert old.keys() <= new.keys()
-        old, new = (node[step] if step == "value" else node[step][0] for node in (old, new))
-    assert old == new
+        old, new = old[step][0], new[step][0]
+    assert old.keys() <= new.keys()
+    assert old["answer"] == new["answer"]
+    assert [
+        option["value"] in [o["value"] for o in new["options"]] for option in old["options"]
+    ] == [True] * 4
+    assert old["options"][0].keys() <= new["options"][0].keys()

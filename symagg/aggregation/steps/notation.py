@@ -73,13 +73,13 @@ def vector(items: Sequence[Term]) -> Term:
 def data_terms(problem: "Problem") -> list[list[Term]]:
     """The responses, then each candidate. Data that were plainly typed as decimals stay so."""
     columns = [fractions(column) for column in (problem.y, *problem.candidates)]
-    places = {value.denominator: _places(value.denominator) for c in columns for value in c}
+    places = {value.denominator: decimal_places(value.denominator) for c in columns for value in c}
     if None in places.values() or all(denominator % 5 for denominator in places):
         places = {}
     return [[exact(v, places.get(v.denominator) or None) for v in column] for column in columns]
 
 
-def _places(denominator: int) -> int | None:
+def decimal_places(denominator: int) -> int | None:
     """The places that a decimal needs for this denominator, if it ends."""
     return next((k for k in range(MOST_ZEROS + 1) if 10**k % denominator == 0), None)
 
