@@ -211,7 +211,7 @@ def test_a_requirement_guards_what_would_be_undefined(tmp_path):
 def test_a_bad_file_is_refused_with_the_key_and_the_cause(tmp_path, old, new, causes):
     assert old in GOOD
     (tmp_path / "box.toml").write_text(GOOD.replace(old, new))
-    done = symagg("exercises", tmp_path / "box.toml", "-o", tmp_path / "q.tex")
+    done = symagg("exercises", tmp_path / "box.toml", "--seed", 1, "-o", tmp_path / "q.tex")
     assert done.status == 2
     assert [cause for cause in ["box.toml", *causes] if cause not in done.err] == [], done.err
     assert [path.name for path in tmp_path.iterdir()] == ["box.toml"]
