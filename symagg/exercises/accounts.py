@@ -1,19 +1,19 @@
-"""Each statement of an answer, put to an entry of the key or checked against the question."""
+"""Each assertion of an answer, put to an entry of the key or checked against the question."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symagg.errors import SymaggError
-from symagg.exercises.forms import Form
+from symagg.exercises.forms import WrittenForm
 from symagg.exercises.labels import Label
-from symagg.exercises.responses import Response, Statement
+from symagg.exercises.responses import Assertion, Response
 from symagg.exercises.scheme import Scheme
 from symagg.terms import Relation, Term, free_names
 from symagg.terms.printing import text as spelled
 
 # The forms of one entry: `1/(1+e^2) = 0.1192` has two.
-Entry = tuple[Form, ...]
+Entry = tuple[WrittenForm, ...]
 
 _UNPLACED = "its labels do not show which entry is which"
 
@@ -27,7 +27,7 @@ class Account:
     """
 
     entries: tuple[Entry, ...]
-    asides: tuple[Statement, ...]
+    asides: tuple[Assertion, ...]
     response: Response
     named: Mapping[Term, Term]
     unsure_order: bool = False
@@ -51,7 +51,7 @@ class Account:
             if scheme.subject.temperatures or (fixed and fixed.is_number):
                 yield "at any temperature"
 
-    def _confirms(self, aside: Statement, scheme: Scheme) -> bool:
+    def _confirms(self, aside: Assertion, scheme: Scheme) -> bool:
         if not aside.labels:
             first, *rest = (form.term for form in aside.forms)
             equations = (Relation(first, "=", other) for other in rest)
@@ -62,11 +62,11 @@ class Account:
 
 
 def account(response: Response, scheme: Scheme) -> Account:
-    """Sort the statements into entries and asides."""
+    """Sort the assertions into entries and asides."""
     claims = [
-        replace(statement, labels=(label,) if label else ())
-        for statement in response.statements
-        for label in statement.labels or (None,)
+        replace(assertion, labels=(label,) if label else ())
+        for assertion in response.assertions
+        for label in assertion.labels or (None,)
     ]
     if any(claim.labels for claim in claims) and scheme.subject.temperatures:
         claims = _by_temperature(claims, scheme)
@@ -93,8 +93,8 @@ def account(response: Response, scheme: Scheme) -> Account:
     return Account(tuple(entries), tuple(asides), response, named, unsure)
 
 
-def _as_value(claim: Statement, scheme: Scheme) -> Statement | None:
-    """The statement, with its label settled, if it gives what is asked for."""
+def _as_value(claim: Assertion, scheme: Scheme) -> Assertion | None:
+    """The assertion, with its label settled, if it gives what is asked for."""
     if not claim.labels:
         return None if claim.aside or _is_equation(claim, scheme) else claim
     label = claim.labels[0]
@@ -107,16 +107,16 @@ def _as_value(claim: Statement, scheme: Scheme) -> Statement | None:
     return replace(claim, labels=(found,)) if found and scheme.is_asked(found) else None
 
 
-def _is_equation(claim: Statement, scheme: Scheme) -> bool:
+def _is_equation(claim: Assertion, scheme: Scheme) -> bool:
     """Whether a chain opens with a formula for some other thing, as `2q = 1/2` does."""
     first = claim.forms[0]
     if not claim.forms[1:] or free_names(first.term) <= scheme.symbols:
         return False
-    filled = Form(scheme.filled(first.term, {}))
+    filled = WrittenForm(scheme.filled(first.term, {}))
     return not any(target.allows(filled) for target in scheme.targets)
 
 
-def _is_list(values: Sequence[Statement], scheme: Scheme) -> bool:
+def _is_list(values: Sequence[Assertion], scheme: Scheme) -> bool:
     """Whether several bare values stand where one belongs, and are not one value in two forms."""
     if len(values) < 2 or any(value.labels or value.forms[1:] for value in values):
         return False
@@ -160,7 +160,7 @@ def _may_reorder(labels: Sequence[Label | None]) -> bool:
     return len(set(texts)) > 1 and not alphabetical
 
 
-def _by_temperature(claims: list[Statement], scheme: Scheme) -> list[Statement]:
+def _by_temperature(claims: list[Assertion], scheme: Scheme) -> list[Assertion]:
     """Risks at several temperatures, numbered by theirs: `R(2) = ...` or `... at T = 2`."""
     temperatures = scheme.targets_of(scheme.subject.temperatures)
 

@@ -39,7 +39,7 @@ _INNERMOST = re.compile(r"[(\[][^()\[\],]*[)\]]")
 
 
 @dataclass(frozen=True)
-class Form:
+class WrittenForm:
     """One way in which a value is written. A decimal that ends in dots may be `cut` short.
 
     `rivals` are less likely meanings of the same text. A `loose` form is offered beside another,
@@ -65,7 +65,7 @@ class Form:
         return [part for part in parts if isinstance(part, Number) and part.places]
 
 
-def read_form(text: str, variables: frozenset[str], comma: str = ".") -> Form:
+def read_form(text: str, variables: frozenset[str], comma: str = ".") -> WrittenForm:
     """A value in the question's variables. A comma between digits stands for `comma`."""
     percent = _PERCENT.fullmatch(text)
     body = _DECIMAL_COMMA.sub(comma, percent[1] if percent else text)
@@ -80,7 +80,7 @@ def read_form(text: str, variables: frozenset[str], comma: str = ".") -> Form:
     for other in dict.fromkeys([body, _LONG_EXPONENT.sub(r"(\1)", usual)]):
         with suppress(SymaggError):
             rivals += [_term(other, variables)] if other != usual else []
-    return Form(term, cut, tuple(rivals))
+    return WrittenForm(term, cut, tuple(rivals))
 
 
 def read_expected(text: str) -> Term:

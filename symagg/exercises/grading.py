@@ -14,7 +14,7 @@ from symagg.errors import SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted, rational
 from symagg.exercises.accounts import Account, Entry, account
-from symagg.exercises.forms import Form
+from symagg.exercises.forms import WrittenForm
 from symagg.exercises.matching import RIGHT, Match, Target, check_defined
 from symagg.exercises.parts import LETTERS, Part, Value
 from symagg.exercises.responses import Response, unknown_name
@@ -29,6 +29,7 @@ Status = Literal["correct", "incorrect", "invalid", "undecided"]
 # A wrong decimal is put down to a mistake only if it shows this many of that mistake's digits.
 DIAGNOSIS_DIGITS = 2
 
+_KINDEST_FIRST = ("correct", "undecided", "invalid", "incorrect")
 _PRAISE = {
     Match.EXACT: "It is exact.",
     Match.ROUNDED: "It is properly rounded.",
@@ -53,7 +54,7 @@ class Grade(Displayed):
 
 
 @dataclass(frozen=True)
-class _Doubt:
+class _Referral:
     """Why a person must mark an entry."""
 
     cause: str
@@ -124,24 +125,24 @@ def _grade_option(letter: str, value: str | None, scheme: Scheme) -> Grade:
             return _to_review(read_as, f"{quoted(value)} is not the value of that option")
     if option == part.answer:
         return Grade("correct", read_as, "That is the right option.")
-    forms = [Form(target.term) for target in scheme.targets_of(option)]
+    forms = [WrittenForm(target.term) for target in scheme.targets_of(option)]
     return _diagnosed(Grade("incorrect", read_as, "That is not it."), forms, scheme)
 
 
 def _grade_value(text: str, scheme: Scheme, digits: int) -> Grade:
-    """The grade of a reading that is correct, or else of the first that has a meaning."""
+    """The grade of the kindest reading that has a meaning."""
     grades = []
     for response in scheme.reader.responses(text):
         try:
             grades.append(_grade_response(response, scheme, digits))
         except SymaggError as error:
             grades.append(_unreadable(error))
-    return min(grades, key=lambda found: (found.status != "correct", found.status == "invalid"))
+    return min(grades, key=lambda found: (not found.read_as, _KINDEST_FIRST.index(found.status)))
 
 
 def _grade_response(response: Response, scheme: Scheme, digits: int) -> Grade:
-    for statement in response.statements:
-        for form in statement.forms:
+    for assertion in response.assertions:
+        for form in assertion.forms:
             check_defined(form.term)
     found = account(response, scheme)
     read_as, size = str(found), len(scheme.targets)
@@ -155,7 +156,7 @@ def _grade_response(response: Response, scheme: Scheme, digits: int) -> Grade:
         _judged(entry, target, found, scheme, digits) if entry else None
         for entry, target in zip(found.entries, scheme.targets, strict=True)
     ]
-    doubt = next((verdict for verdict in verdicts if isinstance(verdict, _Doubt)), None)
+    doubt = next((verdict for verdict in verdicts if isinstance(verdict, _Referral)), None)
     if doubt and (Match.DIFFERENT not in verdicts or None in verdicts):
         return _to_review(read_as, doubt.cause, doubt.status)
     if None in verdicts:
@@ -173,36 +174,36 @@ def _grade_response(response: Response, scheme: Scheme, digits: int) -> Grade:
 
 def _judged(
     entry: Entry, target: Target, found: Account, scheme: Scheme, digits: int
-) -> Match | _Doubt:
+) -> Match | _Referral:
     """One form must be right in itself. The others may be working, which must lead to it."""
     matches = [_match(form, target, found, scheme, digits) for form in entry]
-    if isinstance(matches[-1], _Doubt) and not entry[1:]:
+    if isinstance(matches[-1], _Referral) and not entry[1:]:
         return matches[-1]
     wrong = [form for form, match in zip(entry, matches, strict=True) if match is Match.DIFFERENT]
     if len(wrong) == len(entry):
         return Match.DIFFERENT
     if wrong and any(form.loose for form in entry):
-        return _Doubt("It gives values that differ", "invalid")
+        return _Referral("It gives values that differ", "invalid")
     # A wrong result is wrong whatever led to it. But a formula set equal to 0 is no result.
     last = None if entry[-1].rounded_inputs else entry[-1]
     results = [form for form in wrong if form is last or isinstance(form.term, Number)]
     if any(target.is_number or free_names(form.term) for form in results):
         return Match.DIFFERENT
     if wrong:
-        return _Doubt(f"One of its sides, {wrong[0]}, does not agree with the others")
-    doubts = (match for match in matches if isinstance(match, _Doubt))
+        return _Referral(f"One of its sides, {wrong[0]}, does not agree with the others")
+    doubts = (match for match in matches if isinstance(match, _Referral))
     if verdict := next(doubts, None) or next(
         (m for m in (*RIGHT, Match.COARSE) if m in matches), None
     ):
         return verdict
     if entry[-1].rounded_inputs:
         return Match.DIFFERENT
-    return _Doubt("It would be right with the values of its symbols put in")
+    return _Referral("It would be right with the values of its symbols put in")
 
 
 def _match(
-    form: Form, target: Target, found: Account, scheme: Scheme, digits: int
-) -> Match | _Doubt | None:
+    form: WrittenForm, target: Target, found: Account, scheme: Scheme, digits: int
+) -> Match | _Referral | None:
     """How one form stands to the key. None is for sound working that is not yet an answer."""
     match = target.match(form, digits)
     if match in RIGHT or match is Match.COARSE:
@@ -212,16 +213,18 @@ def _match(
         if unknown := sorted(free_names(filled.term) - scheme.symbols - scheme.variables):
             if any(entry == (form,) for entry in found.entries):
                 raise unknown_name(unknown[0])
-            return _Doubt(f"Its working has a symbol, {unknown[0]}, that the key does not know")
+            return _Referral(f"Its working has a symbol, {unknown[0]}, that the key does not know")
         if filled != form:
             return None if target.allows(filled) else Match.DIFFERENT
     if match is Match.IF_POSITIVE:
         signs = " and ".join(f"{name} > 0" for name in sorted(target.unsigned))
-        return _Doubt(f"It is right if {signs}, which is not assumed")
+        return _Referral(f"It is right if {signs}, which is not assumed")
     if match is Match.UNDECIDED:
-        return _Doubt("It could be neither proved nor refuted")
-    if rival := next((r for r in map(Form, form.rivals) if target.match(r, digits) in RIGHT), None):
-        return _Doubt(f"It is right only if it means {rival}")
+        return _Referral("It could be neither proved nor refuted")
+    if rival := next(
+        (r for r in map(WrittenForm, form.rivals) if target.match(r, digits) in RIGHT), None
+    ):
+        return _Referral(f"It is right only if it means {rival}")
     return None if target.is_near(form) else Match.DIFFERENT
 
 
@@ -230,14 +233,14 @@ def _miscounted(found: Account, scheme: Scheme) -> Grade:
     given, size = tuple(filter(None, found.entries)), len(scheme.targets)
     wanted = "One value is" if size == 1 else f"{size} values are"
     cause = f"{wanted} asked for, and this has {len(given)}"
-    statements = found.response.statements
-    dressed = any(each.labels or each.forms[1:] or each.aside for each in statements)
+    assertions = found.response.assertions
+    dressed = any(each.labels or each.forms[1:] or each.aside for each in assertions)
     if dressed or _may_mean_the_key([entry[0] for entry in given], scheme):
         return _to_review(str(found), cause)
     return Grade("incorrect", str(replace(found, entries=given)), f"{cause}.")
 
 
-def _may_mean_the_key(forms: Sequence[Form], scheme: Scheme) -> bool:
+def _may_mean_the_key(forms: Sequence[WrittenForm], scheme: Scheme) -> bool:
     """One value may stand for equal entries, all the weights for one, and `0.5 / 2.5` for two."""
     targets, subject = scheme.targets, scheme.subject
     if not all(free_names(form.term) <= scheme.variables for form in forms):
@@ -248,7 +251,9 @@ def _may_mean_the_key(forms: Sequence[Form], scheme: Scheme) -> bool:
         whole = scheme.targets_of(getattr(subject.source, subject.quantity))
         if len(whole) == len(forms) and all(map(Target.allows, whole, forms)):
             return True
-    parts = [Form(part) for form in forms if form.rounded_inputs for part in children(form.term)]
+    parts = [
+        WrittenForm(part) for form in forms if form.rounded_inputs for part in children(form.term)
+    ]
     return bool(parts) and all(any(map(target.allows, parts)) for target in targets)
 
 
@@ -271,7 +276,7 @@ def _wrong(found: Account, place: int, scheme: Scheme) -> Grade:
     return _diagnosed(Grade("incorrect", str(found), reason), forms, scheme)
 
 
-def _diagnosed(found: Grade, forms: Sequence[Form], scheme: Scheme) -> Grade:
+def _diagnosed(found: Grade, forms: Sequence[WrittenForm], scheme: Scheme) -> Grade:
     """The grade, with every mistake that gives these values and the feedback of the likeliest."""
     part = scheme.part
     if not part.traps or _gives(forms, part.answer, scheme):
@@ -283,6 +288,6 @@ def _diagnosed(found: Grade, forms: Sequence[Form], scheme: Scheme) -> Grade:
     return replace(found, reason=traps[0].feedback, mistakes=mistakes)
 
 
-def _gives(forms: Sequence[Form], value: Value, scheme: Scheme) -> bool:
+def _gives(forms: Sequence[WrittenForm], value: Value, scheme: Scheme) -> bool:
     pairs = zip(forms, scheme.targets_of(value), strict=True)
     return all(target.match(form, DIAGNOSIS_DIGITS) in RIGHT for form, target in pairs)

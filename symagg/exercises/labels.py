@@ -10,7 +10,7 @@ from unicodedata import normalize
 from symagg.errors import SymaggError
 from symagg.exercises.forms import named
 from symagg.exercises.spelling import GROUP, split
-from symagg.exercises.subjects import Data, Quantity
+from symagg.exercises.subjects import DataKind, Quantity
 from symagg.notation import read
 from symagg.terms import Apply, Symbol
 
@@ -23,7 +23,7 @@ _MEANINGS = {
     "predictions": "y prediction predictions pred forecast forecasts yhat",
     "temperature": "T t temperature temp",
     "average_risk": "average avg mean bar overline",
-    "diversity": "D Δ delta diversity gap difference diff",
+    "diversity": "D Δ diversity gap difference diff",
     "ratio": "ratio",
     "probability": "P p pr prob probability chance",
     "factor": "factor multiply multiplied times",
@@ -96,8 +96,8 @@ class Label:
         return not (self.is_filler or self.letter or self.quantities or self.arguments)
 
     @property
-    def data(self) -> set[Data]:
-        return cast(set[Data], self.meanings & set(get_args(Data)))
+    def data(self) -> set[DataKind]:
+        return cast(set[DataKind], self.meanings & set(get_args(DataKind)))
 
     def joined(self, other: "Label") -> "Label | None":
         """One label for both, unless they name different things."""
@@ -136,7 +136,7 @@ def read_label(text: str) -> Label | None:
 def is_word(text: str) -> bool:
     """Whether this is a word that labels are made of, or a candidate. A lone letter is neither."""
     found = read_label(text)
-    return bool(found and not found.letter and not found.arguments and text[1:])
+    return bool(found and not found.letter and not found.arguments and text[1:] and text[0] != "\\")
 
 
 def _all_of(labels: Sequence[Label | None]) -> Label | None:

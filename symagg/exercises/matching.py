@@ -10,7 +10,7 @@ from flint import fmpq, fmpz
 
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.precision import cached_property
-from symagg.exercises.forms import Form
+from symagg.exercises.forms import WrittenForm
 from symagg.prover import Context, decide
 from symagg.prover.budget import UndefinedError
 from symagg.prover.evaluation import closed_sign, closed_value, sign
@@ -79,7 +79,7 @@ class Target:
             return None
         return getattr(value, "ball", value)
 
-    def match(self, form: Form, digits: int) -> Match:
+    def match(self, form: WrittenForm, digits: int) -> Match:
         """Compare a form with this value, of which a decimal must show so many digits."""
         try:
             if isinstance(form.term, Number) and self.is_number:
@@ -88,11 +88,11 @@ class Target:
         except UndecidedError:
             return Match.UNDECIDED
 
-    def allows(self, form: Form) -> bool:
+    def allows(self, form: WrittenForm) -> bool:
         """Whether a form may stand for this value in passing: roughly rounded, or as working."""
         return self.match(form, PASSING_DIGITS) in (*RIGHT, Match.COARSE) or self.is_near(form)
 
-    def is_near(self, form: Form) -> bool:
+    def is_near(self, form: WrittenForm) -> bool:
         """Whether the rounding of the decimals in a formula explains its distance from this value.
 
         Each may be off by a unit in its last place, and their effects add up.
@@ -207,7 +207,7 @@ def holds(relation: Relation, hypotheses: Sequence[Relation] = ()) -> bool:
     return decide(relation, Context(tuple(hypotheses))).status == "proved"
 
 
-def agrees(form: Form, term: Term) -> bool:
+def agrees(form: WrittenForm, term: Term) -> bool:
     """Whether a form is this value, to the digits that it shows."""
     try:
         check_defined(term)

@@ -1,4 +1,4 @@
-"""An answer, cut whole into statements: labels, values with their working, and conditions."""
+"""An answer, cut whole into assertions: labels, values with their working, and conditions."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from symagg.errors import SymaggError
 from symagg.exact.numbers import quoted
-from symagg.exercises.forms import Form, letters, named, read_form, spread
+from symagg.exercises.forms import WrittenForm, named, read_form, spread
 from symagg.exercises.labels import Label, is_word, read_label
 from symagg.exercises.matching import agrees
 from symagg.exercises.spelling import (
@@ -36,46 +36,48 @@ _ANY_TEMPERATURE = re.compile(
 )
 _SEPARATOR = re.compile(r",? and |[;&]|,(?!\d)|(?<!\d),")
 _BEFORE_A_LABEL = re.compile(rf"(?<=[\d)}}%])[, ] ?(?=\\?[A-Za-z][^ =]* ?[={GIVES}])")
-_ANY_COMMA = re.compile("[,;]")
+_ANY_COMMA, _SPACE = re.compile("[,;]"), re.compile(" +")
 # Tried in turn, so that a comma between digits separates entries only if nothing else does.
-_SEPARATORS = (_SEPARATOR, _BEFORE_A_LABEL, _ANY_COMMA, re.compile(" +"))
+_SEPARATORS = (_SEPARATOR, _BEFORE_A_LABEL, _ANY_COMMA, _SPACE)
 _VECTOR = re.compile(rf"({GROUP}|\\\{{.*\\\}}|⟨[^⟨]*⟩)(?:\^\{{?(?:T|\\top)\}}?)?")
 _LIST_IN_BRACKETS = re.compile(r"[(\[].*,.*[)\]]")
 _LAST_GROUP = re.compile(rf"(.*[^\s={GIVES}])( ?)(?=[(\[])({GROUP})")
 _TRAILING_WORDS = re.compile(r"(?i)(.+?) ((?:(?:each|both|times|exactly|respectively) ?)+)")
+_OPERATORS = re.compile(r"(?i)\b(mean|av|min|least|hat|bar|star|pr|chance|diff)")
+_SHORT_WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{2,3}\b(?!\()")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?([/.])\d\d?\1\d{4}|\d\d?-[A-Z][a-z]{2}(-\d+)?")
 
 
 @dataclass(frozen=True)
-class Statement:
+class Assertion:
     """That these forms are all one value, which has these labels. An `aside` is a condition."""
 
     labels: tuple[Label, ...] = ()
-    forms: tuple[Form, ...] = ()
+    forms: tuple[WrittenForm, ...] = ()
     aside: bool = False
 
     def __str__(self) -> str:
         return " = ".join([*(label.text for label in self.labels), *map(str, self.forms)])
 
-    def __add__(self, other: "Statement") -> "Statement":
+    def __add__(self, other: "Assertion") -> "Assertion":
         labels = list(self.labels)
         for label in other.labels:
             both = labels[-1].joined(label) if labels else None
             labels[-1:] = [both] if both else [*labels[-1:], label]
-        return Statement(tuple(labels), self.forms + other.forms, self.aside or other.aside)
+        return Assertion(tuple(labels), self.forms + other.forms, self.aside or other.aside)
 
 
 @dataclass(frozen=True)
 class Response:
     """One reading of all that an answer says."""
 
-    statements: tuple[Statement, ...]
+    assertions: tuple[Assertion, ...]
     inequalities: tuple[Relation, ...] = ()
     at_any_temperature: bool = False
 
 
 @dataclass(frozen=True)
-class Reader:
+class AnswerReader:
     """Reads answers of `size` entries. The key's `symbols` are values; other names are labels."""
 
     size: int
@@ -92,7 +94,10 @@ class Reader:
         text, general = _ANY_TEMPERATURE.subn("", text)
         separators = _SEPARATORS if self.size > 1 else (_SEPARATOR,)
         found, faults = [], []
-        for spelling in dict.fromkeys(spellings(with_signs(text))):
+        # Where the key has the symbols a and t, `at` may be their product.
+        spaced = _SHORT_WORD.sub(lambda w: (" " * ({*w[0]} <= self.symbols)).join(w[0]), text)
+        signed = map(with_signs, dict.fromkeys([text, spaced]))
+        for spelling in dict.fromkeys(each for text in signed for each in spellings(text)):
             try:
                 said = self._best_cut(spelling, separators, self.size, nested=False)
                 found.append(_response(said, bool(general)))
@@ -104,7 +109,7 @@ class Reader:
 
     def _best_cut(
         self, text: str, separators: Sequence[re.Pattern[str]], wanted: int, nested: bool
-    ) -> list[Statement | Relation]:
+    ) -> list[Assertion | Relation]:
         """What the text says, under the first separator that yields the values wanted."""
         found, faults = [], []
         for pieces in dict.fromkeys(tuple(split(text, separator)) for separator in separators):
@@ -119,8 +124,8 @@ class Reader:
             raise faults[0]
         return found[0]
 
-    def _piece(self, text: str, nested: bool) -> list[Statement | Relation]:
-        """A statement with its conditions. In `2/3 on f1`, the last words are a label."""
+    def _piece(self, text: str, nested: bool) -> list[Assertion | Relation]:
+        """An assertion with its conditions. In `2/3 on f1`, the last words are a label."""
         first, *conditions = split(text, _CONDITION)
         if (last := _LAST_GROUP.fullmatch(text)) and self._is_remark(last[3][1:-1]):
             first, *conditions = split(last[1], _CONDITION)
@@ -134,7 +139,7 @@ class Reader:
                 said.append(found)
             elif unknown := [label for label in found.labels if label.letter or label.is_filler]:
                 raise unknown_name(unknown[0].text)
-            elif said and isinstance(said[-1], Statement):
+            elif said and isinstance(said[-1], Assertion):
                 said[-1] += found
             else:
                 said.append(found)
@@ -144,9 +149,9 @@ class Reader:
         signs = (_EQUALS, _GIVES, _INEQUALITY, _CONDITION)
         return any(sign.search(text) for sign in signs) or is_word(by_number(text, self.names))
 
-    def _clause(self, text: str, aside: bool, nested: bool) -> Iterator[Statement | Relation]:
-        """`q: 1/4` is one statement, but `T = 4: 0.119` and `2q = 1/2 so q = 1/4` are two."""
-        row: list[Statement] = []
+    def _clause(self, text: str, aside: bool, nested: bool) -> Iterator[Assertion | Relation]:
+        """`q: 1/4` is one assertion, but `T = 4: 0.119` and `2q = 1/2 so q = 1/4` are two."""
+        row: list[Assertion] = []
         steps = [step for step in split(text, _GIVES) if step]
         for number, step in enumerate(steps, start=1):
             if split(step, _INEQUALITY)[1:]:
@@ -160,30 +165,30 @@ class Reader:
             row = _chained(row, self._chain(step, leads, aside, nested), loose=True)
         yield from _conditions(row) if aside else row
 
-    def _chain(self, text: str, leads: bool, aside: bool, nested: bool) -> list[Statement]:
-        """A statement for each entry of a chain of equal sides, which `leads` to more or not."""
-        row: list[Statement] = []
+    def _chain(self, text: str, leads: bool, aside: bool, nested: bool) -> list[Assertion]:
+        """An assertion for each entry of a chain of equal sides, which `leads` to more or not."""
+        row: list[Assertion] = []
         for choice in split(text, _OR):
             *sides, last = split(choice, _EQUALS)
-            chain: list[Statement] = []
+            chain: list[Assertion] = []
             for side in filter(None, sides):
                 chain = _chained(chain, self._side(side, True, nested))
             if leads and not sides and self.size > 1 and re.fullmatch(r"[\d./]+", last):
-                chain = [Statement((Label(last, arguments=(("", last),)),))]
+                chain = [Assertion((Label(last, arguments=(("", last),)),))]
             else:
                 chain = _chained(chain, self._side(last, (leads or aside) and not sides, nested))
             row = _chained(row, chain, loose=True)
         return row
 
-    def _side(self, text: str, opens: bool, nested: bool) -> list[Statement]:
+    def _side(self, text: str, opens: bool, nested: bool) -> list[Assertion]:
         """A label, a value, a vector of either, or words and the value that they name."""
         if label := self._label(text, opens):
-            return [Statement((label,))]
-        words, rest = _leading_words(text)
+            return [Assertion((label,))]
+        words, rest = self._leading_words(text)
         if not opens and (trailing := _TRAILING_WORDS.fullmatch(rest)):
             words, rest = f"{words} {trailing[2]}".strip(), trailing[1]
         if words and (label := read_label(words)):
-            return _chained([Statement((label,))], self._values(rest, nested))
+            return _chained([Assertion((label,))], self._values(rest, nested))
         return self._values(text, nested)
 
     def _label(self, text: str, opens: bool) -> Label | None:
@@ -191,15 +196,27 @@ class Reader:
         if not opens and re.search(r" \d+$", text):
             return None
         label = read_label(by_number(text, self.names) if opens else text)
-        if not label or not (label.letter or text[:1] in "fF"):
-            return label
-        name = (label.letter or text[0]) + ("" if label.entry is None else f"_{label.entry}")
-        with suppress(SymaggError):
-            name = next(iter(free_names(read_form(name, frozenset()).term)))
-        used = name in self.symbols or (not opens and letters(name) in map(letters, self.symbols))
-        return None if used else label
+        # Only a value may be in the wrong case: `R = r^2` has a label.
+        variables = frozenset() if opens else self.variables
+        for part in {text, *split(text, _SPACE)} if label and self.symbols else ():
+            with suppress(SymaggError):
+                if free_names(read_form(part, variables).term) <= self.symbols:
+                    return None
+        return label
 
-    def _values(self, text: str, nested: bool) -> list[Statement]:
+    def _leading_words(self, text: str) -> tuple[str, str]:
+        """The words before a value, as in `a factor of n`. No sign may follow them."""
+        tokens, count = text.split(" "), 0
+        for place, token in enumerate(tokens[:-1], start=1):
+            if is_word(token) and self._label(token, opens=True):
+                count = count if re.match(r"[-+*/^]$|[*/^]", tokens[place]) else place
+            elif not token.isalpha() or token[1:]:
+                break
+        words, rest = " ".join(tokens[:count]), " ".join(tokens[count:])
+        # `mean 3` names a number, but where the key has symbols, `mean x` may be a function.
+        return ("", text) if self.symbols and _OPERATORS.search(words) else (words, rest)
+
+    def _values(self, text: str, nested: bool) -> list[Assertion]:
         """A value, or the entries of a vector."""
         if not nested and (vector := _VECTOR.fullmatch(text)):
             inside = vector[1].removeprefix("\\")[1:-1].removesuffix("\\").strip()
@@ -207,7 +224,7 @@ class Reader:
             separators = _SEPARATORS if self.size > 1 else (_SEPARATOR, _ANY_COMMA)
             if any(split(inside, separator)[1:] for separator in separators):
                 said = self._best_cut(inside, separators, max(self.size, 2), nested=True)
-                if len(row := _statements(said)) < len(said):
+                if len(row := _assertions(said)) < len(said):
                     raise SymaggError("an entry of a vector is an inequality")
                 return row
         last = _LAST_GROUP.fullmatch(text)
@@ -216,13 +233,13 @@ class Reader:
                 return _chained(self._values(last[1], nested), self._values(last[3], nested), True)
             with suppress(SymaggError):
                 if (terms := spread(read_form(text, self.variables, comma=",").term))[1:]:
-                    return [Statement(forms=(Form(term),)) for term in terms]
+                    return [Assertion(forms=(WrittenForm(term),)) for term in terms]
         if word := next(filter(self._is_prose, text.split()), None):
             raise unknown_name(word)
         form = read_form(text, self.variables)
         if isinstance(form.term, Tuple):
             raise SymaggError("a vector stands where a number belongs")
-        return [Statement(forms=self._glossed(form, *last.groups()) if last else (form,))]
+        return [Assertion(forms=self._glossed(form, *last.groups()) if last else (form,))]
 
     def _is_prose(self, token: str) -> bool:
         """Whether letters are a word, and neither a function nor a product of the key's symbols."""
@@ -231,7 +248,9 @@ class Reader:
                 return not free_names(read_form(token, self.variables).term) <= self.symbols
         return False
 
-    def _glossed(self, product: Form, before: str, space: str, group: str) -> tuple[Form, ...]:
+    def _glossed(
+        self, product: WrittenForm, before: str, space: str, group: str
+    ) -> tuple[WrittenForm, ...]:
         """`1/4 (0.25)` says one value twice, and `3 (0.25)` is a product or a contradiction."""
         try:
             value, gloss = (read_form(part, self.variables) for part in (before, group[1:-1]))
@@ -246,27 +265,27 @@ class Reader:
         return (replace(product, rivals=(*product.rivals, value.term, gloss.term)),)
 
 
-def _statements(said: Sequence[Statement | Relation]) -> list[Statement]:
-    return [found for found in said if isinstance(found, Statement)]
+def _assertions(said: Sequence[Assertion | Relation]) -> list[Assertion]:
+    return [found for found in said if isinstance(found, Assertion)]
 
 
-def _response(said: Sequence[Statement | Relation], at_any_temperature: bool) -> Response:
+def _response(said: Sequence[Assertion | Relation], at_any_temperature: bool) -> Response:
     """A name that stands alone goes with the next value that is no condition."""
-    statements, waiting = [], Statement()
-    for statement in _statements(said):
-        if not statement.forms:
-            waiting += statement
-        elif statement.aside:
-            statements.append(statement)
+    assertions, waiting = [], Assertion()
+    for assertion in _assertions(said):
+        if not assertion.forms:
+            waiting += assertion
+        elif assertion.aside:
+            assertions.append(assertion)
         else:
-            statements.append(waiting + statement)
-            waiting = Statement()
+            assertions.append(waiting + assertion)
+            waiting = Assertion()
     if unused := [label for label in waiting.labels if not label.is_filler]:
         raise unknown_name(unused[0].text)
-    if not statements:
+    if not assertions:
         raise SymaggError("it gives no value")
     inequalities = tuple(found for found in said if isinstance(found, Relation))
-    return Response(tuple(statements), inequalities, at_any_temperature)
+    return Response(tuple(assertions), inequalities, at_any_temperature)
 
 
 def unknown_name(name: str) -> SymaggError:
@@ -274,7 +293,7 @@ def unknown_name(name: str) -> SymaggError:
     return SymaggError(f"it has words, or a symbol, that the question lacks: {quoted(name)}")
 
 
-def _chained(row: list[Statement], side: list[Statement], loose: bool = False) -> list[Statement]:
+def _chained(row: list[Assertion], side: list[Assertion], loose: bool = False) -> list[Assertion]:
     """Two sides joined entry by entry. One label before a vector names each of its entries."""
     if not row:
         return side
@@ -291,13 +310,13 @@ def _chained(row: list[Statement], side: list[Statement], loose: bool = False) -
     ]
 
 
-def _widened(row: list[Statement], size: int) -> list[Statement]:
+def _widened(row: list[Assertion], size: int) -> list[Assertion]:
     if len(row) == size:
         return row
     if row[1:] or row[0].forms:
         raise SymaggError("its sides have different numbers of entries")
     return [
-        Statement(tuple(_for_entry(label, entry) for label in row[0].labels))
+        Assertion(tuple(_for_entry(label, entry) for label in row[0].labels))
         for entry in range(1, size + 1)
     ]
 
@@ -310,27 +329,16 @@ def _for_entry(label: Label, entry: int) -> Label:
     return replace(label, text=text, entry=entry, meanings=label.meanings - {"every"})
 
 
-def _conditions(row: list[Statement]) -> Iterator[Statement]:
+def _conditions(row: list[Assertion]) -> Iterator[Assertion]:
     """`for q = 1/4` is a condition, but `for f1: 1/2` only says whose value this is."""
-    for statement in row:
-        points = statement.labels and all(label.is_pointer for label in statement.labels)
-        yield replace(statement, aside=bool(statement.forms) and not points)
+    for assertion in row:
+        points = assertion.labels and all(label.is_pointer for label in assertion.labels)
+        yield replace(assertion, aside=bool(assertion.forms) and not points)
 
 
-def _count(said: Statement | Relation, size: int, nested: bool) -> int:
-    """How many entries a statement fills."""
-    if not isinstance(said, Statement) or not (said.forms or nested):
+def _count(said: Assertion | Relation, size: int, nested: bool) -> int:
+    """How many entries an assertion fills."""
+    if not isinstance(said, Assertion) or not (said.forms or nested):
         return 0
     shared = any("every" in label.meanings for label in said.labels)
     return size if shared else max(len(said.labels), 1)
-
-
-def _leading_words(text: str) -> tuple[str, str]:
-    """The words before a value, as in `a factor of n`. No sign may follow them."""
-    tokens, count = text.split(" "), 0
-    for place, token in enumerate(tokens[:-1], start=1):
-        if is_word(token) and not re.match(r"[-+*/^]$|[*/^]", tokens[place]):
-            count = place
-        elif not token.isalpha() or token[1:]:
-            break
-    return " ".join(tokens[:count]), " ".join(tokens[count:])

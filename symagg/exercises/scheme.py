@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from symagg.errors import SymaggError
 from symagg.exact.precision import cached_property
-from symagg.exercises.forms import Form, letters, read_form
+from symagg.exercises.forms import WrittenForm, letters, read_form
 from symagg.exercises.labels import Label, read_label
 from symagg.exercises.matching import Target, holds
 from symagg.exercises.parts import Part, Value
-from symagg.exercises.responses import Reader
+from symagg.exercises.responses import AnswerReader
 from symagg.exercises.subjects import Quantity, Subject
 from symagg.exercises.targets import settings, targets
 from symagg.terms import (
@@ -37,7 +37,7 @@ class Scheme:
         variables = frozenset[str]().union(*map(free_variables, terms))
         # Any answer may depend on the temperature, if wrongly.
         self.variables = variables if "t" in map(letters, variables) else variables | {"T"}
-        self.reader = Reader(len(terms), self.symbols, self.variables, part.names)
+        self.reader = AnswerReader(len(terms), self.symbols, self.variables, part.names)
 
     @cached_property
     def subject(self) -> Subject:
@@ -103,7 +103,7 @@ class Scheme:
             return target is not None and target.allows(self.form(text))
         return False
 
-    def form(self, text: str) -> Form:
+    def form(self, text: str) -> WrittenForm:
         return read_form(text, self.variables)
 
     def filled(self, term: Term, named: Mapping[Term, Term]) -> Term:
@@ -123,7 +123,7 @@ class Scheme:
         if relation.sign not in "=~":
             return holds(filled, hypotheses)
         pairs = ((filled.left, filled.right), (filled.right, filled.left))
-        return any(Target(one, hypotheses).allows(Form(other)) for one, other in pairs)
+        return any(Target(one, hypotheses).allows(WrittenForm(other)) for one, other in pairs)
 
     def numbers(self) -> Iterator[Target]:
         """The risks and the weights of the question."""

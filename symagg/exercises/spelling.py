@@ -28,7 +28,7 @@ _DRESSING = _rewrites(
     (r"\$|\\[()\[\]]|\\(left|right|displaystyle)(?![a-z])", ""),
     (r"\\[,;:! ]|\\q?quad|[^\S\n]", " "),
     (r"\\(text|textbf|mathbf)\{([^{}]*)\}", r" \2 "),
-    (r"[`\"“”\u200b-\u200d\ufeff]|^ *\*\*|\*\* *$", ""),
+    (r"[`\"“”\u200b-\u200d\ufeff]|^ *\*\*|\*\* *$|(?<=:)\*\*", ""),
     (rf"\( ?(approx\w*\.?|rounded|exact(ly)?|(rounded )?(to )?{_PRECISION}) ?\)", ""),
     (rf",? (rounded )?(to )?{_PRECISION} *$", ""),
     (r"(?<=[a-z])[₀-₉]+", lambda found: "_" + unicodedata.normalize("NFKC", found[0])),
@@ -63,7 +63,7 @@ _SIGNS = _rewrites(
     (r"^<(.*,.*)>$", r"(\1)"),
     (r"(\w) ?(?: in |∈|\\in) ?\[([^,]+),([^,]+)\]", r"\2 <= \1 <= \3"),
     (r"\b(at|for|with|under) (this|that|these|those) (temperature|T|weights)\b", ""),
-    # A new line or a full stop parts two statements, unless a sign carries the formula on.
+    # A new line or a full stop parts two assertions, unless a sign carries the formula on.
     (rf"(?<=[\w)}}\]%…]) ?(\.\s|\n)\s*(?![-+*/={GIVES})\]}}\s])", "; "),
     (r"\s+", " "),
 )

@@ -16,7 +16,7 @@ Quantity = Literal[
     "probability",
     "factor",
 ]
-Data = Literal["sample", "population"]
+DataKind = Literal["sample", "population"]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Subject:
     source: Any = None
     entry: int | None = None
     temperatures: tuple[Any, ...] = ()
-    data: Data | None = None
+    data: DataKind | None = None
 
     def value(self, quantity: Quantity, entry: int | None = None) -> Any:
         """A value of the question, or None if it has none of that name."""

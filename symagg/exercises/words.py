@@ -6,7 +6,7 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from symagg.errors import SymaggError
-from symagg.exercises.forms import Form, named
+from symagg.exercises.forms import WrittenForm, named
 from symagg.exercises.labels import ORDINALS, Label
 from symagg.exercises.scheme import Scheme
 from symagg.exercises.spelling import by_number, cleaned, split
@@ -137,9 +137,9 @@ def _quotes(reason: str, word: str, scheme: Scheme) -> bool:
     candidates = [choice for choice in scheme.part.words if choice.startswith("candidate")]
     own = [j for j, choice in enumerate(candidates, start=1) if word in (choice, "tie")]
     claims = [
-        (scheme.value_of(replace(label, entry=entry)), statement.forms)
-        for statement in response.statements
-        for label in statement.labels or [Label("")]
+        (scheme.value_of(replace(label, entry=entry)), assertion.forms)
+        for assertion in response.assertions
+        for label in assertion.labels or [Label("")]
         for entry in (own if own and label.entry is None else [label.entry])
     ]
     true = all(value and all(map(value.allows, forms)) for value, forms in claims)
@@ -163,6 +163,8 @@ def _compares_rightly(found: re.Match[str], word: str, scheme: Scheme) -> bool:
 def _is_evidence(relation: Relation, scheme: Scheme) -> bool:
     """Whether a relation is true, and its numbers are risks or weights of the question."""
     known = list(scheme.numbers())
-    numbers = [Form(side) for side in (relation.left, relation.right) if not free_names(side)]
+    numbers = [
+        WrittenForm(side) for side in (relation.left, relation.right) if not free_names(side)
+    ]
     familiar = all(any(value.allows(number) for value in known) for number in numbers)
     return (familiar or not known) and scheme.holds(relation, {})
