@@ -9,6 +9,7 @@ from pathlib import Path
 from symagg.errors import SymaggError
 
 _LISTS = ("paths", "exclude", "macros")
+_MARKS_OF_A_ROOT = ("pyproject.toml", "_quarto.yml", "myst.yml", "_config.yml", "_bookdown.yml")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,26 @@ def load_settings(start: Path) -> Settings:
             if (table := _table(file)) is not None:
                 return _settings(table, file)
     return Settings()
+
+
+def project_root(folder: Path, settings: Settings) -> Path:
+    """The folder outside which no document in this one may input a file.
+
+    It is that of the settings, or else of the repository, or else of the nearest project file.
+    """
+    folder = folder.resolve()
+    if settings.root != Path() and folder.is_relative_to(settings.root.resolve()):
+        return settings.root.resolve()
+    # A home folder may be a repository of its owner's settings, and is no project.
+    home = Path(os.path.expanduser("~")).resolve()  # noqa: PTH111 (Path.home may raise)
+    above = [each for each in (folder, *folder.parents) if not home.is_relative_to(each)]
+    marked = (
+        each
+        for marks in ((".git",), _MARKS_OF_A_ROOT)
+        for each in above
+        if any(os.path.lexists(each / mark) for mark in marks)
+    )
+    return next(marked, folder)
 
 
 def _table(file: Path) -> object:

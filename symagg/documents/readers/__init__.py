@@ -40,14 +40,16 @@ def read_documents(
 ) -> list[Document]:
     """The documents in these files and folders. A file that another inputs is read there alone."""
     settings = settings or Settings()
-    files = {file.resolve(): file for path in paths for file in _files(Path(path), settings)}
+    files = {
+        file.resolve(): (file, path) for path in map(Path, paths) for file in _files(path, settings)
+    }
     documents = []
     inputs: set[Path] = set()
-    for resolved, file in files.items():
+    for resolved, (file, named) in files.items():
         if resolved not in inputs:
             notebook = file.suffix.lower() == ".ipynb"
             text = read_file(file, MAX_NOTEBOOK_BYTES if notebook else MAX_DOCUMENT_BYTES)
-            document = _read(text, file, settings)
+            document = _read(text, file, settings, named)
             documents.append((resolved, document))
             inputs |= document.inputs
     return [document for resolved, document in documents if resolved not in inputs]
@@ -96,10 +98,10 @@ def _files(path: Path, settings: Settings) -> list[Path]:
     return files
 
 
-def _read(text: str, path: Path, settings: Settings) -> Document:
+def _read(text: str, path: Path, settings: Settings, named: Path | None = None) -> Document:
     if not is_document(path):
         raise SymaggError(f"{path}: not a kind of document that is read ({', '.join(READERS)})")
-    context, stream = Context(path), Stream()
+    context, stream = Context(path, settings, named), Stream()
     for file in settings.macros:
         read_preamble(Source(str(file), read_file(file)).whole(), stream, context)
     READERS[path.suffix.lower()](Source(str(path), text).whole(), stream, context)

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from symagg.documents.places import Source, Text
 from symagg.documents.readers.macros import Macros
 from symagg.documents.readers.stream import Stream
+from symagg.documents.settings import Settings, project_root
 from symagg.errors import LimitError, SymaggError
 
 MAX_DOCUMENT_BYTES = 20_000_000  # of a document with all that it inputs
@@ -32,23 +34,41 @@ def read_file(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
 class Context:
     """The state that passes from a document into the files that it inputs, and back."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, settings: Settings, named: Path | None = None) -> None:
+        """`named` is the folder in which the user asked for the document, if any."""
         self.macros = Macros()
         self.environments: dict[str, str] = {}  # the kind that each \newtheorem holds
         self.inputs: set[Path] = set()
-        self._folder = path.parent
+        self.imported: list[Path] = []  # the folder of each \import that is being read
+        self.folder = path.parent
+        self._settings, self._named = settings, named
         self._open = [path.resolve()]
         self._count = self._size = 0
 
+    @cached_property
+    def _root(self) -> Path:
+        root = project_root(self.folder, self._settings)
+        named = (self._named or root).resolve()
+        return named if root.is_relative_to(named) else root
+
     def locate(self, name: Text, suffix: str) -> Path | None:
-        """The file of this name, seen from the document or from the file that names it."""
-        stem = name.text.strip().strip('"').lstrip("/" if suffix != ".tex" else "")
-        for folder in (self._folder, Path(name.source.file).parent):
+        """The file of this name, seen from the document, the file that names it, or the root."""
+        stem = name.text.strip().strip('"')
+        folders = [*self.imported[::-1], self.folder, Path(name.source.file).parent]
+        root = self._root if self.folder.is_absolute() else Path(os.path.relpath(self._root))
+        if suffix == ".md" and stem.startswith("/"):
+            folders, stem = [root, *folders], stem.lstrip("/")
+        for folder in (*folders, root):
             for candidate in (stem + suffix, stem):
                 path = Path(os.path.normpath(folder / candidate))
                 if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a long name)
                     return path
         return None
+
+    def _is_allowed(self, path: Path) -> bool:
+        """Whether a file lies in the project, or was named by the user."""
+        given = (macros.resolve() for macros in self._settings.macros)
+        return path.resolve().is_relative_to(self._root) or path.resolve() in given
 
     def include(
         self, name: Text, suffix: str, stream: Stream, read: Callable[[Text], None]
@@ -57,8 +77,8 @@ class Context:
         path = self.locate(name, suffix)
         if path is None:
             refusal = "there is no such file"
-        elif not path.resolve().is_relative_to(self._folder.resolve()):
-            refusal = "it lies outside the document's folder"
+        elif not self._is_allowed(path):
+            refusal = "it lies outside the project; a pyproject.toml or .git marks the root"
         elif path.resolve() in self._open:
             refusal = "it inputs itself"
         else:

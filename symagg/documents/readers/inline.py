@@ -5,9 +5,10 @@ import re
 
 from symagg.documents.places import Text
 from symagg.documents.readers.context import Context
-from symagg.documents.readers.macros import DEFINERS
+from symagg.documents.readers.definitions import DEFINERS
+from symagg.documents.readers.spellings import without_escapes
 from symagg.documents.readers.stream import Stream
-from symagg.documents.readers.tex import LAYOUTS, Groups, count_words, up_to_closer
+from symagg.documents.readers.tex import MATH_ENVIRONMENTS, Groups, count_words, up_to_closer
 from symagg.documents.source import Code, Reference
 
 _TAGS = (
@@ -17,15 +18,15 @@ _TAGS = (
 )
 _SPECIAL = re.compile(
     rf"""(?P<line_end>\n)
-    | \{{(?P<role>[a-z:]+)\}}`(?P<content>[^`\n]+)`
+    | [{{:](?P<role>[a-z:]{{1,20}})[}}:]`(?P<content>[^`\n]+)`
     | \$`(?P<ticked>[^`\n]+)`\$
     | (?P<code>`+)
     | (?P<comment><!--)
-    | <(?P<element>pre|code|script|style)\b[^<>]*>
+    | <(?P<element>pre|code|script|style|math)\b[^<>]*>
     | (?P<block_end></(?:p|li|t[dh])>)
     | (?P<delimiter>\$\$|\\\\?[(\[])
     | (?P<dollar>\$)
-    | \\begin\s*\{{(?P<environment>{LAYOUTS})\*?\}}
+    | \\begin\s*\{{(?P<environment>{MATH_ENVIRONMENTS})\*?\}}
     | (?P<definition>\\(?:{DEFINERS})\*?\s*
         (?:\\(?:[a-zA-Z]+|\d)(?:\#\d)*(?:=?\\[a-zA-Z]+)?|(?=\{{)))
     | (?:\\(?:eq)?ref\{{|\\?@ref\(|\]\(\#(?=eq)|(?<!\w)@(?=eq-))(?P<label>[\w:.-]*\w)[}})]?
@@ -44,19 +45,12 @@ _TO_DOLLAR = re.compile(
 )
 _CLOSERS = {"$$": "$$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 _TO_CLOSER = {opener: up_to_closer(opener, closer, "```") for opener, closer in _CLOSERS.items()}
-_LABEL_AFTER = re.compile(r"[ \t]*(?:\{\s*#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)(?=[ \t]*(?:\n|$)))")
+_LABEL_AFTER = re.compile(
+    r"[ \t]*(?:\{\s*#([\w:.-]+)[^{}\n]*\}|\((?:\\?#)?([\w:.-]+)\)(?=[ \t]*(?:\n|$))"
+    r"|\n:eqlabel:`([^`\n]+)`)"
+)
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{([^{}]*)\}\)?\s*")
-# What authors type to get these characters past a Markdown renderer.
-_ESCAPES = {
-    "_": re.compile(r"(?<!\\)\\_"),
-    "*": re.compile(r"(?<!\\)\\\*"),
-    "^": re.compile(r"(?<!\\)\\\^"),
-    "<": re.compile("&lt;"),
-    ">": re.compile("&gt;"),
-    "&": re.compile("&amp;"),
-}
-_DOUBLED_BACKSLASH = re.compile(r"\\\\(?:(?=\S)|(?<=\\{4}))")
 _WORDS_OF_A_SENTENCE = 3
 
 
@@ -92,11 +86,10 @@ class Inline:
             return end
         span = self.text.span(start, end)
         if display and (label := _LABEL_AFTER.match(self.text.text, end)):
-            labels, end = (*labels, label[1] or label[2]), label.end()
+            labels, end = (*labels, "".join(label.groups(""))), label.end()
         if self.quotes:
             tex = tex.replaced(re.compile(rf"\n(?:[ \t]*>){{1,{self.quotes}}}"), "\n")
-        for character, escape in _ESCAPES.items():
-            tex = tex.replaced(escape, character)
+        tex = without_escapes(tex, doubled=self.text.text.startswith("\\\\", start))
         macros = self.context.macros
         tex = macros.expand(self.stream.without_comments(tex, macros))
         self.stream.formula(tex, span, display, labels)
@@ -131,7 +124,7 @@ class Inline:
     def _role(self, match: re.Match[str], group: str) -> None:
         if match["role"] in (None, "math"):
             self.formula(self.text[slice(*match.span(group))], *match.span(), display=False)
-        elif match["role"] in ("eq", "math:numref", "prf:ref"):
+        elif match["role"] in ("eq", "eqref", "math:numref", "prf:ref"):
             self.stream.add(Reference(match[group]))
         else:
             self.stream.add(Code(match[group]))
@@ -158,6 +151,10 @@ class Inline:
             return match.end()
         if match["comment"]:
             self.stream.comment(inside, self.context.macros)
+        elif match["element"] == "math":
+            self.stream.fault(self.text.span(match.start(), end), "MathML is not read")
+        elif match["element"] == "script" and "math/tex" in match[0]:
+            return self.formula(inside, match.start(), end, display="display" in match[0])
         else:
             whole = match["element"] in ("script", "style")
             self.stream.add(Code(self.text.text[match.start() : end] if whole else inside.text))
@@ -172,8 +169,6 @@ class Inline:
             self.stream.prose("[")  # an escaped bracket
             return match.end()
         tex = self.text[match.end() : inside.end()]
-        if opener.startswith("\\\\"):
-            tex = tex.replaced(_DOUBLED_BACKSLASH, "\\")
         end = inside.end() + len(opener)
         return self.formula(tex, match.start(), end, display=not opener.endswith("("))
 

@@ -1,36 +1,44 @@
 """Read a LaTeX document: drop what is not typeset, expand its macros, and walk its text."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from symagg.documents.places import Text
 from symagg.documents.readers.context import MAX_DEPTH, Context
 from symagg.documents.readers.kinds import kind_of
+from symagg.documents.readers.macros import Inclusion
 from symagg.documents.readers.stream import Fragment, Stream, cell, table
-from symagg.documents.readers.tex import LAYOUTS, RULES, Groups, split, split_rows, up_to_closer
+from symagg.documents.readers.tex import (
+    MATH_ENVIRONMENTS,
+    RULES,
+    Groups,
+    split,
+    split_rows,
+    up_to_closer,
+)
+from symagg.documents.readers.unread import bare_relation, holds_formula
 from symagg.documents.source import Begin, Cell, End, Heading, Item, Reference
 from symagg.errors import LimitError
 
 _CODE = (
-    "verbatim|Verbatim|lstlisting|minted|alltt|comment|filecontents|tikzpicture|tikzcd|picture"
-    "|algorithmic|thebibliography|Sinput|Soutput|Schunk"
+    "verbatim|Verbatim|lstlisting|minted|alltt|comment|filecontents|thebibliography"
+    "|Sinput|Soutput|Schunk"
 )
+# What these say in formulas is a label or an assignment, and is not read.
+_DRAWN = "tikzpicture|tikzcd|picture|algorithmic"
 # Comments for the checker are kept. Any other comment takes its line's end with it, as in TeX.
 _UNSEEN = re.compile(
-    rf"""\\begin\s*\{{(?P<name>(?:{_CODE})\*?)\}}(?s:.*?)(?:\\end\s*\{{(?P=name)\}}|\Z)
+    rf"""\\begin\s*\{{(?P<name>(?:{_CODE}|(?P<drawn>{_DRAWN}))\*?)\}}
+        (?P<inside>(?s:.*?))(?:\\end\s*\{{(?P=name)\}}|\Z)
     | \\(?:verb\*?|lstinline)(?P<bar>[^a-zA-Z\s{{\[]).*?(?:(?P=bar)|$)
     | \\(?:url|href|lstinline)\{{[^{{}}]*\}}
-    | ^[ \t]*+\\iffalse\b(?s:.*?)(?:\\(?:fi|else)\b|\Z)
-    | \\(?:end\s*\{{document\}}|endinput\b)(?s:.*)
     | (?P<kept>\\[\\%] | %[% \t]*+(?i:symagg)\s*:.*)
     | %.*(?:\n(?![ \t]*\n)[ \t]*)?
     """,
     re.X | re.M,
 )
-_INPUT = re.compile(
-    r"\\(?:(?:input|include|subfile)\s*\{(?P<braced>[^{}#]+)\}|input[ ]+(?P<bare>[\w./-]+)"
-    r"|usepackage\s*(?:\[[^\[\]]*\])?\s*\{(?P<packages>[^{}]+)\})"
-)
+_FIGURES = (".pdf_tex", ".eps_tex", ".pgf")  # as drawing programs export them
 _THEOREM = re.compile(r"\\newtheorem\*?\s*\{([^{}]*)\}\s*(?:\[[^\[\]]*\]\s*)?\{([^{}]*)\}")
 _BODY = re.compile(r"\\begin\s*\{document\}")
 _SPECIAL = re.compile(
@@ -60,6 +68,7 @@ _LEVELS = {
     "subparagraph": 6,
 }
 _REFERENCES = ("eqref", "ref", "cref", "Cref", "autoref")
+_PARTING = {"item", "par", "ensuremath", *_LEVELS}
 # Commands whose arguments are not part of the text.
 _SILENT = re.compile(
     r"label|cite[a-z]*|index|includegraphics|[vh]space|bibliography[a-z]*|set(?:length|counter)"
@@ -91,32 +100,48 @@ def _typeset(text: Text) -> Text:
         if not match["kept"]:
             pieces.append(text[position : match.start()])
             position = match.end()
-            if re.search(r"\\[a-zA-Z]+$", pieces[-1].text[-30:]):
+            if match["drawn"] and holds_formula(re.sub(r"(?<!\\)%.*", "", match["inside"])):
+                pieces += [
+                    text[match.start() : match.start("inside")],
+                    text[match.end("inside") : position],
+                ]
+            elif re.search(r"\\[a-zA-Z]+$", pieces[-1].text[-30:]):
                 pieces.append(text[position:position].standing_for(" "))
     return text.joined([*pieces, text[position:]])
 
 
 def _read(text: Text, stream: Stream, context: Context, preamble: bool) -> None:
-    """Read the stretches between inputs in turn, since an input may define macros."""
     reader = partial(read_preamble if preamble else read_latex, stream=stream, context=context)
-    position = 0
-    for match in _INPUT.finditer(text.text):
-        _read_stretch(text[position : match.start()], stream, context, preamble)
-        position = match.end()
-        name = text[slice(*match.span(match.lastgroup or 0))]
-        if match["packages"]:
-            for package in split(name, ","):
-                if context.locate(package, ".sty"):
-                    context.include(package, ".sty", stream, reader)
+    for part in context.macros.typeset(text):
+        if isinstance(part, Inclusion):
+            _include(part, stream, context, reader)
         else:
-            context.include(name, ".tex", stream, reader)
-    _read_stretch(text[position:], stream, context, preamble)
+            _read_stretch(part, stream, context, preamble)
+
+
+def _include(
+    found: Inclusion, stream: Stream, context: Context, read: Callable[[Text], None]
+) -> None:
+    *folder, name = found.arguments
+    if name.text.strip().endswith(_FIGURES):
+        return
+    if found.command.lower().endswith("package"):
+        for package in split(name, ","):
+            if context.locate(package, ".sty"):
+                context.include(package, ".sty", stream, read)
+    elif folder:
+        relative = found.command.startswith("sub") and context.imported
+        base = context.imported[-1] if relative else context.folder
+        context.imported.append(base / folder[0].text.strip())
+        context.include(name, ".tex", stream, read)
+        context.imported.pop()
+    elif found.command != "InputIfFileExists" or context.locate(name, ".tex"):
+        context.include(name, ".tex", stream, read)
 
 
 def _read_stretch(text: Text, stream: Stream, context: Context, preamble: bool) -> None:
     for name, title in _THEOREM.findall(text.text):
         context.environments[name] = kind_of(title) or kind_of(name) or "remark"
-    text = context.macros.expand(text)
     if not preamble:
         _Walker(text, stream, context).read()
 
@@ -136,11 +161,25 @@ class _Walker:
         self.groups = Groups(text)
 
     def read(self) -> None:
-        position = 0
+        position = start = 0
+        opened = False  # whether the running text from `start` on began with an environment
         while match := _SPECIAL.search(self.text.text, position):
             self.stream.prose(self.text.text[position : match.start()])
+            parts = match["delimiter"] or match["edge"] or match["paragraph"]
+            if parts := parts or match["command"] in _PARTING:
+                self._note_bare(start, match.start(), opened and match["edge"] == "end")
             position = self._special(match)
+            if parts:
+                start, opened = position, match["edge"] == "begin"
         self.stream.prose(self.text.text[position:])
+        self._note_bare(start, len(self.text), enclosed=False)
+
+    def _note_bare(self, start: int, end: int, enclosed: bool) -> None:
+        if (at := bare_relation(self.text.text[start:end], enclosed)) is not None:
+            self.stream.fault(
+                self.text.span(start + at, start + at + 1),
+                "this formula is set by an environment or a command that is not known",
+            )
 
     def _special(self, match: re.Match[str]) -> int:
         if match["delimiter"]:
@@ -206,7 +245,10 @@ class _Walker:
             if kind:
                 self.stream.add(End(kind))
             return match.end()
-        if name in _TABLES or re.fullmatch(rf"(?:{LAYOUTS})\*?", name):
+        if re.fullmatch(rf"(?:{_DRAWN})\*?", name):
+            self.stream.fault(self.text.span(*match.span()), f"the formulas of {name} are not read")
+            return match.end()
+        if name in _TABLES or re.fullmatch(rf"(?:{MATH_ENVIRONMENTS})\*?", name):
             closer = self.groups.closer(match.start())
             if closer is None:
                 return self.stream.unclosed(self.text, match)
@@ -223,6 +265,9 @@ class _Walker:
             argument, end = self.groups.argument(end)
             if argument and name == "frame":
                 self.stream.add(Heading(self._fragment(argument), _LEVELS["frametitle"]))
+        if title and holds_formula(title.text):
+            _Walker(title, self.stream, self.context, self.depth + 1).read()
+            self.stream.prose(". ")
         return end
 
     def _table(self, start: int, end: int, arguments: int) -> None:

@@ -5,29 +5,30 @@ list items or headings, and keeps no columns.
 """
 
 import re
+from dataclasses import replace
 
 from symagg.documents.places import Text
 from symagg.documents.readers.context import Context
+from symagg.documents.readers.fences import Fence, fence
 from symagg.documents.readers.inline import Inline
-from symagg.documents.readers.kinds import kind_of
 from symagg.documents.readers.stream import Fragment, Stream, cell, table
+from symagg.documents.readers.tables import listed, table_at
 from symagg.documents.readers.tex import skip
 from symagg.documents.readers.titles import carries_on, is_bare_tex, is_title
-from symagg.documents.source import Begin, Cell, Code, End, Heading, Item
+from symagg.documents.readers.unread import holds_formula
+from symagg.documents.source import Begin, Code, End, Heading, Item
 
+_KEY = r"[\w\"'-][\w\"' .-]*+:(?:[ \t].*)?\n"
+# YAML has a key before any text, and no line of plain words.
 _FRONT_MATTER = re.compile(
-    r"\s*+(?:---[ \t]*\n(?=[ \t]*[\w\"'#-]+ ?[:\w#])(?s:.*?)\n(?:---|\.\.\.)"
-    r"|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|$)"
+    rf"\s*+(?:---[ \t]*\n(?:#.*\n)*+{_KEY}"
+    rf"(?:{_KEY}|(?:[ \t#\]}}\\\"'].*|-(?: .*)?)?\n)*+(?:---|\.\.\.)"
+    r"|\+\+\+[ \t]*\n(?=[\w\[\]\"' .-]+(?:=|\]))(?s:.*?)\n\+\+\+)[ \t]*(?:\n|$)"
 )
 _MYST_MACRO = re.compile(r"^[ \t]+'(\\[a-zA-Z]+)':[ \t]*'(.*)'[ \t]*$", re.M)
 _MARGIN = re.compile(r"(?P<quotes>(?:[ ]{0,3}> ?)*+)(?P<indent>[ \t]*+)")
 _FENCE = re.compile(r"(?P<marker>`{3,}+(?=[^`]*$)|~{3,}+|:{3,}+)\s*(?P<info>.*)")
-_DIRECTIVE = re.compile(r"\{(?P<name>[\w:-]+)\}\s*(?P<title>.*)")
 _DIRECTIVE_OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*+(?:---\n(?:[\w-]+:.*\n)++---\n)?")
-_PROSE_DIRECTIVES = re.compile(
-    "admonition|attention|caution|danger|dropdown|epigraph|error|figure|hint|important|margin"
-    "|note|seealso|sidebar|tab-item|tab-set|table|tip|toggle|topic|warning|prf:.*"
-)
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+|$)|<h([1-6])\b[^<>]*>")
 _UNDERLINE = re.compile(r"[ ]{0,3}(?:(=)=++|--++)[ \t]*+(?:\n|$)")
 _SILENT_LINE = re.compile(
@@ -35,19 +36,31 @@ _SILENT_LINE = re.compile(
 )
 _INCLUDE = re.compile(r"\{\{<\s*include\s+([^\s>]+)\s*>\}\}")
 _LIST_MARKER = re.compile(r"(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)++")
-_TABLE_RULE = re.compile(r"[ \t>]*+(?=.*\|)\|?(?:[ \t]*+:?-++:?[ \t]*+\|?)++[ \t]*+(?:\n|$)")
-_CELL_BORDER = re.compile(r"\\\((?:(?!\\[()]).)*+\\\)|\\.|`[^`]*`|\$(?![\s\d])[^$]*\$|(\|)")
+# Pandoc's: a., (iv), #., (@label), and the : or ~ of a definition. They interrupt no paragraph.
+_PANDOC_MARKER = re.compile(
+    r"(?:\(?(?:[a-zA-Z#]|[ivxl]+|[IVXL]+|\d+|@[\w-]*)\)|(?:[a-z#]|[ivxl]+|[IVXL]{2,})\."
+    r"|[A-Z]\.[ \t]|[:~])[ \t]++"
+)
 _CODE_INDENT = 4
 _LOOK_AHEAD = 200
 _UNWRAPPED = 240  # a line this long is a paragraph, with or without a blank line after it
 
 
 def read_markdown(text: Text, stream: Stream, context: Context) -> None:
+    read_blocks(without_front_matter(text, context), stream, context)
+
+
+def without_front_matter(text: Text, context: Context) -> Text:
+    """The text after its front matter, whose macros are learnt."""
     start = skip(_FRONT_MATTER, text.text, 0)
     context.macros.expand(text[:start])
     for match in _MYST_MACRO.finditer(text.text, 0, start):
         context.macros.define(match[1], match[2])
-    _Blocks(text[start:], stream, context).read()
+    return text[start:]
+
+
+def read_blocks(text: Text, stream: Stream, context: Context) -> None:
+    _Blocks(text, stream, context).read()
 
 
 class _Blocks:
@@ -82,18 +95,33 @@ class _Blocks:
         if not line.text:
             self._close()
             return end
-        if not self.above and not self.containers and indent >= self.indent + _CODE_INDENT:
-            self.stream.add(Code(line.text, block=True))
-            return end
+        indented = not self.above and not self.containers and indent >= self.indent + _CODE_INDENT
+        if not indented or not line.text.startswith("|"):
+            after = self._table(position)
+            if after is not None:
+                return after
+        if indented:
+            return self._indented(position, line)
         if not self.above:
             self.indent = min(self.indent, indent)
         if line.text.startswith(("!!!", "???", "<", "[^")) and not line.text.startswith("<!--"):
             self.indent = indent + _CODE_INDENT
-        for block in (self._fence, self._heading, self._aside, self._table):
+        for block in (self._fence, self._heading, self._aside):
             if (after := block(line, start, end)) is not None:
                 self.above = ""
                 return after
         return self._paragraph(line, start, end, indent)
+
+    def _indented(self, position: int, line: Text) -> int:
+        """Code, or else a paragraph of a list that a renderer will show as code."""
+        depth = self.indent + _CODE_INDENT
+        lines = re.compile(rf".*\n?(?:(?: {{{depth}}}|\t{{{depth // _CODE_INDENT}}}).*\n?)*+")
+        end = skip(lines, self.text.text, position)
+        code = self.text[position:end].strip()
+        self.stream.add(Code(code.text, block=True))
+        if holds_formula(code.text):
+            self.stream.fault(line.span(), "this is indented as code, so its formulas are not read")
+        return end
 
     def _close(self) -> None:
         self.stream.end_paragraph()
@@ -101,7 +129,10 @@ class _Blocks:
 
     def _paragraph(self, line: Text, start: int, end: int, indent: int) -> int:
         after = self._bare_tex(line, start, end) if not self.above or line.text[0] != "-" else None
-        if after is None and (marker := _LIST_MARKER.match(line.text)):
+        marker = _LIST_MARKER.match(line.text)
+        if not self.above or self.indent or line.text[0] in ":~":
+            marker = marker or _PANDOC_MARKER.match(line.text)
+        if after is None and marker:
             self._close()
             self.indent = indent + marker.end()
             start += marker.end()
@@ -125,7 +156,12 @@ class _Blocks:
         if marks := _HEADING.match(line.text):
             title = line[marks.end() : len(line.text.rstrip("#"))]
             level = len(marks[1]) if marks[1] else int(marks[2])
-        elif not self.above and "$$" not in line.text and (rule := _UNDERLINE.match(following)):
+        elif (
+            not self.above
+            and not holds_formula(line.text)
+            and "$$" not in line.text
+            and (rule := _UNDERLINE.match(following))
+        ):
             title, level, end = line, 1 if rule[1] else 2, self._line(end)[1]
         elif self.above[-1:] in ".!?" or self.above.endswith(("$$", r"\]")):
             apart = not self.above and not following.split("\n")[0].strip()
@@ -145,6 +181,7 @@ class _Blocks:
             self._include(line[slice(*include.span(1))])
         elif _SILENT_LINE.fullmatch(line.text):
             self._close()
+            self._title(line)
         else:
             return None
         return end
@@ -165,75 +202,67 @@ class _Blocks:
         self.stream.prose("\n")
         return end
 
+    def _title(self, title: Text) -> None:
+        """A title is a name and no part of the text, unless it holds a relation."""
+        if holds_formula(title.text):
+            Inline(title, self.stream, self.context).line(0)
+            self._close()
+
     def _fence(self, line: Text, start: int, end: int) -> int | None:
-        fence = _FENCE.fullmatch(line.text)
-        if fence is None:
+        opening = _FENCE.fullmatch(line.text)
+        if opening is None:
             return None
-        marker, info = fence["marker"], fence["info"]
-        if not info and self.containers and marker.startswith(self.containers[-1][0]):
+        marker, info = opening["marker"], line[opening.start("info") :]
+        if not info.text and self.containers and marker.startswith(self.containers[-1][0]):
             self._close()
             if kind := self.containers.pop()[1]:
                 self.stream.add(End(kind))
             return end
-        directive = _DIRECTIVE.match(info)
-        name = directive["name"] if directive else info
-        body = skip(_DIRECTIVE_OPTIONS, self.text.text, end) if directive else end
-        label = re.search(r"(?:label|name):[ \t]*(\S+)", self.text.text[end:body])
-        if _holds_prose(marker, name, directive is not None):
-            self._open(marker, info, directive, label[1] if label else "")
-            return body if info else end
+        found = fence(marker, info.text)
+        title = info[slice(*found.title)]
+        body = skip(_DIRECTIVE_OPTIONS, self.text.text, end) if found.name else end
+        if label := re.search(r"(?:label|name):[ \t]*(\S+)", self.text.text[end:body]):
+            found = replace(found, label=label[1])
+        if found.holds == "prose":
+            self._close()
+            if info.text:
+                self.containers.append((marker if found.name else ":::", found.kind))
+            if found.kind:
+                self.stream.add(Begin(found.kind, title.text, found.label))
+            self._title(title)
+            return body
         closer = re.compile(rf"^[ \t>]*+{marker}{marker[0]}*+[ \t]*+$", re.M)
         closing = closer.search(self.text.text, end)
         stop, after = closing.span() if closing else (len(self.text), len(self.text))
-        title = line[len(line) - len(directive["title"]) :] if directive else line[:0]
-        if name.lower() == "math":
+        if found.holds == "math":
             tex = line.joined([title, self.text[end - 1 : end], self.text[body:stop]])
-            if directive:  # MyST sets equations apart by blank lines
+            if found.name:  # MyST sets equations apart by blank lines
                 tex = tex.strip().replaced(re.compile(r"\n[ \t]*\n"), r" \\ ")
-            self.inline.formula(tex, start, after, True, (label[1],) if label else ())
-        elif name == "include":
-            self._include(title)
+            self.inline.formula(tex, start, after, True, (found.label,) if found.label else ())
+        elif found.holds == "include":
+            for file in found.files:
+                self._include(info[slice(*file)])
+        elif found.holds == "table" and (rows := listed(self.text[body:stop])):
+            self._title(title)
+            self._add_table(rows)
         else:
-            self.stream.add(Code(self.text.text[end:stop].rstrip(), block=True))
+            self._code(found, line, self.text.text[end:stop].rstrip(), closed=bool(closing))
         return self._line(after)[1]
 
-    def _open(self, marker: str, info: str, directive: re.Match[str] | None, label: str) -> None:
-        """Enter a MyST directive or a Quarto div."""
-        self._close()
-        if directive:
-            names, title = [directive["name"].removeprefix("prf:")], directive["title"]
-        else:
-            names, title = re.findall(r"(?:^|[#.])([a-z]+)", info), ""
-            label = "".join(re.findall(r"#([\w:.-]+)", info)[:1])
-        kind = next(filter(None, map(kind_of, names)), None)
-        if info:
-            self.containers.append((marker if directive else ":::", kind))
-        if kind:
-            self.stream.add(Begin(kind, title, label))
+    def _code(self, found: Fence, line: Text, code: str, closed: bool) -> None:
+        self.stream.add(Code(code, block=True))
+        if found.holds != "code" and holds_formula(f"{line.text}\n{code}"):
+            self.stream.fault(line.span(), f"the formulas of {{{found.name}}} are not read")
+        elif not closed and holds_formula(code):
+            self.stream.fault(line.span(), "this fence is never closed")
 
-    def _table(self, line: Text, start: int, end: int) -> int | None:
-        rule = _TABLE_RULE.match(self.text.text, end) if "|" in line.text else None
-        if rule is None:
+    def _table(self, position: int) -> int | None:
+        found = table_at(self.text, position, opens=not self.above)
+        if found is None:
             return None
-        rows, end = [self._cells(line)], rule.end()
-        while True:
-            line, after = self._line(skip(_MARGIN, self.text.text, end))
-            if not any(match[1] for match in _CELL_BORDER.finditer(line.text)):
-                break
-            rows.append(self._cells(line))
-            end = after
-        self.stream.add(table(rows))
-        return end
+        self._add_table(found[0])
+        self.above = ""
+        return found[1]
 
-    def _cells(self, line: Text) -> list[Cell]:
-        borders = [match.start() for match in _CELL_BORDER.finditer(line.text) if match[1]]
-        starts, ends = [0, *(border + 1 for border in borders)], [*borders, len(line)]
-        texts = [line[a:b].strip() for a, b in zip(starts, ends, strict=True)]
-        texts = texts[line.text.startswith("|") : len(texts) - (starts[-1] == len(line))] or texts
-        return [cell(self._fragment(text), text) for text in texts]
-
-
-def _holds_prose(marker: str, name: str, directive: bool) -> bool:
-    if marker[0] == ":":
-        return name not in ("math", "include") and not name.startswith("code")
-    return directive and bool(kind_of(name) or _PROSE_DIRECTIVES.fullmatch(name))
+    def _add_table(self, rows: list[list[Text]]) -> None:
+        self.stream.add(table([[cell(self._fragment(text), text) for text in row] for row in rows]))

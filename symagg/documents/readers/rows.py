@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from symagg.documents.places import Span, Text
 from symagg.documents.readers.macros import MAX_EXPANSION, OVERFLOW
+from symagg.documents.readers.spellings import in_plain_spelling
 from symagg.documents.readers.tex import (
     LAYOUTS,
     NUMBERED_ROWS,
@@ -22,7 +23,7 @@ from symagg.documents.source import Formula, Row
 
 _BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+)\}"
 _LAYOUT = (
-    rf"\\begin\s*\{{(?:alignat|alignedat|IEEEeqnarray)\*?\}}(?:\[[tbc]\])?\s*\{{[^{{}}]*\}}"
+    rf"\\begin\s*\{{(?:x{{0,2}}alignat|alignedat|IEEEeqnarray)\*?\}}(?:\[[tbc]\])?\s*\{{[^{{}}]*\}}"
     rf"|\\(?:begin|end)\s*\{{(?:{LAYOUTS}|subequations)\*?\}}(?:\[[tbc]\])?"
 )
 # A system of equations behind one brace, or set as an array.
@@ -32,12 +33,15 @@ _SYSTEM = re.compile(
     r"\s*+(?:\\right\s*(?:\\\}|\.))?[\s.,;]*+",
     re.S,
 )
-_LABEL = re.compile(rf"\\(?:label|tag\*?)\s*{_BRACED}|\\l?eqno\s*\(([^()]*)\)")
+_LABEL = re.compile(
+    rf"\\(?:label|tag\*?)\s*{_BRACED}|\\l?eqno\s*\(([^()]*)\)|\(\\?#(eq:[\w:./-]+)\)"
+)
 _BOXED = re.compile(r"\s*\\boxed\s*(?=\{)")
 _INTERTEXT = re.compile(rf"\\(?:short)?intertext\s*{_BRACED}")
 _SILENT = re.compile(
     r"\\(?:nonumber|notag|qedhere|allowbreak|displaybreak|xspace|ensuremath|lefteqn|MoveEqLeft"
-    r"|shove(?:left|right)|hline|pause)(?![a-zA-Z])"
+    r"|shove(?:left|right)|hline|pause|checkoddpage|aftergroup\s*\\egroup)(?![a-zA-Z])"
+    r"|\\mathopen\s*\{\}\s*\\mathclose\s*\\bgroup"
 )
 _OPERATOR = r"(?:[-+−*/]|\\(?:times|cdot|pm|mp|div)(?![a-zA-Z]))"
 _MARKED_RELATION = (
@@ -57,6 +61,7 @@ def formula(tex: Text, span: Span, display: bool, labels: tuple[str, ...] = ()) 
     if OVERFLOW in tex.text:
         fault = f"a macro here expands to more than {MAX_EXPANSION:,} tokens"
         return Formula((), span, display, labels, fault)
+    tex = in_plain_spelling(tex)
     if not re.search(rf"\\begin\s*\{{(?:{NUMBERED_ROWS})\*?\}}", tex.text):
         labels += _labels(tex)
         tex = tex.replaced(_LABEL)
@@ -89,7 +94,7 @@ def _unboxed(tex: Text) -> Text:
 
 
 def _labels(tex: Text) -> tuple[str, ...]:
-    return tuple((match[1] or match[2] or "").strip() for match in _LABEL.finditer(tex.text))
+    return tuple("".join(match.groups("")).strip() for match in _LABEL.finditer(tex.text))
 
 
 def _has_relation(tex: Text) -> bool:

@@ -25,7 +25,12 @@ _DIRECTIVE = re.compile(r"[\s%-]*+symagg\s*:\s*+(?P<verb>[\w-]*)\s*:?", re.I)
 _TEX_COMMENT = re.compile(r"(?<![\\\d])%.*")
 _NEW_SENTENCE_LINE = re.compile(r"[.!?][ \t]*\n")
 _SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)[.!?] ?$")
-_NUMBER = re.compile(r"[≈=]?\s*[-+−]?(?:[0-9]+(?:\.[0-9]+|/[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+|%)?|∞")
+_GROUPED = r"[1-9][0-9]{0,2}(?:[, ][0-9]{3})+"
+_NUMBER = re.compile(
+    rf"[≈=]?\s*[-+−]?(?:(?:{_GROUPED}|[0-9]+)(?:\.[0-9]+|/[0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]+|%)?|∞"
+)
+_GROUPING = re.compile(r"(?<=\d)[,\s](?=\d)")
+_DECIMAL_COMMA = re.compile(r"[-+−]?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))")
 # An array with rules holds a table of values, and not the rows of a derivation.
 _RULED_ARRAY = re.compile(
     r"\s*+\\begin\{array\}(?=\{[^{}]*\||.*\\(?:hline|midrule))\{[^{}]*\}"
@@ -149,10 +154,11 @@ class Fragment(Stream):
 def cell(items: tuple[Item, ...], text: Text) -> Cell:
     """A table's cell, given its items and its text. A bare number becomes a formula."""
     said = words(items)
-    start = text.text.find(said)
+    start = re.sub(r"\s", " ", text.text).find(said)
     if all(isinstance(item, Prose) for item in items) and _NUMBER.fullmatch(said) and start >= 0:
         number = text[start : start + len(said)]
-        items = (formula(number, number.span(), display=False),)
+        span = number.span()
+        items = (formula(number.replaced(_GROUPING, ""), span, display=False),)
     return Cell(items, text.span())
 
 
@@ -160,8 +166,17 @@ def _formula_cell(tex: Text) -> Cell:
     return Cell((formula(tex, tex.span(), display=False),) if tex.strip() else (), tex.span())
 
 
+def _with_decimal_comma(found: Cell) -> Cell:
+    """Beside 0,25, the cell 1,700 is not known to be a whole number, and neither is read."""
+    if not re.fullmatch(r"\W*\d+,\d+\W*", found.span.text) or "$" in found.span.text:
+        return found
+    return Cell((Formula((), found.span, fault="a decimal comma is not read"),), found.span)
+
+
 def table(rows: list[list[Cell]]) -> Table:
     """A table whose first row is its header, with short rows filled out."""
+    if any(_DECIMAL_COMMA.fullmatch(words(each.items)) for row in rows for each in row):
+        rows = [list(map(_with_decimal_comma, row)) for row in rows]
     width = max(map(len, rows))
     header, *body = [(*row, *[Cell((), row[-1].span)] * (width - len(row))) for row in rows]
     return Table(header, tuple(body))

@@ -8,11 +8,12 @@ from functools import cached_property
 from symagg.documents.places import Text
 
 # Environments that lay out rows. Those of the first group give each row a label of its own.
-NUMBERED_ROWS = "align|alignat|flalign|gather|eqnarray|IEEEeqnarray"
+NUMBERED_ROWS = "align|x{0,2}alignat|flalign|gather|(?:sub)?eqnarray|IEEEeqnarray"
 LAYOUTS = (
     f"{NUMBERED_ROWS}|equation|displaymath|math|dmath|multline|multlined"
     "|aligned|alignedat|gathered|split"
 )
+MATH_ENVIRONMENTS = f"{LAYOUTS}|empheq|(?:sub)?numcases"
 RELATION = (
     r"(?:[:]?=|[<>≤≥≠≈≡]|\\(?:leq?|geq?|leqslant|geqslant|leqq|geqq|lt|gt|neq?|not|approx|equiv"
     r"|simeq|sim|cong|propto|doteq|triangleq|coloneqq|coloneq|eqqcolon|ll|gg|lesssim|gtrsim)"
@@ -33,7 +34,7 @@ _NOT_WORDS = re.compile(rf"{WORDING}|\\(?:label|tag|eqref|begin|end)\{{[^{{}}]*\
 _WORD = re.compile(
     r"(?<![^\s*])(?:[^\W\d_]{3,}|(?i:so|if|is|of|to|we|in|or|as|at|by|it|on))(?=[.,:;*]*+(?:\s|$))"
 )
-_OPTION = re.compile(r"[ \t]*\[(?:[^\[\]{}]|\{[^{}]*\})*+\]")
+_OPTION = re.compile(r"[ \t]*\[(?:[^\[\]{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\})*+\]")
 _SPACE = re.compile(r"[ \t]*\n?[ \t]*")
 
 
@@ -126,4 +127,7 @@ def split(text: Text, marks: str) -> list[Text]:
 
 def split_rows(text: Text) -> list[Text]:
     r"""The pieces between the outermost `\\`, which may ask for space as in `\\[2pt]`."""
-    return split(text, r"\\\\\*?(?:\s*+\[\s*-?[\d.]*\s*(?:[a-z]{2}|\\[a-z]+)\s*\])?|\\cr\b")
+    return split(
+        text,
+        r"\\\\\*?(?:\s*+\[\s*-?[\d.]*\s*(?:[a-z]{2}|\\[a-z]+)\s*\])?|\\(?:cr|tabularnewline)\b",
+    )
