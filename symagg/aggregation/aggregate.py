@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from functools import cache, partial
+from typing import Any, Literal
 
+import numpy as np
 import sympy
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from symagg.aggregation.data import Exprs, read_scalar
-from symagg.aggregation.weights import T, masses, normalise, read_temperature
+from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.gram import Gram
+from symagg.aggregation.symbols import T, in_any_t
+from symagg.aggregation.weights import masses, read_temperature, weights_at
 from symagg.display import Displayed
 from symagg.errors import SymaggError
-from symagg.exact.numbers import exact_text, rational, to_sympy
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
+from symagg.exact.constants import Constant
+from symagg.exact.digits import Rounded, check_digits, nearest_double, round_real
+from symagg.exact.numbers import exact_text, quoted, rational, to_sympy
+from symagg.exact.precision import cached_property, precision
+from symagg.exact.reals import enclose, sign
 
 Loss = Literal["mean", "sum"]
 
@@ -33,63 +39,144 @@ class Aggregate(Displayed):
     """The prediction Σ w_j f_j. Tuples are in candidate order, and computed on first use."""
 
     reported_by = "symagg.render.results:aggregate_report"
+    plotted_by = "symagg.render.curves:aggregate_plot"
 
-    problem: Problem
+    problem: Dataset
     weights: Exprs
 
     @cached_property
+    def intercept(self) -> sympy.Expr:
+        """What is added to every prediction. Only least squares fits one."""
+        return sympy.S.Zero
+
+    @cached_property
+    def by_name(self) -> dict[str, sympy.Expr]:
+        """The weights, by the names of their candidates."""
+        return dict(zip(self.problem.names, self.weights, strict=True))
+
+    def to_numpy(self) -> np.ndarray:
+        """The weights as the nearest doubles."""
+        return np.array([nearest_double(*real) for real in self._reals()])
+
+    def decimals(self, digits: int = 15) -> tuple[str, ...]:
+        """The weights, correctly rounded to so many significant digits."""
+        return tuple(map(str, self.rounded(check_digits(digits))))
+
+    def rounded(self, digits: int) -> list[Rounded]:
+        return [round_real(*real, digits) for real in self._reals()]
+
+    def enclose(self, bits: int) -> list[arb]:
+        """A ball around each weight."""
+        return [enclose(weight, bits) for weight in self.weights]
+
+    def _reals(self) -> list[tuple[Callable[[int], arb], Callable[[fmpq], int]]]:
+        """Each weight as its enclosures, and as the sign of its difference from a rational."""
+        if symbols := self._free_symbols:
+            raise SymaggError(f"{min(map(str, symbols))} has no value; substitute one first")
+        balls = cache(self.enclose)
+        return [
+            (partial(lambda j, bits: balls(bits)[j], j), partial(self.compare, j))
+            for j in range(len(self.weights))
+        ]
+
+    def compare(self, j: int, value: fmpq) -> int:
+        """The exact sign of a weight less a rational."""
+        return sign(self.weights[j] - to_sympy(value))
+
+    @cached_property
+    def _free_symbols(self) -> set[sympy.Symbol]:
+        return sympy.Tuple(*self.weights).free_symbols
+
+    @cached_property
     def predictions(self) -> Exprs:
-        used = [j for j, weight in enumerate(self.weights) if weight != 0] or [0]
+        self.problem.require_predictions("a prediction")
+        used = self._used or [0]
         if self._rationals:
-            return self.problem.combine(used, [self._rationals[j] for j in used])
-        rows = zip(*(self.problem.candidates[j] for j in used), strict=True)
-        return tuple(self._weighted(dict(zip(used, row, strict=True))) for row in rows)
+            mixed = self.problem.combine(used, [self._rationals[j] for j in used])
+        else:
+            rows = zip(*(self.problem.candidates[j] for j in used), strict=True)
+            mixed = tuple(self._weighted(dict(zip(used, row, strict=True))) for row in rows)
+        return in_any_t(mixed if self.intercept == 0 else tuple(f + self.intercept for f in mixed))
 
     @cached_property
     def risk(self) -> sympy.Expr:
-        """The mean squared error of the aggregate's own predictions."""
-        problem = self.problem
-        if self._rationals and sum(self._rationals) == 1:
-            used = [j for j, weight in enumerate(self._rationals) if weight]
-            numerators, denominator = fmpq_mat([[self._rationals[j] for j in used]]).numer_denom()
-            gram = fmpz_mat([[problem.gram.rows[j][k] for k in used] for j in used])
-            value = (numerators * gram * numerators.transpose())[0, 0]
+        """The mean loss of the aggregate's own predictions."""
+        return in_any_t(self._risk_on(self.problem))
+
+    def _risk_on(self, problem: Dataset) -> sympy.Expr:
+        """The risk on data that have the same candidates in the same order."""
+        weights, intercept = self.weights, self.intercept
+        if problem.score == "log":
+            return problem.log_score.risk(weights, self.sums_to_one)
+        if intercept != 0 or not self.sums_to_one:
+            if not (self._rationals and problem.is_numeric):
+                return _risk_by_rows(problem, weights, intercept)
+            problem = problem.with_constants
+            weights = (*weights, 1 - sympy.Add(*weights) - intercept, intercept)
+        used = [j for j, weight in enumerate(weights) if weight != 0]
+        if problem.is_numeric and all(weight.is_Rational for weight in weights):
+            shares, denominator = fmpq_mat([[rational(weights[j]) for j in used]]).numer_denom()
+            value = problem.gram.form(used, shares.entries())
             return to_sympy(fmpq(value, denominator**2 * problem.gram.denominator))
-        if _tidy(sympy.Add(*self.weights)) == 1:
-            return _tidy(_quadratic(problem, self.weights))
-        errors = [(f - y) ** 2 for f, y in zip(self.predictions, problem.y, strict=True)]
-        return _tidy(_dot(problem.probabilities, errors))
+        if problem.is_numeric and not self._free_symbols:
+            return _irrational_risk(self, problem.gram, used)
+        return self._quadratic_on(problem)
+
+    def _quadratic_on(self, problem: Dataset) -> sympy.Expr:
+        return _tidy(_quadratic(problem, self.weights))
+
+    @cached_property
+    def sums_to_one(self) -> bool:
+        """Whether the weights are known to."""
+        if self._rationals:
+            return sum(self._rationals) == 1
+        return _tidy(sympy.Add(*self.weights)) == 1
 
     @cached_property
     def average_risk(self) -> sympy.Expr:
         """Σ w_j R_j."""
-        if self._rationals:
+        if self._rationals and self.problem.score == "squared":
             pairs = zip(self._rationals, self.problem.exact_risks, strict=True)
             return to_sympy(sum((weight * risk for weight, risk in pairs), fmpq(0)))
-        return self._weighted(dict(enumerate(self.problem.risks)))
+        risks = self.problem.risks
+        if any(risks[j] is sympy.oo for j in self._used):
+            return sympy.oo
+        finite = (sympy.S.Zero if risk is sympy.oo else risk for risk in risks)
+        return in_any_t(self._weighted(dict(enumerate(finite))))
 
     @cached_property
     def diversity(self) -> sympy.Expr:
-        """Σ w_j R_j − R(w): on the simplex, the weighted variance of the candidates."""
-        if self._rationals:
+        """Σ w_j R_j − R(w): on the simplex and under squared loss, the candidates' variance."""
+        if self.risk is sympy.oo:
+            raise SymaggError("the risk is infinite, so there is no diversity")
+        if self.average_risk.is_Rational and self.risk.is_Rational:
             return to_sympy(rational(self.average_risk) - rational(self.risk))
-        return _tidy(self.average_risk - self.risk)
+        return in_any_t(_tidy(self.average_risk - self.risk))
 
     @cached_property
     def risk_in_q(self) -> sympy.Expr:
-        """For two candidates, the risk of the weights (1 − q, q) as a polynomial in q."""
+        """For two candidates, the risk of the weights (1 − q, q) as a formula in q."""
         if len(self.weights) != 2:
             raise SymaggError(f"q is a weight among two candidates, not {len(self.weights)}")
-        gram = self.problem.gram_entry
-        slope, curvature = 2 * (gram(0, 1) - gram(0, 0)), gram(0, 0) - 2 * gram(0, 1) + gram(1, 1)
-        return gram(0, 0) + _tidy(slope) * q + _tidy(curvature) * q**2
+        return _risk_in_q(self.problem)
 
     def at(self, temperature: object) -> Aggregate:
         """The same aggregate, with a value for the symbol T."""
         value = read_temperature(temperature, floats=self.problem.floats)
+        values = {symbol: value for symbol in self._free_symbols if symbol.name == T.name}
+        if not values:
+            return self
         where = f"the weights at T = {exact_text(value)}"
-        weights = [read_scalar(weight.xreplace({T: value}), where) for weight in self.weights]
-        return Aggregate(self.problem, tuple(weights))
+        weights = [read_scalar(weight.xreplace(values), where) for weight in self.weights]
+        return Aggregate(self.problem, in_any_t(tuple(weights)))
+
+    def on(self, test: Dataset) -> HeldOut:
+        """The same weights on other data, whose candidates are matched by name."""
+        return HeldOut(aligned(test, self.problem), self.weights, self)
+
+    @cached_property
+    def _used(self) -> list[int]:
+        return [j for j, weight in enumerate(self.weights) if weight != 0]
 
     @cached_property
     def _rationals(self) -> list[fmpq] | None:
@@ -103,47 +190,124 @@ class Aggregate(Displayed):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class HeldOut(Aggregate):
+    """The weights of `fitted`, on data other than those that they were fitted to."""
+
+    fitted: Aggregate
+
+    @cached_property
+    def intercept(self) -> sympy.Expr:
+        return self.fitted.intercept
+
+    @cached_property
+    def sums_to_one(self) -> bool:
+        return self.fitted.sums_to_one
+
+    @cached_property
+    def _free_symbols(self) -> set[sympy.Symbol]:
+        return self.fitted._free_symbols
+
+    def enclose(self, bits: int) -> list[arb]:
+        return self.fitted.enclose(bits)
+
+    def compare(self, j: int, value: fmpq) -> int:
+        return self.fitted.compare(j, value)
+
+    def _risk_on(self, problem: Dataset) -> sympy.Expr:
+        # A procedure may know its own risk in a form that its weights do not show.
+        if problem.has_values_of(self.fitted.problem):
+            return self.fitted.risk
+        return self.fitted._risk_on(problem)
+
+    def at(self, temperature: object) -> HeldOut:
+        return self.fitted.at(temperature).on(self.problem)
+
+
+def aligned(test: Dataset, training: Dataset) -> Dataset:
+    """The test problem with the training problem's candidates, in their order."""
+    if not isinstance(test, Dataset):
+        raise SymaggError(f"the test data must be a Problem, not a {type(test).__name__}")
+    if test.score != training.score:
+        raise SymaggError(
+            f"the test data have the {test.score} score, and the training data the "
+            f"{training.score} score; to mean that, use test.mix(weights)"
+        )
+    if test.names == training.names:
+        return test
+    places = {name: j for j, name in enumerate(test.names)}
+    if missing := [name for name in training.names if name not in places]:
+        raise SymaggError(
+            f"the test data have no candidate {quoted(missing[0])}; "
+            "candidates are matched by name, so give both problems the same names"
+        )
+    return test.keeping([places[name] for name in training.names])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class ExponentialWeights(Aggregate):
     """The aggregate with w_j ∝ π_j exp(−R_j/T). Its closed forms share one denominator."""
 
     reported_by = "symagg.render.temperature:exponential_report"
+    plotted_by = "symagg.render.curves:exponential_plot"
+    sums_to_one = True
 
     temperature: sympy.Expr
     loss: Loss
     masses: Exprs
 
     @classmethod
-    def of(cls, problem: Problem, temperature: sympy.Expr, loss: Loss) -> ExponentialWeights:
+    def of(cls, problem: Dataset, temperature: sympy.Expr, loss: Loss) -> ExponentialWeights:
         if loss not in ("mean", "sum"):
             raise SymaggError(f'loss must be "mean" or "sum", not {loss!r}')
         if loss == "sum" and problem.is_population:
             raise SymaggError("a population has no summed loss: its rows have probabilities")
+        if loss == "sum" and not problem.n:
+            raise SymaggError("a Gram matrix has no summed loss: it does not count its rows")
         factor = problem.n if loss == "sum" else 1
         unnormalised = masses(problem.risks, temperature / factor, problem.prior)
-        return cls(problem, normalise(unnormalised), temperature, loss, unnormalised)
+        return cls(problem, weights_at(temperature, unnormalised), temperature, loss, unnormalised)
+
+    def enclose(self, bits: int) -> list[arb]:
+        balls = [enclose(mass, bits) for mass in self.masses]
+        with precision(bits):
+            total = sum(balls)
+            return [ball / total for ball in balls]
+
+    def compare(self, j: int, value: fmpq) -> int:
+        # Like terms cancel here, so a weight that is a hair from the value is still placed.
+        return sign(self.masses[j] - to_sympy(value) * self._total)
 
     @cached_property
-    def risk(self) -> sympy.Expr:
-        if self._rationals:
-            return Aggregate(self.problem, self.weights).risk
+    def _free_symbols(self) -> set[sympy.Symbol]:
+        return sympy.Tuple(*self.masses).free_symbols
+
+    def _risk_on(self, problem: Dataset) -> sympy.Expr:
+        if problem.score == "log" or (self._rationals and problem.is_numeric):
+            return super()._risk_on(problem)
+        if problem is self.problem or len(self._used) <= _FEW:
+            return self._quadratic_on(problem)
+        return super()._risk_on(problem)
+
+    def _quadratic_on(self, problem: Dataset) -> sympy.Expr:
         if len(self.weights) == 2:
-            return self.risk_in_q.xreplace({q: self.weights[1]})
-        return _quadratic(self.problem, self.masses) / self._total**2
+            return _risk_in_q(problem).xreplace({q: self.weights[1]})
+        return _quadratic(problem, self.masses) / self._total**2
 
     @cached_property
     def diversity(self) -> sympy.Expr:
         """Σ_{j<k} w_j w_k mean (f_j − f_k)². No term is negative, so nothing cancels."""
-        if self._rationals:
+        if self._rationals or self.problem.score == "log":
             return super().diversity
         problem, two = self.problem, len(self.weights) == 2
         parts, risks = self.weights if two else self.masses, problem.risks
         spread = _over_pairs(
             lambda j, k: _tidy(risks[j] - 2 * problem.gram_entry(j, k) + risks[k]), parts
         )
-        return spread / (1 if two else self._total**2)
+        return in_any_t(spread / (1 if two else self._total**2))
 
     def at(self, temperature: object) -> ExponentialWeights:
-        return self.problem.exponential_weights(temperature, loss=self.loss)
+        value = read_temperature(temperature, floats=self.problem.floats)
+        return ExponentialWeights.of(self.problem, value, self.loss)
 
     @cached_property
     def _total(self) -> sympy.Expr:
@@ -155,11 +319,48 @@ class ExponentialWeights(Aggregate):
         return _dot([self.masses[j] for j in values], list(values.values())) / self._total
 
 
+def _risk_in_q(problem: Dataset) -> sympy.Expr:
+    if problem.score == "log":
+        return problem.log_score.risk((1 - q, q), True)
+    gram = problem.gram_entry
+    slope, curvature = 2 * (gram(0, 1) - gram(0, 0)), gram(0, 0) - 2 * gram(0, 1) + gram(1, 1)
+    return gram(0, 0) + _tidy(slope) * q + _tidy(curvature) * q**2
+
+
+def _risk_by_rows(problem: Dataset, weights: Exprs, intercept: sympy.Expr) -> sympy.Expr:
+    problem.require_predictions("an intercept, or weights that need not sum to one,")
+    rows = zip(problem.y, *problem.candidates, strict=True)
+    errors = [(_tidy(_dot(weights, values)) + intercept - y) ** 2 for y, *values in rows]
+    return _tidy(_dot(problem.probabilities, errors))
+
+
+def _irrational_risk(aggregate: Aggregate, gram: Gram, used: list[int]) -> sympy.Expr:
+    """wᵀGw for numbers that sum to one: written out for a few, and else as a named number."""
+    block = gram.block(used).tolist()
+    if all(entry == block[0][0] for row in block for entry in row):
+        return to_sympy(gram[used[0], used[0]])
+    if len(used) <= _FEW:
+        return _over_pairs(lambda j, k: (2 - (j == k)) * to_sympy(gram[j, k]), aggregate.weights)
+    values = [gram.denominator, *(entry for row in block for entry in row)]
+    digest = hashlib.sha256(" ".join(map(hex, values)).encode()).hexdigest()
+    key: Any = sympy.Tuple(sympy.Symbol(digest), *aggregate.weights)
+    return Constant("R", "mix", key, partial(_enclose_form, aggregate, block, used, values[0]))
+
+
+def _enclose_form(
+    aggregate: Aggregate, block: list[list[int]], used: list[int], denominator: int, bits: int
+) -> arb:
+    balls = aggregate.enclose(bits)
+    with precision(bits):
+        row = arb_mat([[balls[j] for j in used]])
+        return (row * arb_mat(block) * row.transpose())[0, 0] / denominator
+
+
 def _dot(left: Sequence[sympy.Expr], right: Sequence[sympy.Expr]) -> sympy.Expr:
     return sympy.Add(*(a * b for a, b in zip(left, right, strict=True)))
 
 
-def _quadratic(problem: Problem, weights: Exprs) -> sympy.Expr:
+def _quadratic(problem: Dataset, weights: Exprs) -> sympy.Expr:
     """wᵀGw."""
     return _over_pairs(lambda j, k: (1 if j == k else 2) * problem.gram_entry(j, k), weights)
 

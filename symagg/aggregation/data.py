@@ -11,7 +11,7 @@ import sympy
 from flint import fmpq
 
 from symagg.errors import LimitError, SymaggError
-from symagg.exact.columns import Column
+from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.numbers import Floats, exact_text, quoted, rational, to_sympy
 from symagg.exact.packing import read_array, read_texts
 from symagg.exact.reals import sign
@@ -81,8 +81,15 @@ def expressions(vector: Vector) -> Exprs:
     return tuple(map(to_sympy, vector.values())) if isinstance(vector, Column) else vector
 
 
-def read_distribution(values: Any, name: str, size: int, floats: Floats = "decimal") -> Vector:
-    """A prior or row probabilities, normalised exactly."""
+def same_values(left: Vector | None, right: Vector | None) -> bool:
+    """For vectors of one length."""
+    if left is not right and isinstance(left, Column) and isinstance(right, Column):
+        return np.array_equal(*over_one_denominator([left, right], slice(None))[0])
+    return left == right
+
+
+def read_shares(values: Any, name: str, size: int, floats: Floats = "decimal") -> Vector:
+    """A prior or row probabilities, before they are normalised."""
     vector = read_vector(values, name, floats)
     if len(vector) != size:
         raise SymaggError(f"{name}: expected {size} values, but there are {len(vector)}")
@@ -91,11 +98,21 @@ def read_distribution(values: Any, name: str, size: int, floats: Floats = "decim
         if share < 0 if isinstance(share, fmpq) else is_negative(share):
             shown = quoted(exact_text(share))
             raise SymaggError(f"{name}, value {index + 1}: {shown} is negative")
-    total = sum(shares) if isinstance(vector, Column) else sympy.expand(sympy.Add(*shares))
-    if total == 0:
+    if not (any(shares) if isinstance(vector, Column) else sympy.expand(sympy.Add(*shares)) != 0):
         raise SymaggError(f"{name}: the values sum to zero; at least one must be positive")
-    normalised = [share / total for share in shares]
-    return Column.of(normalised) if isinstance(vector, Column) else tuple(normalised)
+    return vector
+
+
+def normalised(shares: Vector) -> Vector:
+    if isinstance(shares, Column):
+        total = sum(values := shares.values())
+        return Column.of([value / total for value in values])
+    total = sympy.expand(sympy.Add(*shares))
+    return tuple(share / total for share in shares)
+
+
+def read_distribution(values: Any, name: str, size: int, floats: Floats = "decimal") -> Vector:
+    return normalised(read_shares(values, name, size, floats))
 
 
 def is_negative(value: sympy.Expr) -> bool:
@@ -132,16 +149,24 @@ def named_candidates(candidates: Any, names: Iterable[object] | None) -> dict[st
     return dict(zip(texts, vectors, strict=True))
 
 
-def matrix_columns(matrix: Any) -> Any:
-    """The columns of an n × M matrix: an array, a data frame or a list of rows."""
-    if hasattr(matrix, "iloc") and matrix.ndim == 2:
+def matrix_columns(matrix: Any, name: str = "predictions") -> Any:
+    """The columns of an n × M matrix: an array, a data frame, a list of rows or a dict."""
+    if isinstance(matrix, Mapping) or (hasattr(matrix, "iloc") and matrix.ndim == 2):
         return matrix
     if isinstance(matrix, sympy.MatrixBase | np.matrix):
         matrix = matrix.tolist()
     array = np.asanyarray(matrix, dtype=None if hasattr(matrix, "__array__") else object)
     if array.ndim != 2:
-        raise SymaggError("predictions: expected an n × M matrix, with rows of equal length")
+        raise SymaggError(f"{name}: expected a matrix, with rows of equal length")
     return list(array.T.copy())
+
+
+def square_columns(matrix: Any, name: str) -> Any:
+    """The columns of a matrix with a row for each. A data frame's rows are matched by name."""
+    labelled = hasattr(matrix, "iloc") and matrix.ndim == 2 and matrix.index.is_unique
+    if labelled and set(matrix.index) == set(matrix.columns):
+        matrix = matrix.loc[list(matrix.columns)]
+    return matrix_columns(matrix, name)
 
 
 def in_candidate_order(values: Any, what: str, names: Sequence[str]) -> Any:

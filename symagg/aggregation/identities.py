@@ -14,8 +14,8 @@ from typing import Literal
 import sympy
 
 from symagg.aggregation.aggregate import ExponentialWeights
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.gram import Gram, gram
-from symagg.aggregation.problem import Problem
 from symagg.aggregation.steps.notation import combination, fractions, member
 from symagg.aggregation.weights import T
 from symagg.prover import decide
@@ -40,9 +40,9 @@ class Identity:
     status: Status
 
 
-def identities(problem: Problem) -> tuple[Identity, ...]:
+def identities(problem: Dataset) -> tuple[Identity, ...]:
     """The identities for the problem's exponential weights."""
-    return verify(problem.exponential_weights())
+    return verify(ExponentialWeights.of(problem, T, "mean"))
 
 
 def verify(aggregate: ExponentialWeights) -> tuple[Identity, ...]:
@@ -88,7 +88,7 @@ def _status(claims: Iterable[Relation]) -> Status:
     return next((status for status in verdicts if status != "proved"), "proved")
 
 
-def _ratios(problem: Problem, numerators: list[Term]) -> Iterator[Relation]:
+def _ratios(problem: Dataset, numerators: list[Term]) -> Iterator[Relation]:
     """w_j π_k e^(−R_k/T) = w_k π_j e^(−R_j/T), for one k with π_k > 0. Every pair follows."""
     prior, risks = fractions(problem.prior), fractions(problem.risks)
     masses = [
@@ -101,7 +101,7 @@ def _ratios(problem: Problem, numerators: list[Term]) -> Iterator[Relation]:
             yield Relation(numerator * masses[k], "=", numerators[k] * masses[j])
 
 
-def _spread(problem: Problem) -> Gram:
+def _spread(problem: Dataset) -> Gram:
     """H = mean of (f_j − f_1)(f_k − f_1), from the data again and without the responses.
 
     The weighted variance of the candidates is Σ w_j H_jj − wᵀHw.
@@ -126,7 +126,7 @@ def _decomposition_in_full(aggregate: ExponentialWeights) -> Relation:
     return Relation(_term(aggregate.risk), "=", average - (squares - products))
 
 
-def _decomposition_collected(problem: Problem) -> Relation:
+def _decomposition_collected(problem: Dataset) -> Relation:
     """The difference of the two sides, for any weights with Σw = 1, with like terms collected.
 
     That difference is wᵀ(G − H)w − Σ a_j w_j, where a_j = R_j − H_jj. Times Σw = 1, the linear

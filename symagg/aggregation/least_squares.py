@@ -1,30 +1,40 @@
-"""Simplex least squares: the mixture of least risk, with the evidence that it is."""
+"""Least squares: the weights of least risk, with the evidence that they are."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from operator import mul
+from typing import cast
 
+import numpy as np
 import sympy
 from flint import fmpq
 
 from symagg.aggregation.aggregate import Aggregate
+from symagg.aggregation.constraints import (
+    SIMPLEX,
+    Constraint,
+    Minimiser,
+    Model,
+    mean_residuals,
+    minimise_off_simplex,
+)
 from symagg.aggregation.data import Exprs
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.simplex import Optimum, minimise
+from symagg.exact.digits import Rounded
 from symagg.exact.numbers import to_sympy
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
+from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """Why the weights w are optimal: they lie in the simplex, and no slack is negative.
+    """Why the weights w are optimal: they meet the constraint, and no slack is negative.
 
-    `slacks` holds (Gw)_j − wᵀGw. Where the optimum is not unique, `other` is a second one.
-    Where it is unique although an unused candidate has no slack, `separator` is a vector v
-    with Gv constant on the support, and greater at those candidates.
+    On the simplex, `slacks` holds (Gw)_j − wᵀGw. Where the optimum is not unique, `other` is a
+    second one. Where it is unique although an unused candidate has no slack, `separator` is a
+    vector v with Gv constant on the support, and greater at those candidates. Under another
+    constraint, G is the form E of `constraints`.
     """
 
     weights: Exprs
@@ -34,13 +44,25 @@ class Certificate:
     separator: Exprs | None
 
 
+def _long_weights(fit: LeastSquares) -> Exprs:
+    return _sympy(fit.optimum.weights)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class LeastSquares(Aggregate):
     """Among several optimal weight vectors, `weights` is the one of least Euclidean norm."""
 
     reported_by = "symagg.render.results:least_squares_report"
 
-    optimum: Optimum
+    # The fractions can be long, so they are worked out on first use.
+    weights: Exprs = field(init=False, default=cast(Exprs, cached_property(_long_weights)))
+    model: Model
+    optimum: Optimum | Minimiser
+    denominator: int
+
+    @property
+    def constraint(self) -> Constraint:
+        return self.model.constraint
 
     @property
     def unique(self) -> bool:
@@ -48,28 +70,49 @@ class LeastSquares(Aggregate):
 
     @property
     def support(self) -> tuple[int, ...]:
-        """The positions of the candidates with positive weight."""
+        """The positions of the candidates whose weight is not zero."""
         return self.optimum.support
 
     @cached_property
     def risk(self) -> sympy.Expr:
-        return to_sympy(self.optimum.value / self.problem.gram.denominator)
+        return to_sympy(self.optimum.value / self.denominator)
+
+    @cached_property
+    def intercept(self) -> sympy.Expr:
+        if not self.model.intercept:
+            return sympy.S.Zero
+        gram, weights = self.problem.with_constants.gram, self.optimum.weights
+        total = sum(map(mul, [*weights, 1 - sum(weights)], mean_residuals(gram.rows)))
+        return to_sympy(-total / gram.denominator)
+
+    def to_numpy(self) -> np.ndarray:
+        if isinstance(self.optimum, Optimum):
+            return np.array(self.optimum.doubles())
+        return super().to_numpy()
+
+    def rounded(self, digits: int) -> list[Rounded]:
+        if isinstance(self.optimum, Optimum):
+            return self.optimum.rounded(digits)
+        return super().rounded(digits)
 
     @cached_property
     def certificate(self) -> Certificate:
-        optimum, denominator = self.optimum, self.problem.gram.denominator
+        optimum = self.optimum
         return Certificate(
             self.weights,
             self.risk,
-            _sympy([slack / denominator for slack in optimum.slacks]),
+            _sympy([slack / self.denominator for slack in optimum.slacks]),
             _sympy(optimum.other) if optimum.other else None,
             _sympy(optimum.separator) if optimum.separator else None,
         )
 
 
-def least_squares(problem: Problem) -> LeastSquares:
-    optimum = minimise(problem.gram.rows)
-    return LeastSquares(problem, _sympy(optimum.weights), optimum)
+def least_squares(problem: Dataset, model: Model = SIMPLEX) -> LeastSquares:
+    """For rational data."""
+    form = model.whole_form(problem)
+    on_simplex = model.constraint == "simplex"
+    optimum = minimise(form) if on_simplex else minimise_off_simplex(form.rows, model.constraint)
+    return LeastSquares(problem, model, optimum, form.denominator)
 
 
 def _sympy(values: list[fmpq]) -> Exprs:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import sympy
 
 from symagg.aggregation.aggregate import Loss
 from symagg.aggregation.data import Exprs
-from symagg.aggregation.problem import Problem
-from symagg.aggregation.weights import T, masses, normalise, temperature_or_rate
+from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.symbols import T, in_any_t
+from symagg.aggregation.weights import masses, temperature_or_rate, weights_at
 from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
+from symagg.exact.precision import cached_property
 
 MAX_WEIGHTS = 100_000
 
@@ -23,27 +24,26 @@ class OnlineWeights(Displayed):
 
     reported_by = "symagg.render.online:online_report"
 
-    problem: Problem
+    problem: Dataset
     temperature: sympy.Expr
     loss: Loss
 
     @cached_property
     def weights(self) -> tuple[Exprs, ...]:
         """The weights before each observation. The first are the prior."""
-        return tuple(map(normalise, self._masses[:-1]))
+        return tuple(weights_at(self.temperature, row) for row in self._masses[:-1])
 
     @cached_property
     def final_weights(self) -> Exprs:
         """The weights after the last observation."""
-        return normalise(self._masses[-1])
+        return weights_at(self.temperature, self._masses[-1])
 
     @cached_property
     def predictions(self) -> Exprs:
         """The prediction of each observation, made before it is seen."""
         rows = zip(self._masses[:-1], zip(*self.problem.candidates, strict=True), strict=True)
-        return tuple(
-            sympy.Add(*map(sympy.Mul, terms, values)) / sympy.Add(*terms) for terms, values in rows
-        )
+        means = (sympy.Add(*map(sympy.Mul, w, values)) / sympy.Add(*w) for w, values in rows)
+        return in_any_t(tuple(means))
 
     @cached_property
     def risk(self) -> sympy.Expr:
@@ -51,7 +51,8 @@ class OnlineWeights(Displayed):
         errors = [f - y for f, y in zip(self.predictions, self.problem.y, strict=True)]
         # Evaluating the square of a sum changes nothing, and asks SymPy for every term's sign.
         total = sympy.Add(*(sympy.Pow(error, 2, evaluate=not error.is_Add) for error in errors))
-        return sympy.Mul(sympy.Rational(1, len(errors)), total, evaluate=total.is_Rational)
+        mean = sympy.Mul(sympy.Rational(1, len(errors)), total, evaluate=total.is_Rational)
+        return in_any_t(mean)
 
     def at(self, temperature: object) -> OnlineWeights:
         """The same procedure at another temperature."""
@@ -69,17 +70,20 @@ class OnlineWeights(Displayed):
 
 
 def online_weights(
-    problem: Problem, temperature: object = T, *, learning_rate: object = None, loss: Loss = "sum"
+    problem: Dataset, temperature: object = T, *, learning_rate: object = None, loss: Loss = "sum"
 ) -> OnlineWeights:
     """The exponentially weighted forecaster, on the rows in their order.
 
     As is usual online, the loss so far is summed; `loss="mean"` divides it by the rows seen.
 
+    >>> from symagg import Problem
     >>> online_weights(Problem([0, 1], [[0, 0], [2, 2]]), 2).predictions[0]
     1
     """
     if loss not in ("mean", "sum"):
         raise SymaggError(f'loss must be "mean" or "sum", not {loss!r}')
+    problem.require_squared("online weighting")
+    problem.require_predictions("online weighting")
     if problem.is_population:
         raise SymaggError("online weights need rows in an order, not rows with probabilities")
     if problem.n * len(problem.names) > MAX_WEIGHTS:

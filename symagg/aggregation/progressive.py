@@ -7,20 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING
 
 import sympy
 
 from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.data import Exprs
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.online import online_weights
-from symagg.aggregation.weights import T
+from symagg.aggregation.symbols import T, in_any_t
 from symagg.errors import LimitError
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
 
 # The weights are a formula with a term for each row and candidate.
 MAX_PROGRESSIVE_TERMS = 50_000
@@ -31,20 +27,19 @@ class ProgressiveMixture(Aggregate):
     """After i rows, the weights are proportional to π_j exp(−L_j/T), with L_j the summed loss."""
 
     reported_by = "symagg.render.procedures:progressive_report"
+    sums_to_one = True
 
     temperature: sympy.Expr
 
-    @cached_property
-    def risk(self) -> sympy.Expr:
-        """wᵀGw. The weights sum to one, which their formulas do not show."""
+    def _quadratic_on(self, problem: Dataset) -> sympy.Expr:
         pairs = product(enumerate(self.weights), repeat=2)
-        return sympy.Add(*(self.problem.gram_entry(j, k) * (v * w) for (j, v), (k, w) in pairs))
+        return sympy.Add(*(problem.gram_entry(j, k) * (v * w) for (j, v), (k, w) in pairs))
 
     def at(self, temperature: object) -> ProgressiveMixture:
         return progressive_mixture(self.problem, temperature)
 
 
-def progressive_mixture(problem: Problem, temperature: object = T) -> ProgressiveMixture:
+def progressive_mixture(problem: Dataset, temperature: object = T) -> ProgressiveMixture:
     if (size := problem.n * len(problem.names)) > MAX_PROGRESSIVE_TERMS:
         raise LimitError(
             f"the progressive mixture would have {size:,} terms, "
@@ -52,7 +47,7 @@ def progressive_mixture(problem: Problem, temperature: object = T) -> Progressiv
         )
     online = online_weights(problem, temperature)
     weights = mean_weights([*online.weights, online.final_weights])
-    return ProgressiveMixture(problem, weights, online.temperature)
+    return ProgressiveMixture(problem, in_any_t(weights), online.temperature)
 
 
 def mean_weights(rows: Sequence[Exprs]) -> Exprs:

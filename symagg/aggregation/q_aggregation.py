@@ -9,8 +9,6 @@ Annals of Statistics 40 (2012). For a uniform prior the last term is constant.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import sympy
@@ -18,14 +16,13 @@ from flint import fmpq
 
 from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.data import Exprs
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.log_penalty import LogOptimum, minimise_with_logs
 from symagg.aggregation.temperature.levels import whole_shares
 from symagg.aggregation.weights import read_temperature
 from symagg.errors import SymaggError
 from symagg.exact.numbers import Floats, exact_text, quoted, rational, to_sympy
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
+from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)
@@ -45,6 +42,7 @@ class QAggregate(Aggregate):
     """Among several optimal weight vectors, `weights` is the one of least Euclidean norm."""
 
     reported_by = "symagg.render.procedures:q_aggregation_report"
+    sums_to_one = True
 
     nu: sympy.Rational
     temperature: sympy.Rational
@@ -64,8 +62,9 @@ class QAggregate(Aggregate):
         return QCertificate(self.weights, self.objective, self.slacks)
 
 
-def q_aggregation(problem: Problem, nu: object = "1/2", temperature: object = None) -> QAggregate:
+def q_aggregation(problem: Dataset, nu: object = "1/2", temperature: object = None) -> QAggregate:
     """`temperature` weighs the prior's penalty. A prior that is not uniform needs one."""
+    problem.require_squared("Q-aggregation")
     share, penalty = read_nu(nu, problem.floats), read_penalty(temperature, problem)
     gram = np.array(problem.gram.rows, dtype=object)
     fit = q_fit(gram, problem.gram.denominator, share, penalty, problem)
@@ -75,7 +74,7 @@ def q_aggregation(problem: Problem, nu: object = "1/2", temperature: object = No
 
 
 def q_fit(
-    gram: np.ndarray, denominator: int, nu: fmpq, temperature: fmpq, problem: Problem
+    gram: np.ndarray, denominator: int, nu: fmpq, temperature: fmpq, problem: Dataset
 ) -> LogOptimum:
     """The optimum of Q for a Gram matrix in whole numbers, under the problem's prior."""
     shares = whole_shares(problem.exact_prior) if temperature else [1] * len(gram)
@@ -89,11 +88,11 @@ def q_fit(
     return LogOptimum(tuple(weights), tuple(slacks), fit.unique)
 
 
-def has_uneven_prior(problem: Problem) -> bool:
+def has_uneven_prior(problem: Dataset) -> bool:
     return len(set(problem.prior)) > 1
 
 
-def read_penalty(temperature: object, problem: Problem) -> fmpq:
+def read_penalty(temperature: object, problem: Dataset) -> fmpq:
     if temperature is None:
         if has_uneven_prior(problem):
             raise SymaggError(

@@ -6,24 +6,33 @@ import math
 
 import sympy
 
-from symagg.aggregation.problem import Problem
+from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.weights import least
+from symagg.exact.digits import rounded
 from symagg.exact.numbers import MAX_EXPONENT
 
 MAX_DEFAULT_TEMPERATURES = 7
 
 
-def gap_decades(problem: Problem) -> tuple[float, float]:
+def gap_decades(problem: Dataset) -> tuple[float, float]:
     """log₁₀ of the least and the greatest gap between the best risk and another."""
-    risks = sorted(
-        {risk for risk, share in zip(problem.exact_risks, problem.prior, strict=True) if share}
-    )
-    gaps = [risks[1] - risks[0], risks[-1] - risks[0]] if risks[1:] else []
-    low, high = [math.log10(int(gap.p)) - math.log10(int(gap.q)) for gap in gaps] or [0.0, 0.0]
+    problem.require_numbers()
+    risks = problem.exact_risks if problem.score == "squared" else problem.risks
+    alive = [r for r, share in zip(risks, problem.prior, strict=True) if share != 0]
+    if problem.score == "squared":
+        best = min(alive)
+        gaps = [risk - best for risk in alive if risk != best]
+    else:
+        alive = [risk for risk in alive if risk is not sympy.oo]
+        best = alive[least(alive)[0]] if alive else None
+        gaps = [rounded(risk - best).value for risk in alive if risk != best]
+    ends = [min(gaps), max(gaps)] if gaps else []
+    low, high = [math.log10(int(gap.p)) - math.log10(int(gap.q)) for gap in ends] or [0.0, 0.0]
     bound = MAX_EXPONENT - 3  # so that a temperature can be typed back in
     return max(-bound, min(low, bound)), max(-bound, min(high, bound))
 
 
-def default_temperatures(problem: Problem) -> list[sympy.Expr]:
+def default_temperatures(problem: Dataset) -> list[sympy.Expr]:
     """Both limits, and a few round temperatures from a quarter of the least gap upwards."""
     low, high = gap_decades(problem)
     low, high = low - 0.61, high + 0.41

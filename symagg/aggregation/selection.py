@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 import sympy
 
 from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.data import Exprs
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.weights import least
 from symagg.errors import SymaggError
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
+from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +25,7 @@ class Selection(Aggregate):
     @cached_property
     def ties(self) -> tuple[Exprs, ...]:
         """The weights of every selection that is as good. `weights` is the first."""
-        return tuple(_vertex(j, len(self.weights)) for j in self.indices)
+        return tuple(vertex(j, len(self.weights)) for j in self.indices)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -39,13 +36,23 @@ class Selection(Aggregate):
         return self.problem.risks[self.indices[0]]
 
 
-def select(problem: Problem) -> Selection:
-    gaps = [risk - problem.risks[0] for risk in problem.risks]
-    if any(gap.free_symbols for gap in gaps):
-        raise SymaggError("selection needs the least risk, but the risks are symbolic")
-    indices = tuple(least(gaps))
-    return Selection(problem, _vertex(indices[0], len(gaps)), indices)
+def select(problem: Dataset) -> Selection:
+    gaps = risk_gaps(problem)
+    if any(gap.free_symbols for gap in gaps.values()):
+        raise SymaggError("this needs the least risk, but the risks are symbolic")
+    places = list(gaps)
+    indices = tuple(places[k] for k in least(list(gaps.values())))
+    return Selection(problem, vertex(indices[0], len(problem.names)), indices)
 
 
-def _vertex(index: int, size: int) -> Exprs:
+def risk_gaps(problem: Dataset) -> dict[int, sympy.Expr]:
+    """Each finite risk less the first. If all are infinite, they tie."""
+    finite = {j: risk for j, risk in enumerate(problem.risks) if risk is not sympy.oo}
+    if not finite:
+        return dict.fromkeys(range(len(problem.names)), sympy.S.Zero)
+    first = finite[min(finite)]
+    return {j: risk - first for j, risk in finite.items()}
+
+
+def vertex(index: int, size: int) -> Exprs:
     return tuple(sympy.S.One if j == index else sympy.S.Zero for j in range(size))

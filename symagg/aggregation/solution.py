@@ -6,16 +6,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from symagg.aggregation.aggregate import Aggregate
+from symagg.aggregation.constraints import SIMPLEX, Model
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.identities import Identity, identities
-from symagg.aggregation.least_squares import LeastSquares
 from symagg.aggregation.problem import Problem
 from symagg.aggregation.scale import default_temperatures
-from symagg.aggregation.selection import Selection
 from symagg.aggregation.steps import Step, derivation
-from symagg.aggregation.table import Table, table
-from symagg.aggregation.temperature.best import BestTemperature, best_temperature
+from symagg.aggregation.summary import Summary, summarise
+from symagg.aggregation.table import Table
+from symagg.aggregation.weights import NoWeightsError
 from symagg.display import Displayed
-from symagg.errors import LimitError, UndecidedError
+from symagg.errors import SymaggError
 
 # The derivation works through this many of the temperatures that were asked for.
 MAX_WORKED_TEMPERATURES = 5
@@ -23,15 +25,15 @@ MAX_WORKED_TEMPERATURES = 5
 
 @dataclass(frozen=True, eq=False)
 class Solution(Displayed):
-    """`best` is the reason, in words, where the search for the best temperature was refused."""
+    """The fits are in the `summary`. `table` is the reason, in words, where there is none."""
 
     reported_by = "symagg.render.solution:solution_report"
 
     problem: Problem
-    table: Table
-    best: BestTemperature | str
-    selection: Selection
-    least_squares: LeastSquares
+    model: Model
+    digits: int
+    summary: Summary
+    table: Table | str
     identities: tuple[Identity, ...]
     steps: tuple[Step, ...]
 
@@ -40,23 +42,47 @@ def solve(
     problem: Problem,
     temperatures: Sequence[Any] = (),
     *,
+    model: Model = SIMPLEX,
+    test: Dataset | None = None,
     digits: int = 6,
     steps: bool = False,
     stage: Callable[[str], None] = lambda label: None,
 ) -> Solution:
     """Run every procedure. `stage` is told of each as it begins."""
-    stage("Solving least squares")
-    fit, selection = problem.least_squares(), problem.select()
+    has_rows = problem.score == "squared" and problem.n > 0
+    if steps and not (has_rows and model == SIMPLEX):
+        raise SymaggError(
+            "the worked derivation is for rows of data, the squared loss and weights in the "
+            "simplex with no intercept"
+        )
+    summary = summarise(problem, test, temperatures, model, stage)
     stage("Tabulating the weights")
-    rows = table(problem, temperatures or default_temperatures(problem), digits)
-    stage("Searching for the best temperature")
-    best: BestTemperature | str
+    rows: Table | str
     try:
-        best = best_temperature(problem)
-    except (LimitError, UndecidedError) as refusal:
-        best = str(refusal)
+        rows = problem.table(temperatures or default_temperatures(problem), digits)
+    except NoWeightsError as refusal:
+        rows = str(refusal)
     stage("Verifying the identities")
-    verified = identities(problem)
-    found = None if isinstance(best, str) else best
-    worked = derivation(problem, found, temperatures[:MAX_WORKED_TEMPERATURES]) if steps else ()
-    return Solution(problem, rows, best, selection, fit, verified, tuple(worked))
+    verified = identities(problem) if has_rows else ()
+    best: Any = summary.fits.get("best_temperature")
+    worked = derivation(problem, best, temperatures[:MAX_WORKED_TEMPERATURES]) if steps else ()
+    return Solution(problem, model, digits, summary, rows, verified, tuple(worked))
+
+
+def solve_symbolically(problem: Problem, model: Model = SIMPLEX) -> dict[str, Aggregate | str]:
+    """The optima as formulas, or for each the reason that it has none."""
+    procedures: dict[str, Callable[[], Aggregate]] = {"selection": problem.select}
+    if problem.score == "log":
+        procedures["stacking"] = problem.stacking
+    else:
+        procedures = {"best_temperature": problem.best_temperature, **procedures}
+        procedures["least_squares"] = lambda: problem.least_squares(
+            model.constraint, model.intercept
+        )
+    results: dict[str, Aggregate | str] = {}
+    for key, run in procedures.items():
+        try:
+            results[key] = run()
+        except SymaggError as refusal:
+            results[key] = str(refusal)
+    return results

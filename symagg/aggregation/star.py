@@ -7,18 +7,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.data import Exprs
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.simplex import minimise
 from symagg.aggregation.simplex.quadratic import Rows
 from symagg.exact.numbers import to_sympy
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,7 +31,8 @@ class Star(Aggregate):
     chances: tuple[fmpq, ...]
 
 
-def star(problem: Problem) -> Star:
+def star(problem: Dataset) -> Star:
+    problem.require_squared("the star algorithm")
     chances, fits = zip(*star_fits(problem.gram.rows), strict=True)
     ties = tuple(tuple(map(to_sympy, weights)) for weights in fits)
     return Star(problem, ties[0], ties, chances)

@@ -16,13 +16,16 @@ from symagg.aggregation.data import (
     read_scalar,
     read_vector,
 )
+from symagg.aggregation.symbols import T, in_any_t
 from symagg.errors import SymaggError
 from symagg.exact.numbers import Floats, exact_text, quoted
 from symagg.exact.reals import exponential, sign
 
-T = sympy.Symbol("T", positive=True)
-
 _INFINITY = {"inf", "+inf", "infinity", "oo", "∞"}
+
+
+class NoWeightsError(SymaggError):
+    """Every candidate that could have an exponential weight has an infinite risk."""
 
 
 def read_temperature(
@@ -65,16 +68,27 @@ def exponential_weights(
     values = expressions(read_vector(risks, "risks", floats))
     shares = [1] * len(values) if prior is None else prior
     normalised = expressions(read_distribution(shares, "prior", len(values), floats))
-    return normalise(
-        masses(values, temperature_or_rate(temperature, learning_rate, floats), normalised)
-    )
+    value = temperature_or_rate(temperature, learning_rate, floats)
+    return weights_at(value, masses(values, value, normalised))
+
+
+def weights_at(temperature: sympy.Expr, masses: Exprs) -> Exprs:
+    """The normalised masses, as they are handed to a user."""
+    return in_any_t(normalise(masses)) if temperature.has(T) else normalise(masses)
 
 
 def masses(risks: Exprs, temperature: sympy.Expr, prior: Exprs) -> Exprs:
     """The weights before they are normalised: 1 for the best candidate, where it is known."""
-    alive = [j for j, share in enumerate(prior) if share != 0]
+    alive = [j for j, share in enumerate(prior) if share != 0 and risks[j] is not sympy.oo]
+    if not alive:
+        raise NoWeightsError(
+            "there are no exponential weights: every candidate of positive prior has an infinite "
+            "risk, since it gave probability 0 to something that happened"
+        )
     if temperature is sympy.oo:
-        return prior
+        return tuple(
+            sympy.S.Zero if r is sympy.oo else s for r, s in zip(risks, prior, strict=True)
+        )
     gaps = {j: risks[j] - risks[alive[0]] for j in alive}
     if any(gap.free_symbols for gap in gaps.values()):
         if temperature == 0:

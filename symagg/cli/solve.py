@@ -1,6 +1,7 @@
 """`symagg solve`: every procedure on one problem."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -9,6 +10,22 @@ from symagg.cli.output import FINDING, Formats, Output, PlotFile, plot_destinati
 from symagg.cli.progress import progress
 
 FORMATS = Formats("text", "markdown", "latex", "json", "csv", "ipynb")
+
+Constraint = Annotated[
+    str,
+    typer.Option(
+        "--constraint",
+        metavar="NAME",
+        help="On the weights of least squares: simplex, sum-to-one, nonnegative or none.",
+    ),
+]
+Intercept = Annotated[bool, typer.Option("--intercept", help="Let least squares add a constant.")]
+TestFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--test", metavar="FILE", help="Held-out rows, on which to score every procedure."
+    ),
+]
 
 
 def command(
@@ -21,6 +38,9 @@ def command(
     probabilities: given.Probabilities = None,
     decimal: given.Decimal = None,
     sheet: given.Sheet = None,
+    constraint: Constraint = "simplex",
+    intercept: Intercept = False,
+    test: TestFile = None,
     temperature: given.Temperatures = None,
     digits: given.Digits = None,
     steps: Annotated[bool, typer.Option("--steps", help="Add the worked derivation.")] = False,
@@ -30,39 +50,58 @@ def command(
 ) -> None:
     """Solve an aggregation problem exactly.
 
-    Gives the risks, exponential weights and their table, the best temperature, selection, least
-    squares and the verified identities. CSV holds the table alone.
+    Gives each procedure's risk, exponential weights and their table, the best temperature,
+    selection, least squares or stacking, and the verified identities. CSV holds the table, or
+    with --test the procedures' risks.
     """
-    destination = FORMATS.destination(format, output, [file])
-    picture = plot and plot_destination(plot, [file, output])
+    destination = FORMATS.destination(format, output, [file, test])
+    picture = plot and plot_destination(plot, [file, test, output])
 
-    from symagg.aggregation.solution import solve
+    from symagg.aggregation.constraints import Model
+    from symagg.aggregation.solution import solve, solve_symbolically
     from symagg.render.curves import temperature_plot
     from symagg.render.plot import image
-    from symagg.render.solution import symbolic_report
-    from symagg.render.temperature import table_report
+    from symagg.render.solution import csv_report, symbolic_report
     from symagg.render.workbook import workbook
 
+    model = Model(constraint, intercept)  # type: ignore[arg-type]
     digits = given.read_digits(digits, destination.format)
     temperatures = given.read_temperatures(temperature)
     options = given.load_options(response, candidates, prior, probabilities, decimal, sheet)
     with progress("Reading") as work:
         problem = given.read_problem(file, y, predictions, options, work.advance)
-        needs_numbers = temperatures or steps or picture or destination.format in ("csv", "ipynb")
-        if not (problem.is_numeric or needs_numbers):
-            destination.send(symbolic_report(problem, digits))
+        held_out = _read_test(test, file, problem.names, options) if test else None
+        asked = temperatures or steps or picture or test or destination.format in ("csv", "ipynb")
+        if not (problem.is_rational or asked):
+            destination.send(symbolic_report(problem, solve_symbolically(problem, model), digits))
             return
-        solution = solve(problem, temperatures, digits=digits, steps=steps, stage=work.stage)
+        solution = solve(
+            problem,
+            temperatures,
+            model=model,
+            test=held_out,
+            digits=digits,
+            steps=steps,
+            stage=work.stage,
+        )
         work.stage("Writing")
         if destination.format == "ipynb":
             report = workbook(solution, options)
-        elif destination.format == "csv":
-            report = table_report(solution.table)
         else:
-            report = solution.to_report()
+            report = csv_report(solution) if destination.format == "csv" else solution.to_report()
         if picture:
-            best = None if isinstance(solution.best, str) else solution.best
+            best: Any = solution.summary.fits.get("best_temperature")
             picture.write(image(temperature_plot(problem, best), picture.format))
     destination.send(report)
     if any(identity.status == "wrong" for identity in solution.identities):
         raise typer.Exit(FINDING)
+
+
+def _read_test(test: Path, file: Path | None, names: tuple[str, ...], options: dict) -> Any:
+    """Read as the training file was, but for the values that belong to its rows or its fit."""
+    from symagg.files import load
+
+    column = options["probabilities"] if isinstance(options["probabilities"], str) else None
+    sheet = options["sheet"] if file and file.suffix == test.suffix else None
+    own: dict = {"candidates": names, "prior": None, "probabilities": column, "sheet": sheet}
+    return load(test, **options | own)

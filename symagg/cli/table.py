@@ -28,7 +28,6 @@ def command(
     destination = FORMATS.destination(format, output, [file])
 
     from symagg.aggregation.scale import default_temperatures
-    from symagg.aggregation.table import table
     from symagg.render.temperature import sourced_table_report
 
     digits = given.read_digits(digits, destination.format)
@@ -38,5 +37,5 @@ def command(
         problem = given.read_problem(file, y, predictions, options, work.advance)
         work.stage("Tabulating the weights")
         temperatures = temperatures or default_temperatures(problem)
-        values = table(problem, temperatures, digits, progress=work.advance)
+        values = problem.table(temperatures, digits, progress=work.advance)
     destination.send(sourced_table_report(values))

@@ -1,4 +1,4 @@
-"""`symagg verify`: recheck a stored least-squares result."""
+"""`symagg verify`: recheck a stored result."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +19,7 @@ def command(
     format: Annotated[str | None, FORMATS.option] = None,
     output: Output = None,
 ) -> None:
-    """Recheck a least-squares result from the data up."""
+    """Recheck a result of least squares or of stacking from the data up."""
     destination = FORMATS.destination(format, output, [result])
 
     from symagg import certificate

@@ -1,10 +1,12 @@
 """What the reports on a problem share: its candidates by name, and tables of values for them."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
-from symagg.aggregation.problem import Problem
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.steps.notation import member
+from symagg.exact.digits import double
 from symagg.render.formulas import decimal, formula, is_plain, is_short
 from symagg.render.plain import counted
 from symagg.render.report import Block, Inline, Paragraph, Table, Text
@@ -15,7 +17,7 @@ MAX_LISTED = 40
 LONGEST_FORMULA = 160
 
 
-def label(problem: Problem, index: int) -> Inline:
+def label(problem: Dataset, index: int) -> Inline:
     """The candidate's name, or `f_j` if it was given none."""
     name = problem.names[index]
     return formula(member("f", index)) if name == f"f{index + 1}" else name
@@ -41,7 +43,7 @@ def columns(title: str, values: Sequence[Any], digits: int) -> list[list[Text]]:
 
 
 def candidate_table(
-    problem: Problem, shown: Sequence[int], values: list[list[Text]], left_out: str
+    problem: Dataset, shown: Sequence[int], values: list[list[Text]], left_out: str
 ) -> list[Block]:
     """A row for each candidate shown. `left_out` describes the others, if there are any."""
     names = ["candidate", *(problem.names[j] for j in shown)]
@@ -50,6 +52,18 @@ def candidate_table(
     if others := len(problem.names) - len(shown):
         blocks.append(Paragraph(f"Not listed: {counted(others, 'candidate')} {left_out}."))
     return blocks
+
+
+def best_candidates(problem: Dataset, count: int = MAX_LISTED) -> list[int]:
+    """The positions of those of least risk, or for symbolic data of the first."""
+    everyone = range(len(problem.names))
+    if len(everyone) <= count or not problem.is_numeric:
+        return list(everyone[:count])
+    if problem.score == "squared":
+        return leading(problem.exact_risks, count)
+    return leading(
+        [double(r) if r.is_finite is not False else math.inf for r in problem.risks], count
+    )
 
 
 def leading(ranks: Sequence[Any], count: int = MAX_LISTED) -> list[int]:

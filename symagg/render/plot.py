@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -48,13 +49,23 @@ class Panel:
 
 
 @dataclass(frozen=True)
+class Bars:
+    """A named bar for each of some values."""
+
+    y_label: str
+    labels: Sequence[str]
+    heights: Sequence[float]
+
+
+@dataclass(frozen=True)
 class Plot:
-    """Panels above one another, sharing the horizontal axis."""
+    """Panels above one another, sharing the horizontal axis, and under them any bars."""
 
     x_label: str
     panels: Sequence[Panel]
     log_x: bool = False
     title: str = ""
+    bars: Bars | None = None
 
 
 def require_matplotlib() -> None:
@@ -68,25 +79,34 @@ def figure(plot: Plot) -> "Figure":
     require_matplotlib()
     from matplotlib.figure import Figure
 
-    drawn = Figure(figsize=(8, 1.2 + 2.8 * len(plot.panels)), layout="constrained")
-    column = drawn.subplots(len(plot.panels), sharex=True, squeeze=False)[:, 0]
-    for axes, panel in zip(column, plot.panels, strict=True):
+    count = len(plot.panels) + (plot.bars is not None)
+    drawn = Figure(figsize=(8, 1.2 + 2.8 * count), layout="constrained")
+    column = drawn.subplots(count, sharex=plot.bars is None, squeeze=False)[:, 0]
+    for axes, panel in zip(column, plot.panels, strict=False):
         _draw(axes, panel)
-    column[-1].set_xscale("log" if plot.log_x else "linear")
-    column[-1].set_xlabel(printable(plot.x_label), parse_math=False)
+    if plot.panels:
+        column[len(plot.panels) - 1].set_xscale("log" if plot.log_x else "linear")
+        column[len(plot.panels) - 1].set_xlabel(printable(plot.x_label), parse_math=False)
+    if plot.bars:
+        _draw_bars(column[-1], plot.bars)
+    # Without pyplot, Jupyter does not know how to show a figure.
+    drawn._repr_png_ = partial(_saved, drawn, ".png", 100)  # type: ignore[attr-defined]
     column[0].set_title(printable(plot.title), parse_math=False)
     return drawn
 
 
 def image(plot: Plot, suffix: str) -> bytes:
     """The plot as a file of the kind that the suffix names. The same plot gives the same bytes."""
-    drawn = figure(plot)
+    return _saved(figure(plot), suffix, 150)
+
+
+def _saved(drawn: "Figure", suffix: str, dpi: int) -> bytes:
     from matplotlib import rc_context
 
     file = io.BytesIO()
     with rc_context({"svg.hashsalt": "symagg"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        drawn.savefig(file, format=suffix[1:], dpi=150, metadata=IMAGE_FORMATS[suffix])
+        drawn.savefig(file, format=suffix[1:], dpi=dpi, metadata=IMAGE_FORMATS[suffix])
     return file.getvalue()
 
 
@@ -97,9 +117,25 @@ def _draw(axes: "Axes", panel: Panel) -> None:
         lines, [" "] * len(lines), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
     )
     for text, series in zip(legend.get_texts(), panel.series, strict=True):
-        label = printable(series.label)
-        text.set_text(label if len(label) <= LONGEST_LABEL else f"{label[:LONGEST_LABEL]}…")
+        text.set_text(_label(series.label))
         text.set_parse_math(False)
-    axes.set_ylabel(printable(panel.y_label), parse_math=False)
+    _frame(axes, panel.y_label)
+
+
+def _draw_bars(axes: "Axes", bars: Bars) -> None:
+    places = range(len(bars.labels))
+    axes.bar(places, bars.heights)
+    labels = list(map(_label, bars.labels))
+    axes.set_xticks(places, labels, parse_math=False, rotation=30, horizontalalignment="right")
+    _frame(axes, bars.y_label)
+
+
+def _label(text: str) -> str:
+    label = printable(text)
+    return label if len(label) <= LONGEST_LABEL else f"{label[:LONGEST_LABEL]}…"
+
+
+def _frame(axes: "Axes", y_label: str) -> None:
+    axes.set_ylabel(printable(y_label), parse_math=False)
     axes.grid(alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)

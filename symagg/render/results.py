@@ -3,17 +3,22 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import sympy
+
 from symagg.aggregation.aggregate import Aggregate
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.least_squares import LeastSquares
-from symagg.aggregation.problem import Problem
 from symagg.aggregation.selection import Selection
-from symagg.aggregation.stored import certificate_data, problem_data
+from symagg.aggregation.stacked import Stacking
+from symagg.aggregation.stored import certificate_data, problem_data, stacking_certificate
 from symagg.certificate import SCHEMA as RESULT_SCHEMA
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
 from symagg.render.candidates import (
     FEW,
     LONGEST_FORMULA,
     MAX_LISTED,
+    best_candidates,
     candidate_table,
     columns,
     enumeration,
@@ -21,12 +26,12 @@ from symagg.render.candidates import (
 )
 from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
 from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Paragraph, Report, Text
+from symagg.render.report import JSON_DIGITS, Block, Inline, Paragraph, Report, Text
 
 
-def problem_report(problem: Problem, digits: int = DIGITS) -> Report:
+def problem_report(problem: Dataset, digits: int = DIGITS) -> Report:
     """The size of the problem, where it came from, and each candidate's prior and risk."""
-    shown = leading(problem.exact_risks if problem.is_numeric else range(len(problem.names)))
+    shown = best_candidates(problem)
     values = [
         *columns("prior", [problem.prior[j] for j in shown], digits),
         *columns("risk", [problem.risks[j] for j in shown], digits),
@@ -37,23 +42,30 @@ def problem_report(problem: Problem, digits: int = DIGITS) -> Report:
     return Report("Problem", blocks, {"schema": "symagg.risks/1", **data, "risks": problem.risks})
 
 
-def description(problem: Problem) -> Iterator[Paragraph]:
+def description(problem: Dataset) -> Iterator[Paragraph]:
     """The problem's size, the columns of its file used and skipped, and any row probabilities."""
-    size = f"{counted(problem.n, 'row')} and {counted(len(problem.names), 'candidate')}"
+    candidates = counted(len(problem.names), "candidate")
+    size = f"{counted(problem.n, 'row')} and {candidates}"
+    if not problem.n:
+        size = f"the Gram matrix of {candidates}"
     if source := problem.source:
-        used = [f"Response: {source.response}. Candidates: ", *enumeration(problem.names), "."]
+        response = f"Response: {source.response}. " * (problem.given.y is not None)
+        used = [f"{response}Candidates: ", *enumeration(problem.names), "."]
         skipped = [" Skipped: ", *enumeration(source.skipped), "."] if source.skipped else []
         yield Paragraph(f"{source.path} has {size}.")
         yield Paragraph(*used, *skipped)
     else:
         yield Paragraph(f"The problem has {size}.")
+    if problem.score == "log":
+        held = "probabilities that y is 1" if problem.given.y else "pointwise log-likelihoods"
+        yield Paragraph(f"The candidates give {held}, and a risk is a mean log loss.")
     if problem.is_population:
         shares = [compact(share) for share in problem.probabilities[:MAX_LISTED]]
         rest = ", …" if problem.n > MAX_LISTED else "."
         yield Paragraph("Row probabilities, normalised: ", *enumeration(shares), rest)
 
 
-def source_data(problem: Problem) -> dict[str, object] | None:
+def source_data(problem: Dataset) -> dict[str, object] | None:
     """For JSON, the problem's file and what was made of its columns."""
     if (source := problem.source) is None:
         return None
@@ -82,6 +94,24 @@ def selection_report(selection: Selection, digits: int = DIGITS) -> Report:
 
 def least_squares_report(fit: LeastSquares, digits: int = DIGITS) -> Report:
     """The optimal weights and risk. Its JSON is a result that `symagg verify` rechecks."""
+    blocks, result = _optimum(fit, digits)
+    result |= {"constraint": fit.constraint, "certificate": lambda: certificate_data(fit)}
+    if fit.model.intercept:
+        blocks.insert(-1, Paragraph("Intercept ", number(fit.intercept, digits), "."))
+        result["intercept"] = fit.intercept
+    stored = {"problem": lambda: problem_data(fit.problem, fit.model), "least_squares": result}
+    return Report(fit.model.title, blocks, {"schema": RESULT_SCHEMA, **stored})
+
+
+def stacking_report(fit: Stacking, digits: int = DIGITS) -> Report:
+    """The optimal weights and risk. Its JSON is a result that `symagg verify` rechecks."""
+    blocks, result = _optimum(fit, digits)
+    result["certificate"] = lambda: stacking_certificate(fit, max(digits, JSON_DIGITS))
+    stored = {"problem": lambda: problem_data(fit.problem), "stacking": result}
+    return Report("Stacking", blocks, {"schema": RESULT_SCHEMA, **stored})
+
+
+def _optimum(fit: LeastSquares | Stacking, digits: int) -> tuple[list[Block], dict[str, object]]:
     uniqueness = (
         "The weights are unique."
         if fit.unique
@@ -91,19 +121,17 @@ def least_squares_report(fit: LeastSquares, digits: int = DIGITS) -> Report:
         *weight_table(fit.problem, fit.weights, digits),
         Paragraph("Risk ", number(fit.risk, digits), f". {uniqueness}"),
     ]
-    result = {
+    support = [fit.problem.names[j] for j in fit.support]
+    return blocks, {
         "weights": fit.weights,
         "risk": fit.risk,
-        "support": [fit.problem.names[j] for j in fit.support],
+        "support": support,
         "unique": fit.unique,
-        "certificate": lambda: certificate_data(fit),
     }
-    stored = {"problem": lambda: problem_data(fit.problem), "least_squares": result}
-    return Report("Least squares", blocks, {"schema": RESULT_SCHEMA, **stored})
 
 
 def weight_table(
-    problem: Problem, weights: Sequence[Any], digits: int, most: int = MAX_LISTED
+    problem: Dataset, weights: Sequence[Any], digits: int, most: int = MAX_LISTED
 ) -> list[Block]:
     """Every weight of a few candidates; of many, the support, or its heaviest part."""
     shown = list(range(len(weights)))
@@ -114,19 +142,20 @@ def weight_table(
         if any(weight.free_symbols for weight in weights):
             shown, left_out = shown[:most], "after these"
         else:
-            shown = leading([(-abs(enclose(weight, 64))).mid() for weight in weights], most)
+            with precision(64):
+                shown = leading([(-abs(enclose(weight, 64))).mid() for weight in weights], most)
             left_out = "whose weights are the smallest"
     values: list[list[Text]] = columns("weight", [weights[j] for j in shown], digits)
     return candidate_table(problem, shown, values, left_out)
 
 
 def decomposition(aggregate: Aggregate, digits: int) -> Iterator[Paragraph]:
-    """The risk, the average risk and the diversity."""
-    for name, value in (
-        ("Risk", aggregate.risk),
-        ("Average risk", aggregate.average_risk),
-        ("Diversity", aggregate.diversity),
-    ):
+    """Any intercept, the risk, the average risk and the diversity."""
+    values = {"Intercept": aggregate.intercept} if aggregate.intercept != 0 else {}
+    values |= {"Risk": aggregate.risk, "Average risk": aggregate.average_risk}
+    if aggregate.risk is not sympy.oo:
+        values["Diversity"] = aggregate.diversity
+    for name, value in values.items():
         if value.free_symbols and not is_short(value, LONGEST_FORMULA):
             yield Paragraph(f"{name}: a formula too long to show.")
         else:
@@ -139,5 +168,6 @@ def _data(aggregate: Aggregate) -> dict[str, object]:
         "weights": aggregate.weights,
         "risk": lambda: aggregate.risk,
         "average_risk": lambda: aggregate.average_risk,
-        "diversity": lambda: aggregate.diversity,
+        "diversity": lambda: None if aggregate.risk is sympy.oo else aggregate.diversity,
+        **({"intercept": aggregate.intercept} if aggregate.intercept != 0 else {}),
     }

@@ -7,15 +7,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from symagg.aggregation.aggregate import ExponentialWeights, q
-from symagg.aggregation.problem import Problem
+from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.log_table import table_by_score
 from symagg.aggregation.steps import general_weight
 from symagg.aggregation.steps.notation import F_T, T, risk_of, weight_at
-from symagg.aggregation.table import Row, table
+from symagg.aggregation.table import Row
 from symagg.aggregation.table import Table as WeightTable
 from symagg.exact.numbers import rational
 from symagg.render.candidates import (
     FEW,
     LONGEST_FORMULA,
+    best_candidates,
     candidate_table,
     enumeration,
     leading,
@@ -62,7 +64,8 @@ def closed_forms(aggregate: ExponentialWeights) -> Iterator[Block]:
         yield equation(weight, "=", definition)
         return
     yield from (equation(weight_at(j), "=", weight) for j, weight in enumerate(weights))
-    if len(weights) == 2 and is_short(aggregate.risk_in_q, LONGEST_FORMULA):
+    squared = aggregate.problem.score == "squared"
+    if len(weights) == 2 and squared and is_short(aggregate.risk_in_q, LONGEST_FORMULA):
         risk = risk_of(F_T, aggregate.problem.is_population)
         yield Paragraph("Write ", formula(q, "=", weight_at(1)), ". The aggregate's risk is")
         yield equation(risk, "=", aggregate.risk_in_q)
@@ -71,9 +74,11 @@ def closed_forms(aggregate: ExponentialWeights) -> Iterator[Block]:
 def closed_form_data(aggregate: ExponentialWeights) -> dict[str, object]:
     """The weights before they are normalised, and for a few candidates the rest in closed form."""
     data: dict[str, object] = {"unnormalised": aggregate.masses}
+    squared = aggregate.problem.score == "squared"
     if len(aggregate.weights) <= MAX_CLOSED_FORM:
-        data |= {"weights": aggregate.weights, "risk": lambda: aggregate.risk}
-    if len(aggregate.weights) == 2:
+        data["weights"] = aggregate.weights
+        data |= {"risk": lambda: aggregate.risk} if squared else {}
+    if len(aggregate.weights) == 2 and squared:
         data["risk_in_q"] = aggregate.risk_in_q
     return data
 
@@ -82,7 +87,7 @@ def table_report(values: WeightTable, most: int | None = None) -> Report:
     """A row for each temperature. `most` keeps the weights of only so many candidates."""
     problem = values.problem
     everyone = range(len(problem.names))
-    shown = leading(problem.exact_risks, most) if most else everyone
+    shown = best_candidates(problem, most) if most else everyone
     header: list[Text] = [formula(T), *(problem.names[j] for j in shown), "risk"]
     rows = [
         [_temperature(row), *(_cell(row.weights[j]) for j in shown), _cell(row.risk)]
@@ -159,16 +164,18 @@ def _joined(items: Sequence[Inline], between: str) -> list[Inline]:
 
 def _has_many_terms(aggregate: ExponentialWeights) -> bool:
     problem = aggregate.problem
-    numeric = problem.is_numeric and all(share.is_Rational for share in problem.prior)
     finite = not (aggregate.temperature.is_zero or aggregate.temperature.is_infinite)
-    return numeric and finite and len(problem.names) > MAX_CLOSED_FORM
+    many = len(problem.names) > MAX_CLOSED_FORM
+    if problem.score == "log":
+        many = not all(weight.is_Rational for weight in aggregate.weights)
+    return problem.is_rational and finite and many
 
 
 def _tabulated(
-    problem: Problem, temperature: Any, digits: int
+    problem: Dataset, temperature: Any, digits: int
 ) -> tuple[list[Block], dict[str, object]]:
     """The weights and the risk at one temperature, as decimals."""
-    (row,) = table(problem, [temperature], digits).rows
+    (row,) = table_by_score(problem, [temperature], digits).rows
     shown = leading([-weight for weight in row.weights])
     column: list[Text] = ["weight", *(_cell(row.weights[j]) for j in shown)]
     blocks = candidate_table(problem, shown, [column], "whose weights are the smallest")

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational
 
-from symagg import Problem, SymaggError, T
+from symagg import Problem
 from symagg.aggregation.simplex import minimise
 from tests.aggregation.enumeration import dot, gram, optimum, small_data
 
@@ -88,8 +88,3 @@ def test_larger_problems_meet_the_optimality_conditions(shape, twist):
     assert fmpq(fit.risk.p, fit.risk.q) == dot(residual, residual) / shape[0]
     if twist == "duplicates":
         assert w[:30] == w[30:60]
-
-
-def test_symbolic_data_are_refused():
-    with pytest.raises(SymaggError, match="symbolic"):
-        Problem([T], [[0], [1]]).least_squares()

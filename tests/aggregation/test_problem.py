@@ -100,4 +100,4 @@ def test_long_data_are_summed_over_blocks_of_rows_with_different_scales():
 def test_risks_of_many_candidates_need_no_gram_matrix():
     problem = Problem([1, 2], [[j, -j] for j in range(300)])
     assert problem.risks == tuple(Rational((j - 1) ** 2 + (j + 2) ** 2, 2) for j in range(300))
-    assert "gram" not in vars(problem)
+    assert "rows" not in vars(problem.gram)

@@ -29,7 +29,7 @@ from symagg.terms.textbook import textbook, total
 from symagg.terms.tree import ONE, Symbol, Term
 
 if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
+    from symagg.aggregation.dataset import Dataset
 
 AVERAGE, DIVERSITY = Symbol("A"), Symbol("D")
 # The most numbers in a vector of predictions that is written out in terms of the weights.
@@ -83,14 +83,14 @@ def diversity_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Step]:
     ]
 
 
-def quadratic(problem: Problem, on: int) -> list[Fraction]:
+def quadratic(problem: Dataset, on: int) -> list[Fraction]:
     """The coefficients of two candidates' risk, as a polynomial in the weight on one of them."""
     off = 1 - on
     base, cross, own = fractions(problem.gram_entry(*at) for at in ((off, off), (0, 1), (on, on)))
     return [base, 2 * (cross - base), base - 2 * cross + own]
 
 
-def two_candidates(problem: Problem, name: Term, weight: Term, on: int) -> tuple[Chain, Chain]:
+def two_candidates(problem: Dataset, name: Term, weight: Term, on: int) -> tuple[Chain, Chain]:
     """The predictions and the risk, as polynomials in the weight on one candidate."""
     first, second = (weight, ONE - weight) if on == 0 else (ONE - weight, weight)
     pairs = zip(*(fractions(problem.candidates[j]) for j in (1 - on, on)), strict=True)
@@ -115,7 +115,7 @@ def _fixed(aggregate: Aggregate) -> tuple[Chain, Chain]:
     return chain(F_W, "=", mixture, "=", vector(predictions)), risk
 
 
-def _in_weights(problem: Problem) -> tuple[Chain, Chain]:
+def _in_weights(problem: Dataset) -> tuple[Chain, Chain]:
     weights = [weight_at(j) for j in range(len(problem.names))]
     rows = zip(*map(fractions, problem.candidates), strict=True)
     predictions = [combination(row, weights) for row in rows]
@@ -134,6 +134,6 @@ def _evaluated(aggregate: Aggregate, mixture: Chain, risk: Chain, digits: int) -
     return [mixture.then(sign, vector(shown)), risk.then(*comes_to(aggregate.risk, digits))]
 
 
-def _risk(problem: Problem, name: Term, predictions: list[Term], *rest: Any) -> Chain:
+def _risk(problem: Dataset, name: Term, predictions: list[Term], *rest: Any) -> Chain:
     written_out = mean_square(problem, data_terms(problem)[0], predictions)
     return chain(risk_of(name, problem.is_population), "=", written_out, *rest)

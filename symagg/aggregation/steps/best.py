@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import sympy
 
+from symagg.aggregation.aggregate import ExponentialWeights
 from symagg.aggregation.steps.aggregates import quadratic
 from symagg.aggregation.steps.model import Step, Words, chain, listed
 from symagg.aggregation.steps.notation import (
@@ -52,7 +53,7 @@ def _along_the_parabola(best: BestTemperature, digits: int) -> list[Step]:
     temperature = chain(
         T, "=", textbook(best.temperature), *approximately(best.temperature, digits)
     )
-    weight = textbook(problem.exponential_weights(SYMBOL_T).weights[1])
+    weight = textbook(ExponentialWeights.of(problem, SYMBOL_T, "mean").weights[1])
     reached = (
         chain(Q, "=", weight, "=", exact(vertex)),
         chain(risk_of(F_T, problem.is_population), "=", textbook(best.risk)),

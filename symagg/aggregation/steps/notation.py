@@ -24,7 +24,7 @@ from symagg.terms.tree import (
 )
 
 if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
+    from symagg.aggregation.dataset import Dataset
 
 DIGITS = 4
 # A decimal with more zeros than this is written with a power of ten.
@@ -70,7 +70,7 @@ def vector(items: Sequence[Term]) -> Term:
     return Tuple(tuple(items)) if items[1:] else items[0]
 
 
-def data_terms(problem: "Problem") -> list[list[Term]]:
+def data_terms(problem: "Dataset") -> list[list[Term]]:
     """The responses, then each candidate. Data that were plainly typed as decimals stay so."""
     columns = [fractions(column) for column in (problem.y, *problem.candidates)]
     places = {value.denominator: decimal_places(value.denominator) for c in columns for value in c}
@@ -119,7 +119,7 @@ def polynomial(coefficients: Sequence[Fraction], variable: Term) -> Term:
     return combination(coefficients, [ONE, variable, variable**2][: len(coefficients)])
 
 
-def mean(problem: "Problem", terms: Sequence[Term]) -> Term:
+def mean(problem: "Dataset", terms: Sequence[Term]) -> Term:
     """The mean over the rows of one term for each."""
     if problem.is_population:
         shares = fractions(problem.probabilities)
@@ -129,6 +129,6 @@ def mean(problem: "Problem", terms: Sequence[Term]) -> Term:
     return Div(Add(tuple(terms)), as_term(len(terms))) if terms[1:] else terms[0]
 
 
-def mean_square(problem: "Problem", responses: Sequence[Term], predictions: Sequence[Term]) -> Term:
+def mean_square(problem: "Dataset", responses: Sequence[Term], predictions: Sequence[Term]) -> Term:
     """The mean of (y − f)², written out."""
     return mean(problem, [(y - f) ** 2 for y, f in zip(responses, predictions, strict=True)])

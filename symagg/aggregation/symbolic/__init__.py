@@ -1,0 +1,1 @@
+"""Optima as formulas in the symbols of a problem, case by case."""
