@@ -1,5 +1,6 @@
-"""Setting 1,000 variants, and grading against math-verify (in the benchmark extra)."""
+"""Setting variants and papers, and grading against math-verify (in the benchmark extra)."""
 
+import csv
 import math
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from benchmarks.timing import Row, command_seconds, seconds
 from symagg import grade
+from symagg.exercises.key import read_papers
+from symagg.exercises.parts import entries
 
 
 def answers(first: int) -> list[tuple[str, str]]:
@@ -30,6 +33,7 @@ def answers(first: int) -> list[tuple[str, str]]:
 
 def rows() -> Iterator[Row]:
     yield from _grading()
+    yield from _papers()
     with tempfile.TemporaryDirectory() as folder:
         for name, job in (("sheet.tex", "LaTeX sheet and both keys"), ("bank.xml", "Moodle")):
             arguments = ("exercises", "--count", "1000", "--output", str(Path(folder, name)))
@@ -38,6 +42,31 @@ def rows() -> Iterator[Row]:
         "1,000 variants with solutions",
         command_seconds("exercises", "--count", "1000", "--format", "markdown", repeat=1),
     )
+
+
+def _papers() -> Iterator[Row]:
+    """An exam of the three example files and two kinds, one of five files, and its marking."""
+    examples = sorted((Path(__file__).parent.parent / "examples" / "exercises").glob("*.toml"))
+    with tempfile.TemporaryDirectory() as folder:
+        roster, answered = Path(folder, "roster.csv"), Path(folder, "class.csv")
+        roster.write_text("name\n" + "".join(f"s{k}\n" for k in range(60)))
+        for job, name, options in (
+            ("five from files", "files", ("--count", "5")),
+            ("three from files", "exam", ("--kind", "interior-optimum,risk-correction")),
+        ):
+            options += ("--students", str(roster), "--output", str(Path(folder, f"{name}.tex")))
+            taken = command_seconds("exercises", *map(str, examples), *options, repeat=1)
+            yield Row(f"60 checked papers of five exercises, {job}", taken)
+        key = Path(folder, "exam-key.json")
+        papers = {p.id: p.parts for p in read_papers(key)}
+        with answered.open("w", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["paper", *next(iter(papers.values()))])
+            for id, parts in papers.items():
+                writer.writerow([id, *("; ".join(entries(p.answer)) for p in parts.values())])
+        yield Row(
+            "Marking those 60 papers", command_seconds("grade", str(answered), "--key", str(key))
+        )
 
 
 def _grading() -> Iterator[Row]:

@@ -1,13 +1,10 @@
 """Set exercises, with a separate key of exact answers and solutions."""
 
 import os
-import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,11 +12,10 @@ from symagg.cli import problem_options as options
 from symagg.cli import sheet_files
 from symagg.cli.output import Destination, Formats
 from symagg.errors import SymaggError
-from symagg.render import formats
 
 if TYPE_CHECKING:
-    from symagg.exercises.model import Exercise
-    from symagg.exercises.papers import Paper
+    from symagg.exercises.paper_set import PaperSet
+    from symagg.exercises.roster import Student
 
 FORMATS = Formats(
     "text", "markdown", "latex", "json", "ipynb", moodle=".xml", qti=".zip", nbgrader=""
@@ -108,17 +104,18 @@ def command(
     # SymPy reads this as it loads. Variants share more expressions than its default cache holds.
     os.environ.setdefault("SYMPY_CACHE_SIZE", "20000")
     from symagg.exercises import sets
+    from symagg.exercises.paper_set import PaperSet
     from symagg.exercises.papers import named_papers
 
     loading = options.load_options(response, candidates, prior, probabilities, decimal, sheet)
     names = [name.strip().lower() for text in kind or [] for name in text.split(",")]
-    varied = count is not None or seed is not None or students is not None
+    varied = count is not None or students is not None
     problem = _problem_file(files, alone=not (varied or names))
     if not problem and (temperature or any(value is not None for value in loading.values())):
         raise SymaggError("--temperature and the options on columns need a problem FILE")
     drawn = seed is None and (varied or (bool(files) and (choices or not problem)))
     seed = sets.fresh_seed() if drawn else seed
-    roster: list[Any] = _roster(students) if students else [None]
+    roster: Sequence[Student | None] = _roster(students) if students else [None]
     if problem:
         from symagg.files import load
 
@@ -132,77 +129,23 @@ def command(
     else:
         sheets = [sets.variants(count, seed, [*files, *names])]
     sheets = [sets.adapted(exercises, digits, choices, seed or 0) for exercises in sheets]
-    _send(
-        _Setting(named_papers(sheets, roster, seed), title, seed),
-        destination,
-        inputs,
-        no_answers,
-        force,
-    )
-    _note(*_doubts(sheets), *([f"Seed {seed}. Keep it from the class."] if drawn else []))
+    papers = PaperSet(named_papers(sheets, roster, seed), title, seed)
+    _send(papers, destination, inputs, no_answers, force)
+    _note(*papers.notes(), *([f"Seed {seed}. Keep it from the class."] if drawn else []))
     return None
 
 
-@dataclass(frozen=True, eq=False)
-class _Setting:
-    """Papers that are ready to be written."""
-
-    papers: Sequence["Paper"]
-    title: str
-    seed: int | None
-
-    def key(self, format: str) -> str:
-        from symagg.exercises import report, storing
-
-        key = storing.stored_key if format == "json" else report.papers_key
-        return formats.write(key(self.papers, self.title, self.seed), format)
-
-    def sheet(self, format: str) -> str | bytes:
-        from symagg.exercises import report, storing
-
-        paper = self.papers[0]
-        if format in ("moodle", "qti"):
-            from symagg.exercises.moodle import moodle
-            from symagg.exercises.qti import qti
-
-            return (qti if format == "qti" else moodle)(paper.exercises, self.title, self.seed or 0)
-        if format == "nbgrader":
-            from symagg.exercises.notebooks import nbgrader_source
-
-            return nbgrader_source(paper, self.title, self.seed)
-        if format == "ipynb":
-            return self.notebook(paper)
-        sheet = storing.stored_sheet if format == "json" else report.papers_sheet
-        return formats.write(sheet(self.papers, self.title), format)
-
-    def notebook(self, paper: "Paper") -> str:
-        from symagg.exercises.notebooks import student_notebook
-
-        return student_notebook(paper, self.title)
-
-    def notebooks(self, folder: Path) -> dict[Path, str | bytes]:
-        """A notebook for each student, under a name that is safe on every system."""
-        files: dict[Path, str | bytes] = {}
-        taken: Counter[str] = Counter()
-        for paper in self.papers:
-            name = "-".join(re.findall(r"\w+", str(paper.student)))[:60] or "student"
-            taken[name.casefold()] += 1
-            again = f".{taken[name.casefold()]}" if taken[name.casefold()] > 1 else ""
-            files[folder / f"{name}{again}.ipynb"] = self.notebook(paper)
-        return files
-
-
 def _send(
-    setting: _Setting, destination: Destination, inputs: list[Path], no_answers: bool, force: bool
+    papers: "PaperSet", destination: Destination, inputs: list[Path], no_answers: bool, force: bool
 ) -> None:
     """Print the key, or write the sheet and its keys. No other key is lost without `force`."""
     format, path = destination.format, destination.path
     if path is None or not sheet_files.is_file(path):
         alone = no_answers or format in _FOR_COURSES
-        return destination.write(setting.sheet(format) if alone else setting.key(format))
-    key = cache(setting.key)
-    folder = path.with_suffix("") if format == "ipynb" and setting.papers[0].student else None
-    files = setting.notebooks(folder) if folder else {path: setting.sheet(format)}
+        return destination.write(papers.sheet(format) if alone else papers.key(format))
+    key = cache(papers.key)
+    folder = path.with_suffix("") if format == "ipynb" and papers.papers[0].student else None
+    files = papers.notebooks(folder) if folder else {path: papers.sheet(format)}
     # These may be work that was handed in, or be a key themselves.
     guarded = bool(folder) or format == "nbgrader" or path.stem.endswith("-key")
     changed = [p for p in files if guarded and sheet_files.differs(p, lambda p=p: files[p])]  # type: ignore[misc]
@@ -216,7 +159,7 @@ def _send(
         folder.mkdir(exist_ok=True)
     sheet_files.write(files, stale, inputs)
     if keys:
-        first = f"{len(setting.papers)} notebooks in {folder}" if folder else path
+        first = f"{len(papers.papers)} notebooks in {folder}" if folder else path
         _note(f"Wrote {', '.join(map(str, [first, *keys]))}")
     return None
 
@@ -246,37 +189,19 @@ def _problem_file(files: Sequence[Path], alone: bool) -> Path | None:
     problems = [file for file in files if not is_exercise_file(file)]
     if problems and (files[1:] or not alone):
         raise SymaggError(
-            f"{problems[0]}: --count, --seed, --kind and --students make variants, and a problem "
+            f"{problems[0]}: --count, --kind and --students make variants, and a problem "
             'has none; give it alone, or an exercise file with schema = "symagg.exercise/1"'
         )
     return problems[0] if problems else None
 
 
-def _roster(path: Path) -> list[Any]:
+def _roster(path: Path) -> list["Student"]:
     from symagg.exercises.roster import read_roster
 
     students, skipped = read_roster(path)
     if skipped:
         _note(f"{path}: these rows hold totals or headings: {', '.join(map(str, skipped))}")
     return students
-
-
-def _doubts(sheets: Sequence[Sequence["Exercise"]]) -> list[str]:
-    """Notes on lines of solutions that were not decided, and on variants that students share."""
-    exercises = [exercise for sheet in sheets for exercise in sheet]
-    notes: dict[tuple[str, str], str] = {}
-    for exercise in exercises:
-        for where, doubt in exercise.question.doubts.items():
-            notes.setdefault((exercise.kind, where), f"{exercise.kind}: {where}: {doubt}")
-    dealt = Counter(exercise.kind for exercise in exercises)
-    distinct = Counter(kind for kind, _ in {(e.kind, e.given) for e in exercises})
-    shared = [
-        f"{kind} has {distinct[kind]:,} distinct variant{'s' * (distinct[kind] > 1)}, "
-        "so some students share one"
-        for kind in dealt
-        if distinct[kind] < dealt[kind]
-    ]
-    return [*notes.values(), *shared]
 
 
 def _note(*lines: str) -> None:

@@ -12,14 +12,12 @@ from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import exact_text, quoted
 from symagg.exercises.grading import grade
-from symagg.exercises.papers import paper_id
+from symagg.exercises.papers import KEY_SCHEMA, PAPERS_SCHEMA, paper_id
 from symagg.exercises.parts import USUAL_RANGES, Part, Trap, Value, entries, read_points
 from symagg.exercises.roster import Student
 from symagg.exercises.subjects import Subject
 from symagg.files.grid import reading
 
-KEY_SCHEMA = "symagg.key/1"
-PAPERS_SCHEMA = "symagg.key/2"
 MAX_KEY_BYTES = 2**29
 
 _LABEL = re.compile(

@@ -5,8 +5,6 @@ from dataclasses import replace
 from pprint import pformat
 from typing import Any
 
-from nbformat import v4
-
 from symagg.exact.numbers import exact_text
 from symagg.exercises.model import Exercise
 from symagg.exercises.papers import Paper
@@ -15,7 +13,7 @@ from symagg.exercises.report import Rubric, asking, heading, instructions, owner
 from symagg.exercises.storing import answers
 from symagg.render.json_writer import plain_data
 from symagg.render.markdown import for_jupyter
-from symagg.render.notebook import notebook
+from symagg.render.notebook import cell, notebook
 from symagg.render.report import Block, Heading, Paragraph, Strong, Verbatim
 
 _TEST = """\
@@ -66,21 +64,21 @@ def _answer_cells(exercise: Exercise, label: str, part: Part, comment: str | Non
     name = f"answer_{label}"
     if part.answer is None:
         metadata = _role(name, solution=True, points=points_number(part.points))
-        yield v4.new_markdown_cell("YOUR ANSWER HERE", metadata=metadata, id=name)
+        yield cell("markdown", "YOUR ANSWER HERE", name, metadata)
         return
     source = f'{name} = r""'
     if comment is not None:
         source += (
             f"\n### BEGIN SOLUTION\n{name} = {_typed(exercise, label, part)!r}\n### END SOLUTION"
         )
-    yield v4.new_code_cell(source, metadata=_role(name, solution=True), id=name)
+    yield cell("code", source, name, _role(name, solution=True))
     if comment is not None:
         # Wording must not be taken for the line that ends the hidden tests.
         stored = pformat(plain_data(answers(exercise)), width=10**9, sort_dicts=False)
         stored = stored.replace(" HIDDEN ", r"\x20HIDDEN ").replace(" SOLUTION", r"\x20SOLUTION")
         test = _TEST.format(label=label, comment=comment, stored=stored)
         metadata = _role(f"test_{label}", points=points_number(part.points))
-        yield v4.new_code_cell(test, metadata=metadata, id=f"test_{label}")
+        yield cell("code", test, f"test_{label}", metadata)
 
 
 def _typed(exercise: Exercise, label: str, part: Part) -> str:
@@ -92,7 +90,7 @@ def _typed(exercise: Exercise, label: str, part: Part) -> str:
 
 
 def _prose(name: str, blocks: Sequence[Block]) -> Any:
-    return v4.new_markdown_cell(for_jupyter(blocks), metadata=_role(name), id=name)
+    return cell("markdown", for_jupyter(blocks), name, _role(name))
 
 
 def _role(name: str, solution: bool = False, points: float | None = None) -> dict[str, Any]:

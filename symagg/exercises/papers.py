@@ -13,6 +13,10 @@ from symagg.exercises.roster import Student
 if TYPE_CHECKING:
     from symagg.exercises.model import Exercise
 
+# The key to one sheet, and the key to a paper for each student.
+KEY_SCHEMA = "symagg.key/1"
+PAPERS_SCHEMA = "symagg.key/2"
+
 # No vowels, so an id is no word, and no spreadsheet takes it for a date or a number.
 _LETTERS = "BCDFGHJKMNPQRSTVWXZ"
 

@@ -5,9 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from symagg.exact.reals import Enclosed
-from symagg.exercises.key import KEY_SCHEMA, PAPERS_SCHEMA
 from symagg.exercises.model import Drawn, Exercise
-from symagg.exercises.papers import Paper
+from symagg.exercises.papers import KEY_SCHEMA, PAPERS_SCHEMA, Paper
 from symagg.exercises.parts import Part, Value, points_number
 from symagg.exercises.report import asking
 from symagg.render import markdown

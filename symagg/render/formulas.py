@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -11,6 +12,7 @@ from flint import fmpq, fmpz
 from symagg.errors import SymaggError, UndecidedError
 from symagg.exact.digits import decimal_text
 from symagg.exact.numbers import exact_text, rational, to_sympy
+from symagg.exact.precision import cached_property
 from symagg.render.latex import numeral
 from symagg.render.latex_text import SIGNS
 from symagg.render.report import Equation, Math, Numeral
@@ -26,16 +28,34 @@ _SIGNS = {"=": "=", "<": "<", ">": ">"} | SIGNS
 _INFINITIES = {"oo": "inf", "-oo": "-inf"}
 
 
+class _LazyMath(Math):
+    """Spelled when a writer asks, since each needs only one of the two spellings."""
+
+    parts: tuple[Any, ...]
+
+    def __init__(self, parts: tuple[Any, ...]) -> None:
+        object.__setattr__(self, "parts", parts)
+
+    @cached_property
+    def latex(self) -> str:
+        return " ".join(map(_latex, self.parts))
+
+    @cached_property
+    def text(self) -> str:
+        pieces = map(_text, self.parts)
+        return "".join(piece if piece == "," else f" {piece}" for piece in pieces).lstrip()
+
+
 def formula(*parts: Any) -> Math:
     """Values, terms and formulas in a line, with signs such as "=", "≈" and "," between them."""
-    return _joined([_math(part) for part in parts])
+    return _LazyMath(tuple(tuple(part) if isinstance(part, list) else part for part in parts))
 
 
 def equation(*parts: Any) -> Equation:
     """A displayed formula. A long chain takes a row for each sign, and a long sum several."""
     line = formula(*parts)
     signs = [i for i, part in enumerate(parts) if isinstance(part, str) and part != ","]
-    if len(line.text) <= ROW or not signs:
+    if not signs or len(line.latex) <= ROW or len(line.text) <= ROW:
         return Equation(line)
     left = formula(*parts[: signs[0]])
     links = zip(signs, [*signs[1:], len(parts)], strict=True)
@@ -139,30 +159,36 @@ def _term(value: Any) -> Term | None:
         items = [term for term in map(_term, value) if term]
         return Tuple(tuple(items)) if len(items) == len(value) else None
 
+    return _textbook(_expression(value))
+
+
+@lru_cache(maxsize=2**10, typed=True)
+def _textbook(expression: Any) -> Term | None:
     from symagg.terms.textbook import textbook
 
     try:
-        return textbook(_expression(value))
+        return textbook(expression)
     except SymaggError:
         return None
 
 
-def _math(part: Any) -> Math:
+def _latex(part: Any) -> str:
     if isinstance(part, Math):
-        return part
+        return part.latex
     if isinstance(part, Numeral):
-        return Math(numeral(part.text), part.text)
+        return numeral(part.text)
     if isinstance(part, str):
-        return Math(r",\;" if part == "," else _SIGNS[part], part)
+        return r",\;" if part == "," else _SIGNS[part]
     if term := (part if isinstance(part, Relation) else _term(part)):
-        return Math(printing.latex(term), printing.text(term))
+        return printing.latex(term)
 
     import sympy
 
-    return Math(sympy.latex(part), exact_text(part))
+    return sympy.latex(part)
 
 
-def _joined(pieces: list[Math]) -> Math:
-    latex = " ".join(piece.latex for piece in pieces)
-    text = "".join(piece.text if piece.text == "," else f" {piece.text}" for piece in pieces)
-    return Math(latex, text.lstrip())
+def _text(part: Any) -> str:
+    if isinstance(part, Math | Numeral | str):
+        return part if isinstance(part, str) else part.text
+    term = part if isinstance(part, Relation) else _term(part)
+    return printing.text(term) if term else exact_text(part)

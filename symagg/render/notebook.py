@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import nbformat
-from nbformat import v4
-
 from symagg.render.markdown import for_jupyter
 from symagg.render.report import Block, Code, Heading, Report
 
@@ -21,15 +18,25 @@ def write(report: Report) -> str:
     for place, group in enumerate(_groups(report), start=1):
         first = group[0]
         if isinstance(first, Code) and _runs(first):
-            cells.append(v4.new_code_cell(first.source, id=f"cell-{place}"))
+            cells.append(cell("code", first.source, f"cell-{place}", {}))
         else:
-            cells.append(v4.new_markdown_cell(for_jupyter(group), id=f"cell-{place}"))
+            cells.append(cell("markdown", for_jupyter(group), f"cell-{place}", {}))
     return notebook(cells, {})
 
 
-def notebook(cells: list[Any], metadata: dict[str, Any]) -> str:
+def cell(kind: str, source: str, id: str, metadata: dict[str, Any]) -> dict[str, Any]:
+    """A cell that has not been run. nbformat's own makers would validate each, which is slow."""
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return {"cell_type": kind, "id": id, "metadata": metadata, "source": source, **unrun}
+
+
+def notebook(cells: list[dict[str, Any]], metadata: dict[str, Any]) -> str:
     """A Python notebook of these cells."""
-    return nbformat.writes(v4.new_notebook(cells=cells, metadata=_METADATA | metadata)) + "\n"
+    import nbformat
+
+    whole = nbformat.v4.new_notebook(metadata=nbformat.from_dict(_METADATA | metadata))
+    whole.cells = nbformat.from_dict(cells)
+    return nbformat.writes(whole) + "\n"
 
 
 def _runs(block: Block) -> bool:

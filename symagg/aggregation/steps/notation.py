@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from symagg.errors import SymaggError
@@ -36,6 +37,7 @@ Y, T, Q, W = Symbol("y"), Symbol("T"), Symbol("q"), Symbol("w")
 F_T, F_W = Symbol("f_T"), Symbol("f_w")
 
 
+@cache
 def member(family: str, index: int) -> Symbol:
     """`f_1`, `w_2` and so on, for a position counted from zero."""
     return Symbol(family, (as_term(index + 1),))
@@ -56,13 +58,16 @@ def fractions(values: Iterable[Any]) -> list[Fraction]:
     values = list(values)
     if not all(value.is_Rational for value in values):
         raise SymaggError("a worked derivation needs rational numbers, and these are not")
-    return [Fraction(value.p, value.q) for value in values]
+    return [_fraction(value.p, value.q) for value in values]
+
+
+_fraction = lru_cache(maxsize=2**10)(Fraction)
 
 
 def exact(value: Fraction | int, places: int | None = None) -> Term:
     """A rational, with its sign outside."""
-    size = Number(abs(Fraction(value)), places)
-    return Neg(size) if value < 0 else size
+    size = Number(_fraction(abs(value.numerator), value.denominator), places)
+    return Neg(size) if value.numerator < 0 else size
 
 
 def vector(items: Sequence[Term]) -> Term:
@@ -70,6 +75,7 @@ def vector(items: Sequence[Term]) -> Term:
     return Tuple(tuple(items)) if items[1:] else items[0]
 
 
+@lru_cache(maxsize=4)
 def data_terms(problem: "Dataset") -> list[list[Term]]:
     """The responses, then each candidate. Data that were plainly typed as decimals stay so."""
     columns = [fractions(column) for column in (problem.y, *problem.candidates)]
@@ -84,6 +90,7 @@ def decimal_places(denominator: int) -> int | None:
     return next((k for k in range(MOST_ZEROS + 1) if 10**k % denominator == 0), None)
 
 
+@lru_cache(maxsize=256, typed=True)
 def approximation(value: Any, digits: int) -> Term:
     """A SymPy number, correctly rounded."""
     decimal = rounded(value, digits)
@@ -109,8 +116,8 @@ def combination(coefficients: Iterable[Fraction], terms: Iterable[Term]) -> Term
     parts: list[Term] = []
     for coefficient, term in zip(coefficients, terms, strict=True):
         if coefficient:
-            size = product([Number(abs(coefficient)), term])
-            parts.append(Neg(size) if coefficient < 0 else size)
+            size = product([exact(abs(coefficient)), term])
+            parts.append(Neg(size) if coefficient.numerator < 0 else size)
     return total(parts or [ZERO])
 
 

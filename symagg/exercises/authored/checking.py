@@ -12,7 +12,7 @@ from symagg.exact.digits import decimal_text
 from symagg.exact.numbers import exact_text
 from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
-from symagg.exercises.authored.file import ExerciseFile, Solution
+from symagg.exercises.authored.file import ExerciseFile, SolutionEntry
 from symagg.exercises.authored.template import Filled
 from symagg.exercises.authored.values import Values
 from symagg.exercises.grading import grade
@@ -77,7 +77,8 @@ def check(
                 if step.status == "wrong":
                     raise SolutionError(f"{where}: {_verdict(step)}", _in_file(file, entry, line))
                 doubts.setdefault(where, _verdict(step))
-        sides.append([*(step.source for step in own[::-1]), *filled.formulas[::-1]])
+        alone = (latex for latex in filled.formulas if "=" not in latex)
+        sides.append([*(step.source for step in own[::-1]), *alone])
 
     stated_values = cache(lambda source: list(_stated(source, values)))
 
@@ -104,7 +105,7 @@ def _verdict(step: Step) -> str:
     return f"{' '.join(step.source.split())} is {step.status}: {details}"
 
 
-def _in_file(file: ExerciseFile, solution: Solution, place: int) -> int | None:
+def _in_file(file: ExerciseFile, solution: SolutionEntry, place: int) -> int | None:
     """The number in the file of a solution's line, found by its text."""
     wanted = solution.lines[min(place, len(solution.lines) - 1)].strip()
     spellings = (wanted, wanted.replace("\\", "\\\\"))
@@ -147,7 +148,7 @@ def _may_equal(value: Value, part: Part) -> bool:
     """False where it is quick to see that no rounding of the value is the answer."""
     values, answers = entries(value), entries(part.answer)
     symbols = set().union(*(answer.free_symbols for answer in answers))
-    if len(values) != len(answers) or not all(v.free_symbols <= symbols for v in values):
+    if len(values) != len(answers) or set().union(*(v.free_symbols for v in values)) != symbols:
         return False
     with precision(64):
         pairs = zip(values, answers, strict=True)

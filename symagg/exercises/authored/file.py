@@ -70,7 +70,7 @@ class PartEntry:
 
 
 @dataclass(frozen=True)
-class Solution:
+class SolutionEntry:
     """A worked solution, of the parts at these places."""
 
     key: str
@@ -93,7 +93,7 @@ class ExerciseFile:
     requirements: Mapping[str, tuple[Relation, ...]]
     assuming: tuple[Relation, ...]
     parts: Sequence[PartEntry]
-    solutions: Sequence[Solution]
+    solutions: Sequence[SolutionEntry]
     decimals: bool
 
 
@@ -271,7 +271,7 @@ def _part(part: _Table, digits: int, reader: _Entries) -> PartEntry:
     return PartEntry(part.get("prompt", reader.wording), answer, points, digits, mistakes)
 
 
-def _solutions(top: _Table, parts: Sequence[_Table], reader: _Entries) -> Iterator[Solution]:
+def _solutions(top: _Table, parts: Sequence[_Table], reader: _Entries) -> Iterator[SolutionEntry]:
     """A solution at the top is of the parts that have none of their own."""
     own = [place for place, part in enumerate(parts) if "solution" in part.members]
     spans = [(top, range(len(parts))), *((parts[p], range(p, p + 1)) for p in own)]
@@ -280,7 +280,7 @@ def _solutions(top: _Table, parts: Sequence[_Table], reader: _Entries) -> Iterat
     for table, places in spans:
         if "solution" in table.members:
             lines = table.get("solution", _text).split("\n")
-            yield Solution(
+            yield SolutionEntry(
                 f"{table.prefix}solution", table.get("solution", reader.wording), lines, places
             )
 

@@ -36,7 +36,7 @@ _CLOSING = {"", ")", "]", "}", r"\}", r"\right", r"\rfloor", r"\rceil", r"\rangl
 
 
 @dataclass(frozen=True)
-class _Formula:
+class _Mathematics:
     tokens: tuple[str, ...]
     holes: tuple[Term, ...]
     displayed: bool
@@ -77,7 +77,7 @@ class Template:
     def mentions(self, name: str) -> bool:
         """Whether a reader meets the symbol, in a formula or as a word."""
         wanted = _spelled(tex.tokens(printing.latex(Symbol(name))))
-        formulas = (_spelled(p.tokens) for p in self._pieces if isinstance(p, _Formula))
+        formulas = (_spelled(p.tokens) for p in self._pieces if isinstance(p, _Mathematics))
         words = (word for p in self._pieces if isinstance(p, str) for word in re.findall(r"\w+", p))
         return name in words or any(wanted in formula for formula in formulas)
 
@@ -86,7 +86,7 @@ class Template:
         spans: list[Inline | Equation | _Mark] = []
         source, formulas = [], []
         for piece in self._pieces:
-            if isinstance(piece, _Formula):
+            if isinstance(piece, _Mathematics):
                 math = _math(piece.tokens, [*map(value, piece.holes)])
                 spans.append(Equation(math) if piece.displayed else math)
                 fence = "$$" if piece.displayed else "$"
@@ -105,7 +105,7 @@ def _hole(text: str, read: Callable[[str], Term]) -> Term:
         raise SymaggError(f"{{@{text}@}}: {error}") from None
 
 
-def _pieces(source: str, holes: Iterator[Term]) -> Iterator[Inline | _Formula | _Mark]:
+def _pieces(source: str, holes: Iterator[Term]) -> Iterator[Inline | _Mathematics | _Mark]:
     for match in _PIECE.finditer(source):
         kind, text = match.lastgroup, match[match.lastgroup or 0]
         if kind == "unclosed":
@@ -119,7 +119,7 @@ def _pieces(source: str, holes: Iterator[Term]) -> Iterator[Inline | _Formula | 
         else:
             found = tuple(tex.tokens(text))
             within = tuple(next(holes) for token in found if token == tex.HOLE)
-            yield _Formula(found, within, kind in ("display", "bracketed"), text.count("\n"))
+            yield _Mathematics(found, within, kind in ("display", "bracketed"), text.count("\n"))
 
 
 def _spelled(tokens: Sequence[str]) -> str:
