@@ -418,7 +418,7 @@ class Densities:
 def scaled(entry: Fraction | None, top: Fraction, logs: bool) -> Decimal:
     """A likelihood over the greatest. It underflows past 10^(−10¹⁸), which no sum here can feel."""
     if entry is None or not logs:
-        return rounded((entry or 0) / top)
+        return Decimal(0) if entry is None else rounded(entry / top)
     with localcontext() as finer:
         finer.prec += 20
         power = rounded(entry - top)

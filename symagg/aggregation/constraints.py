@@ -56,6 +56,12 @@ class Model:
         weights = {"simplex": [], "none": ["unconstrained"]}.get(self.constraint, [self.constraint])
         return ", ".join(["Least squares", *weights, *["with intercept"] * self.intercept])
 
+    def check(self, problem: Dataset) -> None:
+        """Refuse a problem that cannot have these weights."""
+        if self != SIMPLEX:
+            problem.require_squared("a constraint or an intercept")
+            self.basis(problem)
+
     def basis(self, problem: Dataset) -> Dataset:
         """The problem whose Gram matrix the form is made from."""
         return problem if self.sums_to_one and not self.intercept else problem.with_constants

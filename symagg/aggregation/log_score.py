@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from operator import mul
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
@@ -38,23 +38,31 @@ _TIE_BITS = 2**28
 _MINUS_INFINITY = {"-inf", "-infinity", "-oo", "-∞"}
 
 
-def read_log_likelihoods(values: Any, name: str, floats: Floats) -> tuple[Vector, np.ndarray]:
-    """The values with 0 in place of each −∞, and where those were."""
-    if isinstance(values, Column) or not data.is_sequence(values):
+class LogLikelihoods(NamedTuple):
+    """One candidate's values with 0 in place of each −∞, and where those were."""
+
+    vector: Vector
+    impossible: np.ndarray
+
+
+def read_log_likelihoods(values: Any, name: str, floats: Floats) -> LogLikelihoods:
+    if isinstance(values, LogLikelihoods):
+        return values
+    if not data.is_sequence(values):
         vector = data.read_vector(values, name, floats)
-        return vector, np.zeros(len(vector), bool)
+        return LogLikelihoods(vector, np.zeros(len(vector), bool))
     if getattr(getattr(values, "dtype", None), "kind", "") == "f":
         values = np.asanyarray(values).copy()
         impossible = np.asarray(np.isneginf(values))
         values[impossible] = 0
     else:
         values = list(values)
-        impossible = np.array(list(map(_is_minus_infinity, values)), bool)
+        impossible = np.array(list(map(is_minus_infinity, values)), bool)
         values = [0 if lost else value for value, lost in zip(values, impossible, strict=True)]
-    return data.read_vector(values, name, floats), impossible.ravel()
+    return LogLikelihoods(data.read_vector(values, name, floats), impossible.ravel())
 
 
-def _is_minus_infinity(value: object) -> bool:
+def is_minus_infinity(value: object) -> bool:
     if isinstance(value, str):
         return value.strip().translate(MINUS_SIGNS).lower() in _MINUS_INFINITY
     return isinstance(same := value == -math.inf, bool | np.bool_) and bool(same)

@@ -71,6 +71,7 @@ def solve(
 
 def solve_symbolically(problem: Problem, model: Model = SIMPLEX) -> dict[str, Aggregate | str]:
     """The optima as formulas, or for each the reason that it has none."""
+    model.check(problem)
     procedures: dict[str, Callable[[], Aggregate]] = {"selection": problem.select}
     if problem.score == "log":
         procedures["stacking"] = problem.stacking

@@ -85,8 +85,7 @@ def summarise(
         test = aligned(test, problem)
         test.require_numbers()
     problem.require_rational()
-    if model != SIMPLEX:
-        problem.require_squared("a constraint or an intercept")
+    model.check(problem)
     entrants = []
     for key, title, run in _procedures(problem, test, temperatures, model):
         stage(title)

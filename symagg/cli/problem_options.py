@@ -15,7 +15,6 @@ from symagg.errors import SymaggError
 if TYPE_CHECKING:
     from symagg.aggregation.problem import Problem
 
-_FORMULA = re.compile(r"log|ln|exp|sqrt|\^|\*")
 # What is not the name of a column.
 _NUMBERS = re.compile(r"([\W\d]|(?<=[\d.])[eE])*")
 
@@ -60,6 +59,15 @@ Decimal = Annotated[
     _option("--decimal", metavar="MARK", help='"." or ",", for a file that could mean either.'),
 ]
 Sheet = Annotated[str | None, _option("--sheet", metavar="NAME", help="The sheet of an .xlsx.")]
+Score = Annotated[
+    str | None,
+    _option(
+        "--score",
+        metavar="NAME",
+        help="squared; log, for probabilities of a response of 0 or 1; or log-likelihood, for "
+        "pointwise log-likelihoods with no response.",
+    ),
+]
 Temperatures = Annotated[
     list[str] | None,
     _option(
@@ -84,18 +92,20 @@ def load_options(
     probabilities: str | None,
     decimal: str | None,
     sheet: str | None,
+    score: str | None = None,
 ) -> dict[str, Any]:
     """The options as the keyword arguments of `load`."""
-    from symagg.files.inline import numbers
+    from symagg.files.inline import values
 
     rows = csv.reader(map(" ".join, map(str.splitlines, candidates or [])), skipinitialspace=True)
     return {
         "response": response,
         "candidates": [name.strip() for row in rows for name in row] if candidates else None,
-        "prior": None if prior is None else numbers(prior),
+        "prior": None if prior is None else values(prior, "--prior"),
         "probabilities": None if probabilities is None else _probabilities(probabilities),
         "decimal": decimal,
         "sheet": sheet,
+        "score": score,
     }
 
 
@@ -132,7 +142,10 @@ def read_problem(
 
 
 def _inline(y: str | None, predictions: list[str] | None, options: dict[str, Any]) -> Problem:
-    if y is None or not predictions:
+    likelihoods = options["score"] == "log-likelihood"
+    if likelihoods and y is not None:
+        raise SymaggError("log-likelihoods have no response, so leave out --y")
+    if (y is None and not likelihoods) or not predictions:
         hint = "; --candidates only picks a file's columns" if options["candidates"] else ""
         raise SymaggError(
             f"give a file, or data such as --y 0,1 --candidate 0,0 --candidate 2,2{hint}"
@@ -141,17 +154,19 @@ def _inline(y: str | None, predictions: list[str] | None, options: dict[str, Any
         if options[name] is not None:
             raise SymaggError(f"--{name} applies to a file, but the data are inline")
 
+    from symagg.aggregation.data import named_candidates
     from symagg.aggregation.problem import Problem
-    from symagg.files.inline import numbers
+    from symagg.files.inline import values
+    from symagg.files.tabular import check_score
 
+    check_score(options["score"])
     given = [text.rpartition("=") for text in predictions]
-    return Problem(
-        numbers(y),
-        [numbers(values) for _, _, values in given],
-        names=[name.strip() or f"f{j + 1}" for j, (name, _, _) in enumerate(given)],
-        prior=options["prior"],
-        probabilities=options["probabilities"],
-    )
+    names = [name.strip() or f"f{j + 1}" for j, (name, _, _) in enumerate(given)]
+    named = named_candidates([values(text, "--candidate") for _, _, text in given], names)
+    shares = {key: options[key] for key in ("prior", "probabilities")}
+    if y is None:
+        return Problem.from_log_likelihoods(named, **shares)
+    return Problem(values(y, "--y"), named, score=options["score"] or "squared", **shares)
 
 
 def read_temperatures(texts: list[str] | None) -> list[Any]:
@@ -166,11 +181,11 @@ def read_temperatures(texts: list[str] | None) -> list[Any]:
 
 
 def _numbers_or_formulas(text: str) -> list[Any]:
-    from symagg.files.inline import formula, formulas, numbers
+    from symagg.files.inline import FUNCTION, formula, formulas, numbers
 
-    if not _FORMULA.search(text):
+    if not FUNCTION.search(text):
         return numbers(text)
-    return [formula(t, "--temperature") if _FORMULA.search(t) else t for t in formulas(text)]
+    return [formula(t, "--temperature") if FUNCTION.search(t) else t for t in formulas(text)]
 
 
 def read_digits(digits: int | None, format: str) -> int:

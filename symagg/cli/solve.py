@@ -38,6 +38,7 @@ def command(
     probabilities: given.Probabilities = None,
     decimal: given.Decimal = None,
     sheet: given.Sheet = None,
+    score: given.Score = None,
     constraint: Constraint = "simplex",
     intercept: Intercept = False,
     test: TestFile = None,
@@ -67,10 +68,10 @@ def command(
     model = Model(constraint, intercept)  # type: ignore[arg-type]
     digits = given.read_digits(digits, destination.format)
     temperatures = given.read_temperatures(temperature)
-    options = given.load_options(response, candidates, prior, probabilities, decimal, sheet)
+    options = given.load_options(response, candidates, prior, probabilities, decimal, sheet, score)
     with progress("Reading") as work:
         problem = given.read_problem(file, y, predictions, options, work.advance)
-        held_out = _read_test(test, file, problem.names, options) if test else None
+        held_out = _read_test(test, file, problem, options) if test else None
         asked = temperatures or steps or picture or test or destination.format in ("csv", "ipynb")
         if not (problem.is_rational or asked):
             destination.send(symbolic_report(problem, solve_symbolically(problem, model), digits))
@@ -97,11 +98,18 @@ def command(
         raise typer.Exit(FINDING)
 
 
-def _read_test(test: Path, file: Path | None, names: tuple[str, ...], options: dict) -> Any:
+def _read_test(test: Path, file: Path | None, problem: Any, options: dict) -> Any:
     """Read as the training file was, but for the values that belong to its rows or its fit."""
     from symagg.files import load
 
     column = options["probabilities"] if isinstance(options["probabilities"], str) else None
     sheet = options["sheet"] if file and file.suffix == test.suffix else None
-    own: dict = {"candidates": names, "prior": None, "probabilities": column, "sheet": sheet}
+    own: dict = {
+        "candidates": problem.names,
+        "prior": None,
+        "probabilities": column,
+        "sheet": sheet,
+    }
+    if problem.score == "log":
+        own["score"] = "log" if problem.given.y else "log-likelihood"
     return load(test, **options | own)

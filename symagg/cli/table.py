@@ -19,6 +19,7 @@ def command(
     probabilities: given.Probabilities = None,
     decimal: given.Decimal = None,
     sheet: given.Sheet = None,
+    score: given.Score = None,
     temperature: given.Temperatures = None,
     digits: given.Digits = None,
     format: Annotated[str | None, FORMATS.option] = None,
@@ -32,7 +33,7 @@ def command(
 
     digits = given.read_digits(digits, destination.format)
     temperatures = given.read_temperatures(temperature)
-    options = given.load_options(response, candidates, prior, probabilities, decimal, sheet)
+    options = given.load_options(response, candidates, prior, probabilities, decimal, sheet, score)
     with progress("Reading") as work:
         problem = given.read_problem(file, y, predictions, options, work.advance)
         work.stage("Tabulating the weights")

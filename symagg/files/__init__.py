@@ -22,19 +22,22 @@ def load(
     probabilities: Any = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    score: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Problem:
     """The problem in a .csv, .tsv, .xlsx, .toml or .json file.
 
     `response` and `candidates` name columns, and `probabilities` a column or its values.
     `decimal` ("." or ",") and `sheet` settle a file that could be read in two ways.
+    `score` is "squared", "log", or "log-likelihood" for a table of those with no response.
     """
     from symagg.files import structured, tabular
 
     if decimal not in (None, ".", ","):
         raise SymaggError(f'the decimal mark must be "." or ",", not {decimal!r}')
+    tabular.check_score(score)
     names = [candidates] if isinstance(candidates, str) else candidates
-    choice = tabular.Choice(response, names, prior, probabilities, decimal)
+    choice = tabular.Choice(response, names, prior, probabilities, decimal, score)
     file = Path(path)
     if file.suffix.lower() in structured.PARSERS:
         return structured.read(file, choice)

@@ -10,6 +10,7 @@ from symagg.exact.numbers import quoted
 
 # A letter on its own, other than the e of 1e-3, or a LaTeX command.
 _SYMBOL = re.compile(r"(?<![^\W\d])[^\W\d_eE](?![^\W\d_])|\\")
+FUNCTION = re.compile(r"log|ln|exp|sqrt|\^|\*")
 
 
 def numbers(text: str) -> list[str]:
@@ -38,6 +39,43 @@ def with_formulas(values: Any, name: str) -> Any:
         formula(value, f"{name}, value {i + 1}") if _has_symbol(value) else value
         for i, value in enumerate(values)
     ]
+
+
+def values(text: str, name: str) -> list[Any]:
+    """Numbers or, if any has a letter on its own or a function, formulas."""
+    if not _is_formula(text):
+        return numbers(text)
+    return [
+        formula(part, f"{name}, value {i + 1}") if _is_formula(part) else part
+        for i, part in enumerate(formulas(text))
+    ]
+
+
+def _is_formula(text: str) -> bool:
+    return bool(_SYMBOL.search(text) or FUNCTION.search(text)) and text.lower() != "n/a"
+
+
+def in_symbols(member: Any, symbols: Any, name: str) -> Any:
+    """A member of a problem file, with each text that has a symbol read as a formula.
+
+    The symbols are declared, so that "n/a" or "3 m" stays an error.
+    """
+    if not (isinstance(symbols, list) and all(isinstance(symbol, str) for symbol in symbols)):
+        raise SymaggError(f'{name}: "symbols" must be a list such as ["a", "b"]')
+    declared = {s for text in symbols for s in formula(text, "symbols").free_symbols}
+
+    def read(value: Any, where: str, depth: int) -> Any:
+        if isinstance(value, dict) and depth:
+            return {k: read(v, f"{where}, {quoted(k)}", depth - 1) for k, v in value.items()}
+        if isinstance(value, list) and depth:
+            return [read(v, f"{where}, value {i + 1}", depth - 1) for i, v in enumerate(value)]
+        if not (isinstance(value, str) and _is_formula(value)):
+            return value
+        if unknown := (found := formula(value, where)).free_symbols - declared:
+            raise SymaggError(f'{where}: {min(map(str, unknown))} is not among the "symbols"')
+        return found
+
+    return read(member, name, 2)
 
 
 def _has_symbol(value: object) -> bool:

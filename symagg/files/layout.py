@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, takewhile
 from pathlib import Path
 
 from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.exact.numbers import MINUS_SIGNS, quoted
 from symagg.exact.packing import Place
 from symagg.files import roles
 from symagg.files.cells import is_number
@@ -28,9 +28,14 @@ Block = tuple[Sequence[int], list[tuple[str, ...]]]
 
 
 class Table:
-    """A grid from its header down. The header is the row that names the response."""
+    """A grid from its header down. The header is the row that names the response.
 
-    def __init__(self, path: Path, grid: Grid, response: str | None) -> None:
+    A table of `likelihoods` has no response. Its header stands above its first negative number.
+    """
+
+    def __init__(
+        self, path: Path, grid: Grid, response: str | None, likelihoods: bool = False
+    ) -> None:
         self.path, self.grid = path, grid
         self.where = f"{path}, sheet {quoted(grid.sheet)}" if grid.sheet else str(path)
         self._wanted = folded(response or "y")
@@ -39,7 +44,11 @@ class Table:
         self.has_response = bool(naming)
         # A title may name the response too, but the header is as wide as the data.
         rows = naming or {k: cells for k, (_, cells) in enumerate(head)}
-        at = max(rows, key=lambda k: _filled(rows[k]), default=0)
+        if likelihoods:
+            above = takewhile(lambda row: not any(map(_is_negative, row[1])), head)
+            rows = dict(enumerate(cells for _, cells in [*above] or head[:1]))
+        # pandas leaves the first cell of a header empty.
+        at = max(rows, key=lambda k: _filled(rows[k][likelihoods:]), default=0)
         self._header, below = rows.get(at, []), head[at + 1 :]
         if below and self._are_units(below[0][1]):
             del below[0]
@@ -187,6 +196,10 @@ def _shape(label: str) -> str:
 
 def _is_value(cell: str) -> bool:
     return is_number(cell) or roles.is_broken_number(cell.strip())
+
+
+def _is_negative(cell: str) -> bool:
+    return cell.strip().translate(MINUS_SIGNS).startswith("-") and _is_value(cell)
 
 
 def _is_note(cells: Sequence[str]) -> bool:

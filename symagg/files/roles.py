@@ -112,7 +112,7 @@ def _plain_role(sample: Sample, k: int, first: bool) -> Role | None:
         return None
     if " ".join(said) in _COUNTERS and not any(re.search(r"\d[.,]\d", cell) for cell in cells):
         return "index"
-    return "label" if _is_label(name, cells) and not _hides_forecasts(sample, k) else "candidate"
+    return "label" if is_label(name, cells) and not _hides_forecasts(sample, k) else "candidate"
 
 
 def _distance(values: np.ndarray, y: np.ndarray) -> float:
@@ -247,7 +247,7 @@ def first_number(cells: Sequence[str]) -> int | None:
     return next((i for i, cell in enumerate(cells) if is_number(cell)), None)
 
 
-def _is_label(name: str, cells: Sequence[str]) -> bool:
+def is_label(name: str, cells: Sequence[str]) -> bool:
     """Whether a column holds text or is blank, and is no candidate whose every value is bad."""
     filled = [cell.strip() for cell in cells if cell.strip()]
     if first_number(filled) is not None:

@@ -10,22 +10,24 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from symagg.aggregation.data import named_candidates
+from symagg.aggregation.data import expressions, in_candidate_order, named_candidates, read_shares
 from symagg.aggregation.problem import Problem, Source
 from symagg.certificate import SCHEMA as RESULT_SCHEMA
 from symagg.certificate import members
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.numbers import quoted
 from symagg.files.grid import Grid, reading
-from symagg.files.inline import with_formulas
+from symagg.files.inline import in_symbols, with_formulas
 from symagg.files.layout import Table
 from symagg.files.names import find
-from symagg.files.tabular import Choice, problem
+from symagg.files.tabular import Choice, check_score, problem
 
 SCHEMA = "symagg.problem/1"
 MAX_BYTES = 500_000_000
 
 _KEYS = ("schema", "title", "description", "y", "candidates", "names", "prior", "probabilities")
+# Each of these stands in place of "y" and "candidates".
+_MATRICES = ("log_likelihoods", "gram", "covariance")
 
 
 # Numbers stay text, so that they mean what was typed.
@@ -41,7 +43,7 @@ def read(path: Path, choice: Choice) -> Problem:
     document = _parse(path)
     if isinstance(document, dict) and document.get("schema") == RESULT_SCHEMA:
         document = document.get("problem")
-        if isinstance(document, dict) and "gram" in document:
+        if isinstance(document, dict) and "gram" in document and "rows" in document:
             raise SymaggError(
                 f"{path}: this result is too long to hold its rows; load its data file"
             )
@@ -54,13 +56,20 @@ def read(path: Path, choice: Choice) -> Problem:
         raise SymaggError(f'{path}: expected the keys "y" and "candidates"')
     known = _known_members(path, document)
     shares = with_formulas(known.get("probabilities"), f"{path}: probabilities")
+    if "symbols" in known:
+        known |= {
+            key: in_symbols(known[key], known["symbols"], f"{path}: {key}")
+            for key in ("y", "candidates", "prior", *_MATRICES)
+            if key in known
+        }
     choice = replace(
         choice,
+        score=_score(path, known, choice),
         prior=known.get("prior") if choice.prior is None else choice.prior,
         probabilities=shares if choice.probabilities is None else choice.probabilities,
     )
-    if "candidates" not in known:
-        columns = {k: v for k, v in document.items() if k.lower() == "y" or k.lower() not in _KEYS}
+    if not known.keys() & {"candidates", *_MATRICES}:
+        columns = {k: v for k, v in document.items() if k.lower() == "y" or k.lower() not in known}
         return _from_columns(path, columns, choice)
     try:
         return _from_members(path, known, choice)
@@ -84,48 +93,78 @@ def _parse(path: Path) -> Any:
 def _known_members(path: Path, document: dict[str, Any]) -> dict[str, Any]:
     """The members with a fixed meaning. Without "candidates", the others are the candidates."""
     known: dict[str, Any] = {}
-    flat = "candidates" not in map(str.lower, document)
+    given = {key.lower() for key in document}
+    # Beside "y" alone, any other key that holds a list is a candidate.
+    matrices = () if "y" in given else _MATRICES
+    flat = not given & {"candidates", *matrices}
+    keys = (*_KEYS, *matrices, *(() if flat else ("score", "symbols")))
     for key, value in document.items():
         name = key.lower()
         if name in known:
             raise SymaggError(f"{path}: the key {quoted(name)} appears twice")
-        if name in _KEYS:
+        if name in keys or (name == "score" and value in ("squared", "log", "log-likelihood")):
             known[name] = value
-        elif near := get_close_matches(name, _KEYS, 1, 0.85):
+        elif near := get_close_matches(name, keys, 1, 0.85):
             raise SymaggError(f'{path}: the key {quoted(key)} is unknown; is it "{near[0]}"?')
         elif not flat:
-            raise SymaggError(f"{path}: the key {quoted(key)} is not one of {', '.join(_KEYS)}")
+            raise SymaggError(f"{path}: the key {quoted(key)} is not one of {', '.join(keys)}")
     if known.get("schema", SCHEMA) != SCHEMA:
         raise SymaggError(f'{path}: the schema is {quoted(str(known["schema"]))}, not "{SCHEMA}"')
     return known
 
 
+def _score(path: Path, known: dict[str, Any], choice: Choice) -> str | None:
+    """What the file states, which an option may repeat but not change."""
+    check_score(stated := known.get("score"))
+    if "log_likelihoods" in known:
+        allowed: tuple = ("log", "log-likelihood")
+    elif known.keys() & set(_MATRICES):
+        allowed = ("squared",)
+    else:
+        allowed = ("squared", "log", *(() if "candidates" in known else ("log-likelihood",)))
+    if len(scores := {stated, choice.score} - {None}) > 1 and "log_likelihoods" not in known:
+        raise SymaggError(f"{path}: the file has the score {stated}, not {choice.score}")
+    if wrong := scores - set(allowed):
+        raise SymaggError(f"{path}: these data cannot have the score {wrong.pop()}")
+    return stated or choice.score
+
+
 def _from_members(path: Path, known: dict[str, Any], choice: Choice) -> Problem:
-    if "y" not in known:
+    key, *others = (key for key in ("candidates", *_MATRICES) if key in known)
+    if others:
+        raise SymaggError(f'give "{key}" or "{others[0]}", not both')
+    if key == "candidates" and "y" not in known:
         raise SymaggError('the key "y" is missing')
-    if choice.response is not None and choice.response.lower() != "y":
+    if choice.response is not None and (choice.response.lower() != "y" or "y" not in known):
         raise SymaggError('the response of a problem file is its key "y"')
-    named = named_candidates(known["candidates"], known.get("names"))
+    named = named_candidates(known[key], known.get("names"))
     names = list(named)
-    if misplaced := [name for name in names if name.lower() in ("y", "prior", "probabilities")]:
+    if misplaced := [name for name in names if _is_setting(name, named[name])]:
         # In TOML, every key after [candidates] belongs to it.
         raise SymaggError(f"{quoted(misplaced[0])} stands among the candidates; move it above them")
-    chosen = [
-        names[find(name, names, "candidates", "candidate")] for name in choice.candidates or names
-    ]
-    prior = choice.prior
+    places = [find(name, names, "candidates", "candidate") for name in choice.candidates or names]
+    chosen, prior = [names[j] for j in places], choice.prior
     if prior is not None and prior is known.get("prior") and chosen != names:
-        shares = Problem(known["y"], named, prior=prior).prior
-        prior = [shares[names.index(name)] for name in chosen]
-    source = Source(str(path), "y", tuple(name for name in names if name not in chosen))
+        shares = read_shares(in_candidate_order(prior, "prior", names), "prior", len(names))
+        prior = [expressions(shares)[j] for j in places]
+    skipped = tuple(name for name in names if name not in chosen)
+    source = Source(str(path), "y" if "y" in known else None, skipped)
+    if key in ("gram", "covariance"):
+        if choice.probabilities is not None:
+            raise SymaggError("a Gram matrix has no rows, so they cannot have probabilities")
+        matrix = Problem.from_gram(named).keeping(places).given.vectors
+        return Problem.from_gram(named_candidates(matrix, chosen), prior=prior, source=source)
+    vectors = named_candidates([named[name] for name in chosen], chosen)
+    options = {"prior": prior, "probabilities": choice.probabilities, "source": source}
+    if key == "log_likelihoods":
+        return Problem.from_log_likelihoods(vectors, **options)
     return Problem(
-        known["y"],
-        [named[name] for name in chosen],
-        names=chosen,
-        prior=prior,
-        probabilities=choice.probabilities,
-        source=source,
+        known["y"], vectors, score="log" if choice.score == "log" else "squared", **options
     )
+
+
+def _is_setting(name: str, value: Any) -> bool:
+    return name.lower() in ("y", "prior", "probabilities") or (name, value) == ("score", "log")
 
 
 def _from_columns(path: Path, columns: dict[str, Any], choice: Choice) -> Problem:
@@ -140,4 +179,5 @@ def _from_columns(path: Path, columns: dict[str, Any], choice: Choice) -> Proble
         )
     rows = [list(lists), *zip(*lists.values(), strict=True)]
     cells = (["" if value is None else str(value) for value in row] for row in rows)
-    return problem(Table(path, Grid(enumerate(cells)), choice.response), choice)
+    table = Table(path, Grid(enumerate(cells)), choice.response, choice.likelihoods)
+    return problem(table, choice)

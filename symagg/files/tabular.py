@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from symagg.aggregation.data import MAX_CANDIDATES
+from symagg.aggregation.data import MAX_CANDIDATES, named_candidates
+from symagg.aggregation.log_score import LogLikelihoods
 from symagg.aggregation.problem import Problem, Source
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.columns import Column
 from symagg.exact.numbers import quoted
-from symagg.files import longform, roles
+from symagg.files import likelihoods, longform, roles
 from symagg.files.bounds import bounds
 from symagg.files.cells import Numerals, floats
 from symagg.files.grid import grids
@@ -37,6 +38,16 @@ class Choice:
     prior: Any = None
     probabilities: Any = None
     decimal: str | None = None
+    score: str | None = None
+
+    @property
+    def likelihoods(self) -> bool:
+        return self.score == "log-likelihood"
+
+
+def check_score(score: object) -> None:
+    if score not in (None, "squared", "log", "log-likelihood"):
+        raise SymaggError(f"the score must be squared, log or log-likelihood, not {score!r}")
 
 
 def read(
@@ -45,8 +56,10 @@ def read(
     with grids(path, progress) as found:
         if sheet is not None:
             found = [found[find(sheet, [grid.sheet or "" for grid in found], f"{path}", "sheet")]]
-        tables = [Table(path, grid, choice.response) for grid in found]
+        tables = [Table(path, grid, choice.response, choice.likelihoods) for grid in found]
         headed = [table for table in tables if table.has_response] or tables[:1]
+        if choice.likelihoods:
+            headed = [table for table in tables if any(table.names)] or tables[:1]
         if len(headed) != 1:
             names = listed([table.grid.sheet or "" for table in headed])
             raise SymaggError(f"{path}: choose a sheet with --sheet: {names}")
@@ -77,10 +90,10 @@ def _taken(column: Column, rows: np.ndarray) -> Column:
 
 
 def problem(table: Table, choice: Choice) -> Problem:
+    if choice.likelihoods:
+        return _log_likelihoods(table, choice)
     response, blocks = _response(table, choice), table.blocks()
-    first = next(blocks, None)
-    if first is None:
-        raise table.fault or SymaggError(f"{table.where}: there are no rows under the header")
+    first = _first(table, blocks)
     shares = _probability_column(table, choice, response)
     guess = choice.candidates is None or _may_be_models(choice.candidates, table, first[1])
     if guess:
@@ -111,9 +124,47 @@ def problem(table: Table, choice: Choice) -> Problem:
             data.columns[response],
             columns,
             names=names,
+            score="log" if choice.score == "log" else "squared",
             prior=choice.prior,
             probabilities=choice.probabilities if shares is None else data.columns[shares],
             source=Source(str(table.path), table.names[response], tuple(map(table.name, skipped))),
+        )
+    except SymaggError as error:
+        raise type(error)(f"{table.where}: {error}") from None
+
+
+def _first(table: Table, blocks: Iterator[Block]) -> Block:
+    if (first := next(blocks, None)) is None:
+        raise table.fault or SymaggError(f"{table.where}: there are no rows under the header")
+    return first
+
+
+def _log_likelihoods(table: Table, choice: Choice) -> Problem:
+    if choice.response is not None:
+        raise SymaggError(f"{table.where}: log-likelihoods have no response")
+    likelihoods.check_header(table)
+    first, shares = (
+        _first(table, blocks := table.blocks()),
+        _probability_column(table, choice, None),
+    )
+    models, texts = _chosen(table, choice), list[int]()
+    if choice.candidates is None:
+        others = (k for k in range(len(table.names)) if k != shares)
+        models, texts = likelihoods.guess_models(table, first[1], others)
+    masks: dict[int, list[np.ndarray]] = {k: [] for k in models}
+    finite = likelihoods.without_infinities(chain([first], blocks), masks)
+    data = _read(
+        table, finite, models + ([] if shares is None else [shares]), texts, choice.decimal
+    )
+    _refuse_summaries(table, data, [data.columns[k] for k in models])
+    columns = [LogLikelihoods(data.columns[k], np.concatenate(masks[k])) for k in models]
+    skipped = tuple(table.name(k) for k in data.labels if table.names[k] or not k)
+    try:
+        return Problem.from_log_likelihoods(
+            named_candidates(columns, [table.names[k] for k in models]),
+            prior=choice.prior,
+            probabilities=choice.probabilities if shares is None else data.columns[shares],
+            source=Source(str(table.path), None, skipped),
         )
     except SymaggError as error:
         raise type(error)(f"{table.where}: {error}") from None
@@ -144,14 +195,14 @@ def _response(table: Table, choice: Choice) -> int:
     return find(choice.response or "y", table.names, table.where)
 
 
-def _probability_column(table: Table, choice: Choice, response: int) -> int | None:
+def _probability_column(table: Table, choice: Choice, response: int | None) -> int | None:
     if isinstance(choice.probabilities, str):
         return find(choice.probabilities, table.names, table.where)
-    taken = set(map(folded, [table.names[response], *(choice.candidates or ())]))
+    taken = set(map(folded, choice.candidates or ()))
     named = [
         k
         for k, name in enumerate(table.names)
-        if folded(name) in roles.PROBABILITY_NAMES and folded(name) not in taken
+        if folded(name) in roles.PROBABILITY_NAMES and folded(name) not in taken and k != response
     ]
     if len(named) > 1:
         raise SymaggError(f"{table.where}: choose a column with --probabilities")

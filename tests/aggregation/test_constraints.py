@@ -118,7 +118,7 @@ def test_long_data_are_verified_from_their_moments(monkeypatch, constraint, inte
     ],
 )
 def test_a_result_is_refused_under_another_constraint(change):
-    problem = Problem([0, 1, 2, 7], [[0, 0, 2, 3], [1, 3, 1, 2], [5, 1, 1, -1], [1, 2, 1, 1]])
+    problem = Problem([0, 1, 2, 7], [[0, 0, 2, 3], [5, 4, 3, -1]])
     result = document(problem.least_squares("nonnegative", intercept=True))
     assert verify(result).unique
     result["least_squares"] |= change

@@ -98,7 +98,7 @@ def test_other_test_data_are_refused(test, message):
 
 
 def test_doubles_and_decimals_are_correctly_rounded():
-    fit = Problem([0, 1, 2], [[0, 0, 2], [1, 1, 1], [9, 9, 9]]).least_squares()
+    fit = Problem([0, 1, 2], [[0, 0, 2], [1, 1, 1], [-9, -9, -9]]).least_squares()
     assert fit.to_numpy().tolist() == [2 / 3, 1 / 3, 0]
     assert fit.decimals(4) == ("0.6667", "0.3333", "0")
     assert "weights" not in vars(fit)

@@ -112,7 +112,7 @@ def test_a_probability_of_zero_makes_a_risk_infinite():
         assert problem.exponential_weights(temperature).weights == (0, 0, 1)
     even = problem.mix([HALF, HALF, 0])
     assert (even.risk, even.average_risk, problem.mix([1, 0, 0]).risk) == (log(2), oo, oo)
-    assert "∞" in repr(problem.mix([1, 0, 0])) or "inf" in repr(problem.mix([1, 0, 0]))
+    assert json.loads(problem.mix([1, 0, 0]).render("json"))["risk"]["decimal"] == "inf"
     sure = Problem([1, 0], [[0, 0], [1, 1]], score="log")
     assert (sure.select().indices, sure.stacking().weights) == ((0, 1), (HALF, HALF))
     with pytest.raises(SymaggError, match="infinite risk"):
