@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mpmath
+import numpy as np
 import sympy
-from flint import arb, arb_mat, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 from mpmath.libmp import MPZ, finf, fzero
 
 from symagg.aggregation.aggregate import ExponentialWeights
 from symagg.aggregation.data import is_sequence
-from symagg.aggregation.temperature.best import problem_term
+from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.temperature.best import best_temperature, problem_term
 from symagg.aggregation.temperature.levels import whole_shares
+from symagg.aggregation.temperature.values import exponentials
 from symagg.aggregation.weights import read_temperature
 from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
@@ -26,25 +28,40 @@ from symagg.exact.numbers import exact_text, quoted, to_sympy
 from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
-
 # Rows × columns × digits, counting at least 100 digits a cell.
 MAX_TABLE_DIGITS = 10**9
+# Of the rows that are worked out together.
+_BATCH_DIGITS = 2**19
 
 
 class Entry(mpmath.mpf):
     """An mpmath number that prints as its decimal, whatever mpmath's precision is.
 
-    `rounded` is that decimal, or None for infinity.
+    `rounded` is that decimal, or None for infinity. The binary form is made on first use.
     """
 
-    __slots__ = ("rounded",)
+    __slots__ = ("_exponent", "_mantissa")
+    _exponent: int
+    _mantissa: int | None
 
     def __new__(cls, decimal: Rounded | None) -> Entry:
+        return cls.of(None, 0) if decimal is None else cls.of(decimal.mantissa, decimal.exponent)
+
+    @classmethod
+    def of(cls, mantissa: int | None, exponent: int) -> Entry:
         self = object.__new__(cls)
-        self.rounded, self._mpf_ = decimal, finf if decimal is None else _binary(decimal)
+        self._mantissa, self._exponent = mantissa, exponent
         return self
+
+    @property
+    def rounded(self) -> Rounded | None:
+        return None if self._mantissa is None else Rounded(self._mantissa, self._exponent)
+
+    def __getattr__(self, name: str) -> tuple:
+        if name != "_mpf_":
+            raise AttributeError(f"'Entry' object has no attribute {name!r}")
+        setattr(self, name, binary := finf if self.rounded is None else _binary(self.rounded))
+        return binary
 
     def __reduce__(self) -> tuple:
         return Entry, (self.rounded,)
@@ -97,13 +114,13 @@ class Table(Displayed):
 
     reported_by = "symagg.render.temperature:table_report"
 
-    problem: Problem
+    problem: Dataset
     digits: int
     rows: tuple[Row, ...]
 
 
 def table(
-    problem: Problem,
+    problem: Dataset,
     temperatures: Any,
     digits: int = 15,
     progress: Callable[[int, int], object] | None = None,
@@ -116,9 +133,13 @@ def table(
     digits = check_digits(digits)
     given = _within_limit(temperatures, len(problem.names) + 2, digits)
     values = [_read(value, f"temperature {i + 1}", problem) for i, value in enumerate(given)]
-    maker, rows = (tabulator or _Tabulator)(problem, digits), []
-    for value in values:
-        rows.append(maker.row(value))
+    rows = []
+    for row in (
+        map(tabulator(problem, digits).row, values)
+        if tabulator
+        else _Tabulator(problem, digits).rows(values)
+    ):
+        rows.append(row)
         if progress:
             progress(len(rows), len(values))
     return Table(problem, digits, tuple(rows))
@@ -136,7 +157,7 @@ def _within_limit(temperatures: Any, columns: int, digits: int) -> list:
     return given
 
 
-def _read(value: object, where: str, problem: Problem) -> sympy.Expr:
+def _read(value: object, where: str, problem: Dataset) -> sympy.Expr:
     temperature = read_temperature(value, where, problem.floats)
     if temperature.free_symbols:
         raise SymaggError(f"{where}: {quoted(exact_text(temperature))} is not a number")
@@ -144,32 +165,61 @@ def _read(value: object, where: str, problem: Problem) -> sympy.Expr:
 
 
 class _Tabulator:
-    """Rounds from enclosures, and turns to the exact aggregate only at a rounding boundary."""
+    """Rounds many rows at once from enclosures. At a boundary it turns to the exact aggregate."""
 
-    def __init__(self, problem: Problem, digits: int) -> None:
+    def __init__(self, problem: Dataset, digits: int) -> None:
         self.problem, self.digits = problem, digits
         term, groups = problem_term(problem)
-        self.levels, self.gaps = term.levels, term.gaps
+        self.levels, self.gaps = term.levels, np.array(term.balls, dtype=object)
         self.shares = whole_shares(problem.exact_prior)
-        self.level_of = {j: level for level, group in enumerate(groups) for j in group}
-        self.bits = 4 * digits + 48
-        self._least, self._greatest = fmpz(10) ** (digits - 1), fmpz(10) ** digits
-        self._half, self._scale = arb(0.5), cache(lambda exponent: arb(10) ** -exponent)
+        level_of = {j: level for level, group in enumerate(groups) for j in group}
+        self.level_of = [level_of.get(j, 0) for j in range(len(self.shares))]
 
-    def row(self, temperature: sympy.Expr) -> Row:
-        if temperature in (0, sympy.oo) or not self.gaps:
-            exact = self.problem.exponential_weights(temperature)
-            values = [rounded(value, self.digits) for value in (*exact.weights, exact.risk)]
-        else:
-            values = self._rounded(temperature)
-        *weights, risk = map(Entry, values)
-        shown = Entry(None if temperature is sympy.oo else rounded(temperature, self.digits))
-        return Row(shown, tuple(weights), risk, temperature)
+    def rows(self, temperatures: list[sympy.Expr]) -> Iterator[Row]:
+        size = max(1, _BATCH_DIGITS // (len(self.shares) * max(self.digits, 100)))
+        for start in range(0, len(temperatures), size):
+            batch = temperatures[start : start + size]
+            quick = iter(self._quickly([t for t in batch if self._moves_at(t)]))
+            for temperature in batch:
+                if not self._moves_at(temperature):
+                    exact = ExponentialWeights.of(self.problem, temperature, "mean")
+                    values = *exact.weights, exact.risk
+                    shown = None if temperature is sympy.oo else rounded(temperature, self.digits)
+                    entries = [*(Entry(rounded(v, self.digits)) for v in values), Entry(shown)]
+                else:
+                    entries = self._completed(next(quick), temperature)
+                yield Row(entries[-1], tuple(entries[:-2]), entries[-2], temperature)
 
-    def _rounded(self, temperature: sympy.Expr) -> list[Rounded]:
-        """Each weight, then the risk."""
-        balls = cache(lambda bits: self._balls(temperature, bits))
-        exact = cache(lambda: self.problem.exponential_weights(temperature))
+    def _moves_at(self, temperature: sympy.Expr) -> bool:
+        return len(self.gaps) > 0 and temperature is not sympy.oo and bool(temperature)
+
+    def _quickly(self, temperatures: list[sympy.Expr]) -> list[list[Entry | None]]:
+        """The usual case: a double guesses the decade, and the ball is clear of every boundary."""
+        if not temperatures:
+            return []
+        least, greatest = 10 ** (self.digits - 1), 10**self.digits
+        with precision(bits := self.digits * 10 // 3 + 24), np.errstate(all="ignore"):
+            balls = self._balls(temperatures, bits).T.ravel()
+            decades = np.floor(np.log10(balls.astype(float)))
+            exponents = np.where(np.isfinite(decades), decades, 0).astype(int) + 1 - self.digits
+            distinct, which = np.unique(exponents, return_inverse=True)
+            scales = np.array([arb(10) ** -exponent for exponent in distinct.tolist()])
+            floors = map(arb.floor, balls * scales[which] + arb(0.5))
+            mantissas = [int(whole or 0) for whole in map(arb.unique_fmpz, floors)]
+        entries = [
+            Entry.of(mantissa, exponent) if least < mantissa < greatest else None
+            for mantissa, exponent in zip(mantissas, exponents.tolist(), strict=True)
+        ]
+        width = len(entries) // len(temperatures)
+        return [entries[start : start + width] for start in range(0, len(entries), width)]
+
+    def _completed(self, entries: list[Any], temperature: sympy.Expr) -> list[Entry]:
+        if entries[-1] is None:
+            entries[-1] = Entry(rounded(temperature, self.digits))
+        if not (missing := [j for j, entry in enumerate(entries) if entry is None]):
+            return entries
+        balls = cache(lambda bits: self._balls([temperature], bits)[:, 0])
+        exact = cache(lambda: ExponentialWeights.of(self.problem, temperature, "mean"))
 
         def carefully(j: int) -> Rounded:
             def compare(boundary: fmpq) -> int:
@@ -178,35 +228,27 @@ class _Tabulator:
 
             return round_real(lambda bits: balls(bits)[j], compare, self.digits)
 
-        with precision(self.bits):
-            return [self._quickly(ball) or carefully(j) for j, ball in enumerate(balls(self.bits))]
-
-    def _quickly(self, ball: arb) -> Rounded | None:
-        """The usual case: a double guesses the decade, and the ball is clear of every boundary."""
-        if not 0 < (guess := float(ball)) < math.inf:
-            return None
-        exponent = math.floor(math.log10(guess)) + 1 - self.digits
-        mantissa = (ball * self._scale(exponent) + self._half).floor().unique_fmpz()
-        if mantissa is None or not self._least < mantissa < self._greatest:
-            return None
-        return Rounded(int(mantissa), exponent)
+        for j in missing:
+            entries[j] = Entry(carefully(j))
+        return entries
 
     def _risk(self, aggregate: ExponentialWeights) -> sympy.Expr:
         """At a best temperature the risk can be rational, which its formula does not show."""
         if not aggregate.temperature.is_Rational:
-            best = self.problem.best_temperature()
+            best = best_temperature(self.problem)
             if best.attained and aggregate.temperature in best.temperatures:
                 return best.risk
         return aggregate.risk
 
-    def _balls(self, temperature: sympy.Expr, bits: int) -> Sequence[arb]:
+    def _balls(self, temperatures: list[sympy.Expr], bits: int) -> np.ndarray:
+        """A column for each temperature: the weights, the risk, then the temperature itself."""
         levels = self.levels
         with precision(bits):
-            rate = -1 / (enclose(temperature, bits) * self.problem.gram.denominator)
-            decays = [(gap * rate).exp() for gap in self.gaps]
-            mass, linear, *images = (levels.balls * arb_mat(len(decays), 1, decays)).entries()
-            inverse = 1 / (mass + levels.masses[0])
-            square = sum(x * image for x, image in zip(decays, images, strict=True))
-            risk = (linear + square * inverse) * inverse * levels.scale + levels.limit
-            each = [inverse, *(x * inverse for x in decays)]
-            return [*(s * each[self.level_of.get(j, 0)] for j, s in enumerate(self.shares)), risk]
+            given = np.fromiter((enclose(t, bits) for t in temperatures), object)
+            rates = arb(fmpq(-1, self.problem.gram.denominator)) / given
+            decays = exponentials(self.gaps[:, None] * rates)
+            values, inverse = levels.values(decays)
+            weights = np.vstack([inverse, decays * inverse])[self.level_of]
+            if set(self.shares) != {1}:
+                weights *= np.array(list(map(arb, self.shares)))[:, None]
+            return np.vstack([weights, values * arb(levels.scale) + arb(levels.limit), given])

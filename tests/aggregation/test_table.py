@@ -4,6 +4,7 @@ from itertools import count
 
 import flint
 import mpmath
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 from symagg import Problem, T
 from symagg.errors import LimitError, SymaggError
+from symagg.exact.digits import decimal_text
 from tests.aggregation import plain_mpmath
 from tests.aggregation.enumeration import small_data
 
@@ -114,3 +116,17 @@ def test_an_entry_survives_copying():
 def test_bad_input(temperatures, digits, error, message):
     with pytest.raises(error, match=message):
         TUTORIAL.table(temperatures, digits)
+
+
+def test_few_rows_need_no_gram_matrix_and_agree_with_many():
+    random = np.random.default_rng(0)
+    matrix, y, prior = random.normal(0, 1, (3, 160)), random.normal(0, 1, 3), range(160)
+    matrix[:, 5] = matrix[:, 4]
+    wide = Problem.from_matrix(matrix, y, prior=prior, probabilities=[1, 2, 3])
+    repeated = [0, 1, 1, 2, 2, 2] * 30
+    tall = Problem.from_matrix(matrix[repeated], y[repeated], prior=prior)
+    temperatures = [0, "0.01", 1, 70, "inf"]
+    assert wide.table(temperatures, 30).render("csv") == tall.table(temperatures, 30).render("csv")
+    best = [problem.best_temperature() for problem in (wide, tall)]
+    assert len({decimal_text(found.temperature + found.risk, 30) for found in best}) == 1
+    assert "rows" not in vars(wide.gram)

@@ -5,25 +5,22 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import sympy
 from flint import fmpq, fmpq_poly
 
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.data import Exprs
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.temperature.curve import Curve, Term
 from symagg.aggregation.temperature.levels import Groups, Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
 from symagg.aggregation.temperature.points import Algebraic, End
-from symagg.aggregation.weights import normalise
+from symagg.aggregation.weights import normalise, read_temperature
 from symagg.exact.constants import PositiveConstant
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property
 from symagg.exact.reals import enclose
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +28,8 @@ class BestTemperature(Aggregate, Minimum):
     """The aggregate at `temperature`, the lowest of the best `temperatures`."""
 
     reported_by = "symagg.render.temperature:best_temperature_report"
+    plotted_by = "symagg.render.curves:best_temperature_plot"
+    sums_to_one = True
 
     _term: Term
     _groups: Groups
@@ -52,7 +51,9 @@ class BestTemperature(Aggregate, Minimum):
         return self.problem.combine(list(weights), list(weights.values()))
 
     def at(self, temperature: object) -> ExponentialWeights:
-        return self.problem.exponential_weights(temperature)
+        return ExponentialWeights.of(
+            self.problem, read_temperature(temperature, floats=self.problem.floats), "mean"
+        )
 
     def _weighted(self, values: dict[int, sympy.Expr]) -> sympy.Expr:
         if isinstance(self.point, End):
@@ -71,14 +72,14 @@ class BestTemperature(Aggregate, Minimum):
         return sympy.Add(*(product for product in products if product != 0), evaluate=False)
 
 
-def problem_term(problem: Problem) -> tuple[Term, Groups]:
+def problem_term(problem: Dataset) -> tuple[Term, Groups]:
     """The risk of a problem's exponential weights, with gaps over its Gram matrix's denominator."""
     gram, shares = problem.gram, whole_shares(problem.exact_prior)
-    groups, gaps = ranked([row[j] for j, row in enumerate(gram.rows)], shares)
+    groups, gaps = ranked(gram.diagonal, shares)
     return Term(Levels.of(gram, shares, groups), gaps, fmpq(1)), groups
 
 
-def best_temperature(problem: Problem) -> BestTemperature:
+def best_temperature(problem: Dataset) -> BestTemperature:
     term, groups = problem_term(problem)
     found = minimum(Curve([term], problem.gram.denominator))
     weights = _weights(problem, found)
@@ -87,10 +88,10 @@ def best_temperature(problem: Problem) -> BestTemperature:
     )
 
 
-def _weights(problem: Problem, found: Minimum) -> Exprs:
+def _weights(problem: Dataset, found: Minimum) -> Exprs:
     point = found.point
     if isinstance(point, End):
-        return problem.exponential_weights(found.temperature).weights
+        return ExponentialWeights.of(problem, found.temperature, "mean").weights
     if isinstance(point, Algebraic):
         return _algebraic_weights(problem, point)
     shares, rate = map(sympy.Integer, whole_shares(problem.exact_prior)), 1 / found.temperature
@@ -112,7 +113,7 @@ def _product(*factors: sympy.Expr) -> sympy.Expr:
     return sympy.Mul(*(rest if number == 1 else [number, *rest]), evaluate=False)
 
 
-def _algebraic_weights(problem: Problem, point: Algebraic) -> Exprs:
+def _algebraic_weights(problem: Dataset, point: Algebraic) -> Exprs:
     powers = [int((gap / point.curve.unit).p) for gap in _gaps(problem)]
     pairs = list(zip(whole_shares(problem.exact_prior), powers, strict=True))
     if point.polynomial.degree() > 2:
@@ -122,7 +123,7 @@ def _algebraic_weights(problem: Problem, point: Algebraic) -> Exprs:
     return tuple(point.quotient(part, total) for part in parts)
 
 
-def _gaps(problem: Problem) -> list[fmpq]:
+def _gaps(problem: Dataset) -> list[fmpq]:
     """Each risk less the least, among the candidates of positive prior; 0 for the others."""
     pairs = list(zip(problem.exact_prior, problem.exact_risks, strict=True))
     least = min(risk for share, risk in pairs if share)

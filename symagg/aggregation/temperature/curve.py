@@ -12,8 +12,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat, zip_longest
 
-from flint import arb, fmpq, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpq_poly
 
 from symagg.aggregation.temperature.levels import Levels
 from symagg.exact.precision import cached_property
@@ -21,11 +22,24 @@ from symagg.exact.precision import cached_property
 
 @dataclass(frozen=True)
 class Term:
-    """The risk of exponential weights with these gaps, times a probability."""
+    """The risk of exponential weights with these gaps, times a probability.
+
+    With `spreads` it stands for a mean of such risks, whose gaps are within so much of these.
+    """
 
     levels: Levels
     gaps: tuple[int, ...]
     probability: fmpq
+    spreads: tuple[int, ...] = ()
+
+    @cached_property
+    def balls(self) -> list[arb]:
+        return [arb(gap, spread) for gap, spread in self.ranges]
+
+    @cached_property
+    def ranges(self) -> list[tuple[int, int]]:
+        """Each gap with its spread."""
+        return list(zip_longest(self.gaps, self.spreads, fillvalue=0))
 
     @cached_property
     def factor(self) -> fmpq:
@@ -63,7 +77,9 @@ class Curve:
         value = fmpq(0)
         for term in self.terms:
             levels, total = term.levels, sum(term.levels.masses)
-            top = sum(levels.linear) * total + sum(map(sum, levels.quadratic))
+            sums = list(map(sum, levels.rows))
+            square = levels.inner(repeat(1), sums, sums)
+            top = sum(levels.linear) * total + square
             value += term.factor * top / total**2
         return value
 
@@ -72,31 +88,10 @@ class Curve:
         """A text that tells this curve from any other."""
         content = hashlib.sha256(f"{self.limit} {self.unit}".encode())
         for term in self.terms:
-            whole = map(fmpz, (term.levels.masses[0], *term.gaps))
-            parts = [term.factor, *whole, *term.levels.matrix.entries()]
-            content.update(" ".join([*map(str, parts), ";"]).encode())
+            whole = map(hex, term.gaps)
+            content.update(" ".join([str(term.factor), *whole, ";"]).encode())
+            content.update(term.levels.digest)
         return content.hexdigest()
-
-    def stays_above(self, level: arb, rate: arb) -> bool:
-        """Whether the curve is certainly above a level of at most 0, from this rate on.
-
-        The curve is at least a sum of exponentials. By Abel's summation, that sum stays positive
-        if its partial sums, in the order of their decay, are positive at the start.
-        """
-        decay = cache(lambda gap: (-gap * rate).exp())
-        lower: dict[int, arb] = defaultdict(arb)
-        for term in self.terms:
-            least, *masses = term.levels.masses
-            greatest = least + sum(m * decay(gap) for m, gap in zip(masses, term.gaps, strict=True))
-            for gap, coefficient, power in _minorant(term):
-                total = greatest if coefficient > 0 else arb(least)
-                lower[gap] += coefficient / total**power * term.factor
-        partial = -level
-        for gap in sorted(lower):
-            partial += lower[gap] * decay(gap)
-            if not partial > 0:
-                return False
-        return True
 
     def fraction(self) -> tuple[fmpq_poly, fmpq_poly]:
         """The numerator and denominator of the curve in x = exp(−b), in lowest terms."""
@@ -104,28 +99,51 @@ class Curve:
         for term in self.terms:
             levels, gaps = term.levels, term.gaps
             total = _polynomial(zip((0, *gaps), levels.masses, strict=True))
-            part = _polynomial(zip(gaps, levels.linear, strict=True)) * total + _polynomial(
-                (gap + other, entry)
-                for gap, row in zip(gaps, levels.quadratic, strict=True)
-                for other, entry in zip(gaps, row, strict=True)
+            linear, *images = (
+                _polynomial(zip(gaps, row, strict=True)) for row in (levels.linear, *levels.rows)
             )
+            x = (_polynomial([(gap, 1)]) for gap in gaps)
+            part = linear * total + levels.inner(x, images, images)
             top, bottom = top * total**2 + part * term.factor * bottom, bottom * total**2
             common = top.gcd(bottom)
             top, bottom = top // common, bottom // common
         return top, bottom
 
 
-def _minorant(term: Term) -> Iterator[tuple[int, int, int]]:
-    """Triples (gap, c, power) whose c·exp(−gap·b)/Z^power sum to at most the term.
+def stays_above(terms: Iterable[Term], level: arb, rate: arb) -> bool:
+    """Whether the sum of the terms is certainly above a level of at most 0, from this rate on.
+
+    It is at least a sum of exponentials. By Abel's summation, that sum stays positive if its
+    partial sums, in the order of their decay, are positive at the start.
+    """
+    decay = cache(lambda gap: (-gap * rate).exp())
+    lower: dict[int, arb] = defaultdict(arb)
+    for term in terms:
+        least, *masses = term.levels.masses
+        pairs = zip(masses, term.ranges, strict=True)
+        greatest = least + sum(mass * decay(gap - spread) for mass, (gap, spread) in pairs)
+        for gap, spread, coefficient, power in _minorant(term):
+            gap, total = (gap + spread, greatest) if coefficient > 0 else (gap - spread, arb(least))
+            lower[gap] += coefficient / total**power * term.factor
+    partial = -level
+    for gap in sorted(lower):
+        partial += lower[gap] * decay(gap)
+        if not partial > 0:
+            return False
+    return True
+
+
+def _minorant(term: Term) -> Iterator[tuple[int, int, int, int]]:
+    """Tuples (gap, spread, c, power) whose c·exp(−gap·b)/Z^power sum to at most the term.
 
     Of the quadratic form they keep the first row and column; the rest is semidefinite.
     """
-    first = term.levels.first_step or 0
-    for k, gap in enumerate(term.gaps):
+    first, ranges = term.levels.first_step or 0, term.ranges
+    for k, (gap, spread) in enumerate(ranges):
         if linear := term.levels.linear[k]:
-            yield gap, linear, 1
-        if entry := term.levels.quadratic[first][k]:
-            yield gap + term.gaps[first], entry * (1 if k == first else 2), 2
+            yield gap, spread, linear, 1
+        if entry := term.levels.first_row[k] * (1 if k == first else 2):
+            yield gap + ranges[first][0], spread + ranges[first][1], entry, 2
 
 
 def _polynomial(terms: Iterable[tuple[int, int]]) -> fmpq_poly:

@@ -10,8 +10,8 @@ from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from symagg.aggregation.temperature.algebraic import AlgebraicRoot
 from symagg.aggregation.temperature.curve import Curve
-from symagg.aggregation.temperature.expansion import value_at
-from symagg.aggregation.temperature.roots import Root, unit_roots
+from symagg.aggregation.temperature.roots import FIRST_BITS, Root, unit_roots
+from symagg.aggregation.temperature.values import value_at
 from symagg.exact.constants import Constant, PositiveConstant
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import to_sympy
@@ -37,8 +37,14 @@ class Point:
         raise NotImplementedError
 
     def value(self, bits: int) -> arb:
-        with precision(bits):
-            return value_at(self.curve, self.rate(bits))
+        with precision(bits := max(bits, FIRST_BITS)):
+            if bits not in self._values:
+                self._values[bits] = value_at(self.curve.terms, self.rate(bits))
+            return self._values[bits]
+
+    @cached_property
+    def _values(self) -> dict[int, arb]:
+        return {}
 
     def temperature(self, label: str) -> sympy.Expr:
         return PositiveConstant("T", label, self.curve.digest, self._temperature_ball)

@@ -14,6 +14,8 @@ from symagg.errors import UndecidedError
 from symagg.exact.expsum import MAX_BITS, ball_sign
 from symagg.exact.precision import precision
 
+# Enough for the digits that are usually asked for, so that most roots are narrowed only once.
+FIRST_BITS = 128
 _SHIFT = fmpz_poly([1, 1])
 
 # Results hold polynomials, which python-flint does not know how to pickle or copy.

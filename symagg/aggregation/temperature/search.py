@@ -14,9 +14,11 @@ from typing import TypeVar
 
 from flint import arb, arb_poly, fmpq
 
-from symagg.aggregation.temperature.curve import Curve
-from symagg.aggregation.temperature.expansion import Expansion, slope_at, value_at
-from symagg.aggregation.temperature.roots import Root, span
+from symagg.aggregation.temperature.curve import Curve, Term, stays_above
+from symagg.aggregation.temperature.expansion import Expansion
+from symagg.aggregation.temperature.roots import FIRST_BITS, Root, span
+from symagg.aggregation.temperature.thinning import Thinning
+from symagg.aggregation.temperature.values import slope_at, value_at
 from symagg.errors import LimitError
 from symagg.exact.expsum import ball_sign, precisions
 from symagg.exact.precision import precision
@@ -33,6 +35,10 @@ _MAX_BITS = 2**16
 # Gaps are whole numbers, so by this rate one exponential outweighs all that decay faster.
 _LAST_RATE = 2**20
 _SPLITS = 4
+_BISECTIONS = 20
+# Of a curve of many terms, the part that is merged in the model of a cell, by its depth.
+_SHARES = 1, 2**-7, 2**-10
+_TAIL_SHARE = 2**-6
 
 Bound = TypeVar("Bound")
 
@@ -67,14 +73,19 @@ class _Model:
     """The curve and its slope on a cell, as polynomials in s from −1 to 1.
 
     The last coefficient is taken over the whole cell. That is Lagrange's remainder, so each
-    polynomial and its derivatives enclose the function and its derivatives.
+    polynomial and its derivatives enclose the function and its derivatives. The `terms` stand for
+    the curve at the centre, and the `rough` ones over the cell.
     """
 
-    def __init__(self, curve: Curve, low: fmpq, high: fmpq, order: int) -> None:
+    def __init__(
+        self, terms: list[Term], rough: list[Term], low: fmpq, high: fmpq, order: int
+    ) -> None:
         self.centre, self.radius = (low + high) / 2, (high - low) / 2
-        expansion = Expansion(curve, arb(self.centre))
+        expansion = wide = Expansion(terms, arb(self.centre))
+        if rough is not terms:
+            wide = Expansion(rough, arb(self.centre), expansion.decay)
         values, slopes = expansion.at(arb(self.centre), arb(self.radius), order)
-        wide_values, wide_slopes = expansion.at(span(low, high), arb(self.radius), order + 1)
+        wide_values, wide_slopes = wide.at(span(low, high), arb(self.radius), order + 1)
         self.values = _derivatives([*values, wide_values[-1]])
         self.slopes = _derivatives([*slopes, wide_slopes[-1]])
         self._decay = expansion.decay
@@ -88,6 +99,14 @@ class _Model:
 
     def slope(self, rate: fmpq) -> int:
         return ball_sign(self.slopes[0](self._position(rate)))
+
+    def around_root(self, low: fmpq, high: fmpq) -> tuple[fmpq, fmpq]:
+        """Closer bounds on the only rate in a piece at which the slope rises through zero."""
+        for _ in range(_BISECTIONS):
+            if not (side := self.slope(middle := (low + high) / 2)):
+                break
+            low, high = (low, middle) if side > 0 else (middle, high)
+        return low, high
 
     def ranges(self, low: fmpq, high: fmpq) -> tuple[arb, arb, arb]:
         """The value, the slope and its derivative over a piece, by the mean value theorem."""
@@ -109,7 +128,7 @@ def _derivatives(coefficients: list[arb]) -> tuple[arb_poly, arb_poly, arb_poly]
 
 class _Search:
     def __init__(self, curve: Curve) -> None:
-        self.curve = curve
+        self.curve, self.thinning = curve, Thinning(curve.terms)
         self.bits = 96
         with precision(self.bits):
             self.best = arb(min(curve.start, fmpq(0))).upper()
@@ -124,7 +143,7 @@ class _Search:
             high *= 2
         while low < _LAST_RATE:
             with precision(self._bits(low)):
-                if self.curve.stays_above(self.best, arb(low)):
+                if stays_above(self.thinning.terms(low, _TAIL_SHARE), self.best, arb(low)):
                     return
             high = min(high, 2 * low) if low else high
             self._examine(low, high, 0)
@@ -146,9 +165,9 @@ class _Search:
     def _first_rate(self, high: fmpq) -> fmpq:
         """0, unless the slope vanishes there: then a rate up to which it has no other root."""
         with precision(self._bits(high)):
-            if ball_sign(slope_at(self.curve, arb(0))[0]):
+            if ball_sign(slope_at(self.thinning.terms(fmpq(0), 1), arb(0))[0]):
                 return fmpq(0)
-        expansion = Expansion(self.curve, arb(0))
+        expansion = Expansion(self.curve.terms, arb(0))
         slopes = expansion.slopes_at_start(16)
         order = next((k for k, slope in enumerate(slopes) if slope), None)
         if order == 0:
@@ -168,10 +187,16 @@ class _Search:
         return self.bits + (rate * self.curve.least_gap).ceil().bit_length()
 
     def _examine(self, low: fmpq, high: fmpq, depth: int) -> None:
+        terms = rough = self.curve.terms
+        if depth < len(_SHARES):
+            rough = self.thinning.terms(low, 1)
+            terms = self.thinning.terms(low, _SHARES[depth]) if depth else rough
         while True:
             with precision(self._bits(high)):
-                model = _Model(self.curve, low, high, min(8 + depth**2, 64))
-                if model.noise * 2 ** (32 + 2 * depth) < model.size or self.bits >= _MAX_BITS:
+                model = _Model(terms, rough, low, high, min(8 + depth**2, 64))
+                # No precision makes merged terms sharp.
+                sharp = model.noise * 2 ** (32 + 2 * depth) < model.size
+                if sharp or terms is not self.curve.terms or self.bits >= _MAX_BITS:
                     self._lower_best(model.central)
                     left = joined(list(self._unsettled(model, low, high, _SPLITS)))
                     break
@@ -195,7 +220,7 @@ class _Search:
         if bend > 0 and (sides[0] > 0 or sides[1] < 0):
             return
         if bend > 0 and sides == (-1, 1):
-            self._keep(Root(partial(slope_at, self.curve), low, high))
+            self._keep(Root(partial(slope_at, self.curve.terms), *model.around_root(low, high)))
         elif splits and any(sides):
             middle = (low + high) / 2
             yield from self._unsettled(model, low, middle, splits - 1)
@@ -205,7 +230,8 @@ class _Search:
 
     def _keep(self, root: Root) -> None:
         self.minima.append(root)
-        self._lower_best(value_at(self.curve, root.enclose(self._bits(root.high) - 32)))
+        rate = root.enclose(max(self._bits(root.high) - 32, FIRST_BITS))
+        self._lower_best(value_at(self.curve.terms, rate))
 
     def _lower_best(self, value: arb) -> None:
         if value.upper() < self.best:

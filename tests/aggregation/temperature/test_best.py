@@ -224,9 +224,9 @@ def test_nearly_equal_problems_keep_their_own_numbers():
     assert abs(first.weights[0] - second.weights[0]) > 1e-6
 
 
-def test_symbolic_data_are_refused():
-    with pytest.raises(SymaggError, match="symbolic"):
-        Problem([0], [[sympy.Symbol("a")], [1]]).best_temperature()
+def test_symbolic_data_with_three_risks_are_refused():
+    with pytest.raises(SymaggError, match="two distinct risks"):
+        Problem([0], [[sympy.Symbol("a")], [1], [2]]).best_temperature()
 
 
 @pytest.mark.parametrize(
