@@ -19,7 +19,8 @@ WRONG = """
 import sys, numpy as np
 from symagg import conformance
 shape = lambda c: (c.n, c.count) if "online" in c.procedure else c.count
-guess = lambda c: 1.0 if c.weights is not None else np.full(shape(c), 1 / c.count)
+scalar = sys.argv[1] in ("aggregate_risk", "logsumexp")
+guess = lambda c: 1.0 if scalar else np.full(shape(c), 1 / c.count)
 print(conformance.run(sys.argv[1], guess))
 """
 MARKED = """
@@ -55,13 +56,20 @@ def check_with_mpmath(weights, predictions, y, temperature):
         np.testing.assert_allclose(weights, [float(t / sum(terms)) for t in terms], rtol=1e-10)
 
 
+def check_softmax_with_mpmath(weights, logits):
+    with mpmath.workdps(40):
+        terms = [mpmath.exp(x) for x in logits.tolist()]
+        total = mpmath.fsum(terms)
+        np.testing.assert_allclose(weights, [float(t / total) for t in terms], rtol=1e-10)
+
+
 def rows():
     for procedure in conformance.PROCEDURES:
         job = f"Fresh process: {procedure}, failing, with its report"
         yield Row(job, python_seconds("-c", WRONG, procedure))
     through = command_seconds("test", "online_weights", "--", sys.executable, str(ADAPTER))
     yield Row("`symagg test online_weights` on the Python adapter", through)
-    yield Row("`symagg vectors`, all five suites", command_seconds("vectors", repeat=1))
+    yield Row("`symagg vectors`, all ten suites", command_seconds("vectors", repeat=1))
 
     empty = pytest_seconds(UNMARKED.format(len(conformance.cases("selection"))))
     yield Row("pytest on the selection suite", pytest_seconds(MARKED), "as many empty tests", empty)
@@ -76,3 +84,8 @@ def rows():
     ours = seconds(partial(conformance.assert_exponential_weights, *inputs, temperature=0.1))
     theirs = seconds(partial(check_with_mpmath, *inputs, 0.1), repeat=1)
     yield Row("`assert_exponential_weights`, 10,000 × 20", ours, "mpmath reference", theirs)
+
+    logits = 5 * random.normal(size=50_000)
+    ours = seconds(partial(conformance.assert_softmax, softmax(logits), logits))
+    theirs = seconds(partial(check_softmax_with_mpmath, softmax(logits), logits), repeat=1)
+    yield Row("`assert_softmax`, 50,000 logits", ours, "mpmath reference", theirs)

@@ -18,9 +18,9 @@ def run(pytester, monkeypatch):
     # An inner run forgets the modules that it imported, and extension modules cannot load twice.
     import symagg.conformance  # noqa: F401
 
-    def run(source):
+    def run(source, *options):
         pytester.makepyfile(HEADER + source)
-        return pytester.runpytest("-p", "symagg.pytest_plugin", "--strict-markers")
+        return pytester.runpytest("-p", "symagg.pytest_plugin", "--strict-markers", *options)
 
     return run
 
@@ -47,6 +47,38 @@ def test_it(case, how):
 """)
     done.stdout.fnmatch_lines(["*y = np.array(*", "*Diagnosis: reversed-sign*"])
     done.stdout.fnmatch_lines(["*Diagnosis: swapped-weights*"])
+
+
+SIGN_BUG = """
+@pytest.mark.symagg("selection", only=["one-number/*", "sparse", "probe/p*"])
+def test_it(case):
+    if case.count == 1:
+        raise ValueError(f"one candidate on {case.n} rows")
+    return case.risks.argmax()
+
+def test_unrelated():
+    assert 1 == 2
+"""
+
+
+def test_one_bug_fails_every_case_and_shows_a_few(run):
+    done = run(SIGN_BUG)
+    done.assert_outcomes(failed=28, passed=1)
+    text = done.stdout.str()
+    assert len(done.outlines) < 80 and text.count("Diagnosis: reversed-sign") == 1
+    assert "test_it[*] - 24 more" in text and "assert 1 == 2" in text
+    assert "exception, on 11 of its cases: ValueError: one candidate on 1 rows" in text
+    everything = run(SIGN_BUG, "-vv", "-rN").stdout.str()
+    assert everything.count("# exact risk") == 27 and everything.count("Diagnosis") == 1
+
+
+def test_the_plugin_uses_nothing_that_pytest_6_lacks(run, monkeypatch):
+    monkeypatch.delitem(sys.modules, "symagg.pytest_plugin", raising=False)
+    for name in ("StashKey", "Config", "Parser", "Metafunc"):
+        monkeypatch.delattr(pytest, name)
+    monkeypatch.setattr(pytest, "__version__", "6.2.5")
+    run("def test_unrelated(): pass").assert_outcomes(passed=1)
+    assert "needs pytest 7" in run("", "--symagg-docs").stderr.str()
 
 
 def test_a_failure_shows_only_what_its_own_case_printed(run):
@@ -84,7 +116,7 @@ def test_it(case):
 @pytest.mark.parametrize(
     ("marker", "argument", "message"),
     [
-        ('"stacking"', "case", "the procedure must be one of"),
+        ('"boosting"', "case", "the procedure must be one of"),
         ('"selection", expected_failures=["gone/plain"]', "case", "no case in this suite"),
         ('"selection"', "", "must take an argument `case`"),
     ],

@@ -9,12 +9,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 
+import arviz
 import cvxpy
 import numpy as np
 import quadprog
+import xarray
+from pysyncon import Synth
 from river import base, ensemble
 from scipy.optimize import minimize, nnls
-from scipy.special import softmax
+from scipy.special import log_softmax, logsumexp, softmax
+from sklearn.linear_model import LinearRegression
 
 from symagg import conformance
 
@@ -47,8 +51,46 @@ def normalised_nnls(F, y):
     return coefficients / coefficients.sum()
 
 
-def nnls_with_ones(E, zeros):
-    return normalised_nnls(np.vstack([E, np.ones(E.shape[1])]), np.append(zeros, 1))
+def positive_regression(F, y):
+    """The final estimator of a StackingRegressor that is meant to give weights."""
+    coefficients = LinearRegression(positive=True, fit_intercept=False).fit(F, y).coef_
+    return coefficients / coefficients.sum()
+
+
+def with_ones(solve):
+    return lambda E, zeros: solve(np.vstack([E, np.ones(E.shape[1])]), np.append(zeros, 1))
+
+
+def synthetic_control(F, y, **options):
+    """The inner problem of Synth.fit, with every row counted alike."""
+    return Synth.w_optimize(np.eye(len(y)), F, y, qp_options={"maxiter": 1000, **options})[0]
+
+
+def arviz_stacking(logs):
+    def scored(column):
+        fields = {"elpd_loo": column.sum(), "se": 0.0, "p_loo": 0.0, "warning": False}
+        return arviz.ELPDData(fields | {"loo_i": xarray.DataArray(column), "scale": "log"})
+
+    table = arviz.compare(dict(enumerate(map(scored, logs.T))), method="stacking")
+    return table["weight"].sort_index().to_numpy(float)
+
+
+def less_row_maxima(logs):
+    return logs - logs.max(axis=1, keepdims=True)
+
+
+def tight_stacking(logs):
+    """ArviZ's own method, SLSQP, with a tight tolerance and no weight of exactly 0 on the way."""
+    densities, count = np.exp(logs), logs.shape[1]
+    return minimize(
+        lambda w: -np.log(densities @ w).mean(),
+        np.full(count, 1 / count),
+        jac=lambda w: -(densities / (densities @ w)[:, None]).mean(axis=0),
+        method="SLSQP",
+        bounds=[(1e-12, 1)] * count,
+        constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
+        options={"ftol": 1e-14, "maxiter": 1000},
+    ).x
 
 
 def goldfarb_idnani(F, y, ridge=0.0):
@@ -135,7 +177,17 @@ PEERS = (
     fitter("SLSQP", as_given(slsqp), "interior/scale-1e3", "interior/scale-1e-3"),
     fitter("SLSQP on residuals, `ftol=1e-14`", on_residuals(slsqp, ftol=1e-14)),
     fitter("`nnls`, then normalised", as_given(normalised_nnls), "interior/plain"),
-    fitter("`nnls` on residuals and a row of ones", on_residuals(nnls_with_ones)),
+    fitter("`nnls` on residuals and a row of ones", on_residuals(with_ones(normalised_nnls))),
+    fitter(
+        "scikit-learn, `positive=True`, then normalised",
+        as_given(positive_regression),
+        "interior/plain",
+    ),
+    fitter(
+        "scikit-learn on residuals and a row of ones", on_residuals(with_ones(positive_regression))
+    ),
+    fitter("pysyncon", as_given(synthetic_control), "interior/offset-1e4", "interior/scale-1e-3"),
+    fitter("pysyncon on residuals, `ftol=1e-14`", on_residuals(synthetic_control, ftol=1e-14)),
     fitter(
         "quadprog",
         as_given(goldfarb_idnani),
@@ -155,18 +207,47 @@ PEERS = (
         ("large-errors/plain", "comeback/plain"),
         RIVER,
     ),
+    *(
+        Peer(
+            f"SciPy's `{f.__name__}`, {dtype}",
+            f.__name__,
+            lambda c, f=f: f(c.logits),
+            (),
+            {"dtype": dtype},
+        )
+        for f in (softmax, log_softmax, logsumexp)
+        for dtype in ("float64", "float32")
+    ),
+    Peer(
+        "ArviZ's stacking",
+        "stacking",
+        lambda c: arviz_stacking(c.log_likelihoods),
+        ("outlier/plain",),
+    ),
+    Peer(
+        "ArviZ, less each row's maximum",
+        "stacking",
+        lambda c: arviz_stacking(less_row_maxima(c.log_likelihoods)),
+    ),
+    Peer(
+        "The same with SLSQP, `ftol=1e-14`",
+        "stacking",
+        lambda c: tight_stacking(less_row_maxima(c.log_likelihoods)),
+    ),
 )
 
 
 def main():
     packages = ("numpy", "scipy", "quadprog", "cvxpy", "osqp", "clarabel", "river")
+    packages += ("scikit-learn", "pysyncon", "arviz")
     print(", ".join(f"{name} {version(name)}" for name in packages), end="\n\n")
     print("| Implementation | Cases | Pass | Inaccurate | Silently wrong | Raised | Diagnosis |")
     print("|---|--:|--:|--:|--:|--:|---|")
     known = []
     for peer in PEERS:
         result = conformance.run(peer.procedure, peer.implementation, **peer.convention)
-        counts = " | ".join(map(str, [len(result.outcomes), *result.counts.values()]))
+        ran = [count for status, count in result.counts.items() if status != "not run"]
+        counts = " | ".join(map(str, [sum(ran), *ran]))
         print(f"| {peer.name} | {counts} | {result.diagnosis or ''} |", flush=True)
         known += [(peer, o) for o in result.outcomes if o.case.id in peer.known_faults]
     print("\n| Implementation | Case | Outcome |\n|---|---|---|")

@@ -1,4 +1,4 @@
-# An adapter for `symagg test PROCEDURE -- Rscript adapter.R`, with all five procedures.
+# An adapter for `symagg test PROCEDURE -- Rscript adapter.R`, with every procedure.
 # Keep the loop at the end, and call your own code in place of these functions. Needs jsonlite.
 
 errors <- function(case) case$predictions - case$y
@@ -28,6 +28,12 @@ descend <- function(residuals, weights, support) {
   moved <- replace(pmax(weights + min(steps) * (target - weights), 0), which.min(steps), 0)
   descend(residuals, moved, setdiff(support, which.min(steps)))
 }
+
+shifted <- function(values) values - max(values)
+log_sum <- function(values) log(sum(exp(shifted(values))))
+
+# jsonlite reads "-Inf" among numbers as a number, but makes text of them all for "-Infinity".
+read_case <- function(line) jsonlite::fromJSON(gsub('"-Infinity"', '"-Inf"', line, fixed = TRUE))
 
 procedures <- list(
   exponential_weights = function(case) list(weights = weigh(colMeans(errors(case)^2), case)),
@@ -59,12 +65,46 @@ procedures <- list(
     }
   },
 
-  aggregate_risk = function(case) list(risk = mean((errors(case) %*% case$weights)^2))
+  aggregate_risk = function(case) list(risk = mean((errors(case) %*% case$weights)^2)),
+
+  softmax = function(case) list(weights = proportions(exp(shifted(case$logits)))),
+
+  log_softmax = function(case) list(log_weights = shifted(case$logits) - log_sum(case$logits)),
+
+  logsumexp = function(case) {
+    top <- max(as.numeric(case$logits))
+    list(value = if (top == -Inf) top else top + log_sum(case$logits))
+  },
+
+  simplex_projection = function(case) {
+    point <- shifted(as.numeric(case$point))
+    thresholds <- (cumsum(sort(point, decreasing = TRUE)) - 1) / seq_along(point)
+    list(weights = pmax(point - max(thresholds), 0))
+  },
+
+  # Move weight from the worst candidate in use to the best, as far as the score rises.
+  stacking = function(case) {
+    densities <- exp(case$log_likelihoods - apply(case$log_likelihoods, 1, max))
+    weights <- proportions(rep(1, ncol(densities)))
+    for (round in 1:10000) {
+      ratios <- densities / drop(densities %*% weights)
+      slopes <- colMeans(ratios)
+      best <- which.max(slopes)
+      worst <- which.min(ifelse(weights > 0, slopes, Inf))
+      if (slopes[best] - slopes[worst] < 1e-13) break
+      # A damped Newton step along that direction keeps every row's density positive.
+      change <- ratios[, best] - ratios[, worst]
+      step <- sum(change) / sum(change^2)
+      step <- min(step / (1 + step * max(abs(change))), weights[worst])
+      weights[c(best, worst)] <- weights[c(best, worst)] + c(step, -step)
+    }
+    list(weights = weights)
+  }
 )
 
 input <- file("stdin", "r")
 while (length(line <- readLines(input, n = 1)) > 0) {
-  case <- jsonlite::fromJSON(line)
+  case <- read_case(line)
   reply <- tryCatch(
     procedures[[case$procedure]](case),
     error = function(error) list(error = conditionMessage(error))

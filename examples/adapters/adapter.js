@@ -1,4 +1,4 @@
-// An adapter for `symagg test PROCEDURE -- node adapter.js`, with all five procedures.
+// An adapter for `symagg test PROCEDURE -- node adapter.js`, with every procedure.
 // Keep the loop at the end, and call your own code in place of these functions.
 "use strict";
 
@@ -49,6 +49,11 @@ function descend(vectors, weights, support) {
   return descend(vectors, moved, support.filter((j) => j !== out));
 }
 
+// A masked value comes as the text "-Infinity", which Number reads.
+const largest = (values) => Math.max(...values.map(Number));
+const shifted = (values, top = largest(values)) => values.map((value) => Number(value) - top);
+const logSum = (values) => Math.log(sum(shifted(values).map(Math.exp)));
+
 const procedures = {
   exponential_weights: (input) => ({ weights: weigh(risks(input), input) }),
 
@@ -85,7 +90,47 @@ const procedures = {
   aggregate_risk: (input) => ({
     risk: sum(errors(input).map((row) => dot(row, input.weights) ** 2)) / input.y.length,
   }),
+
+  softmax: ({ logits }) => ({ weights: normalise(shifted(logits).map(Math.exp)) }),
+
+  log_softmax: ({ logits }) => ({ log_weights: shifted(shifted(logits), logSum(logits)) }),
+
+  logsumexp({ logits }) {
+    const top = largest(logits);
+    return { value: top === -Infinity ? top : top + logSum(logits) };
+  },
+
+  simplex_projection(input) {
+    const point = shifted(input.point);
+    let total = 0;
+    const thresholds = [...point].sort((a, b) => b - a).map((x, k) => ((total += x) - 1) / (k + 1));
+    return { weights: shifted(point, largest(thresholds)).map((x) => Math.max(x, 0)) };
+  },
+
+  // Move weight from the worst candidate in use to the best, as far as the score rises.
+  stacking(input) {
+    const rows = input.log_likelihoods.map((row) => shifted(row).map(Math.exp));
+    const weights = normalise(rows[0].map(() => 1));
+    for (let round = 0; round < 10000; round++) {
+      const mixture = rows.map((row) => dot(row, weights));
+      const ratios = rows.map((row, i) => row.map((density) => density / mixture[i]));
+      const slopes = columns(ratios).map((column) => sum(column) / rows.length);
+      const best = argmin(slopes.map((slope) => -slope));
+      const worst = argmin(slopes.map((slope, j) => (weights[j] > 0 ? slope : Infinity)));
+      if (slopes[best] - slopes[worst] < 1e-13) break;
+      // A damped Newton step along that direction keeps every row's density positive.
+      const change = ratios.map((row) => row[best] - row[worst]);
+      const newton = sum(change) / dot(change, change);
+      const step = Math.min(newton / (1 + newton * largest(change.map(Math.abs))), weights[worst]);
+      weights[best] += step;
+      weights[worst] -= step;
+    }
+    return { weights };
+  },
 };
+
+// JSON.stringify would write null.
+const written = (key, value) => (value === -Infinity ? "-Infinity" : value);
 
 require("node:readline")
   .createInterface({ input: process.stdin })
@@ -97,5 +142,5 @@ require("node:readline")
     } catch (error) {
       reply = { error: String(error) };
     }
-    console.log(JSON.stringify({ id: input.id, ...reply }));
+    console.log(JSON.stringify({ id: input.id, ...reply }, written));
   });

@@ -1,4 +1,4 @@
-"""An adapter for `symagg test PROCEDURE -- python adapter.py`, with all five procedures.
+"""An adapter for `symagg test PROCEDURE -- python adapter.py`, with every procedure.
 
 Keep the loop at the end, and call your own code in place of these functions.
 """
@@ -51,7 +51,58 @@ def aggregate_risk(case):
     return {"risk": np.mean((errors(case) @ case["weights"]) ** 2)}
 
 
-PROCEDURES = (exponential_weights, online_weights, selection, least_squares, aggregate_risk)
+def shifted(values):
+    """A masked value comes as the text "-Infinity", which `float` reads."""
+    values = np.array(values, dtype=float)
+    return values - values.max(axis=-1, keepdims=True)
+
+
+def written(value):
+    return "-Infinity" if value == -np.inf else value
+
+
+def softmax(case):
+    terms = np.exp(shifted(case["logits"]))
+    return {"weights": (terms / terms.sum()).tolist()}
+
+
+def log_softmax(case):
+    logits = shifted(case["logits"])
+    return {"log_weights": [written(x) for x in logits - np.log(np.exp(logits).sum())]}
+
+
+def logsumexp(case):
+    return {"value": written(np.logaddexp.reduce(np.array(case["logits"], dtype=float)))}
+
+
+def simplex_projection(case):
+    point = shifted(case["point"])
+    thresholds = (np.sort(point)[::-1].cumsum() - 1) / np.arange(1, len(point) + 1)
+    return {"weights": (point - thresholds.max()).clip(0).tolist()}
+
+
+def stacking(case):
+    """Move weight from the worst candidate in use to the best, as far as the score rises."""
+    densities = np.exp(shifted(case["log_likelihoods"]))
+    weights = np.full(densities.shape[1], 1 / densities.shape[1])
+    for _ in range(10_000):
+        mixture = densities @ weights
+        slopes = (densities / mixture[:, None]).mean(axis=0)
+        best, worst = slopes.argmax(), np.where(weights > 0, slopes, np.inf).argmin()
+        if slopes[best] - slopes[worst] < 1e-13:
+            break
+        # A damped Newton step along that direction keeps every row's density positive.
+        change = (densities[:, best] - densities[:, worst]) / mixture
+        step = change.sum() / (change @ change)
+        step = min(step / (1 + step * np.abs(change).max()), weights[worst])
+        weights[[best, worst]] += step, -step
+    return {"weights": weights.tolist()}
+
+
+PROCEDURES = (
+    *(exponential_weights, online_weights, selection, least_squares, aggregate_risk),
+    *(softmax, log_softmax, logsumexp, simplex_projection, stacking),
+)
 
 if __name__ == "__main__":
     by_name = {procedure.__name__: procedure for procedure in PROCEDURES}

@@ -25,6 +25,8 @@ class Setting:
     loss_factor: Any = None
     # Online, the same for a mean that divides by all n rows, seen or not.
     horizon_factor: Any = None
+    # Online, the risks once the next observation is in.
+    next_risks: Vector = ()
     prior: Vector = ()
     temperature: Any = None
     weigh: Any = None  # (risks, temperature, prior) -> the right exponential weights
@@ -71,7 +73,8 @@ def _unnormalized(s: Setting) -> Iterator[Vector]:
     if s.in_code:
         # Code guards against underflow first, by making the largest term 1.
         yield from terms(min(s.risks))
-        yield [weight / max(s.weights) for weight in s.weights]
+        largest = max(s.weights)
+        yield [weight / largest for weight in s.weights]
         # The sum is taken too soon, before the prior comes in.
         (without_prior,) = _prior_ignored(s)
         yield [p * weight for p, weight in zip(s.prior, without_prior, strict=True)]
@@ -99,6 +102,36 @@ def _summed_risk(s: Setting) -> Iterator[Vector]:
 
 def _prior_ignored(s: Setting) -> Iterator[Vector]:
     yield s.weigh(s.risks, s.temperature, [1] * len(s.risks))
+
+
+def _look_ahead(s: Setting) -> Iterator[Vector]:
+    yield s.weigh(s.next_risks, s.temperature, s.prior)
+
+
+def _halved_exponent(s: Setting) -> Iterator[Vector]:
+    yield s.weigh(s.risks, 2 * s.temperature, s.prior)
+
+
+def _halved_risk(s: Setting) -> Iterator[Vector]:
+    yield [s.risk_of(s.weights) / 2]
+
+
+def _root_exponent(s: Setting) -> Iterator[Vector]:
+    for risks in (s.risks, *_summed_risks(s)):
+        yield s.weigh([risk**0.5 for risk in risks], s.temperature, s.prior)
+
+
+def _root_risk(s: Setting) -> Iterator[Vector]:
+    for (risk,) in ([s.risk_of(s.weights)], *_summed_risk(s)):
+        yield [risk**0.5]
+
+
+def _model_average(s: Setting) -> Iterator[Vector]:
+    yield s.weigh(s.risks, 1, [1] * len(s.risks))
+
+
+def _next_index(s: Setting) -> Iterator[Vector]:
+    yield [0, *s.weights[:-1]]
 
 
 def _swapped(s: Setting) -> Iterator[Vector]:
@@ -153,7 +186,7 @@ def _nnls_normalized(s: Setting) -> Iterator[Vector]:
 
 def _unconstrained(s: Setting) -> Iterator[Vector]:
     """The fit with free coefficients, then the fit that only sums to one, where they exist."""
-    count = len(s.risks)
+    count = len(s.weights)
     *rows, last = s.moments.tolist()
     free = [row[:count] for row in rows], last[:count]
     affine = [*([*row, 1] for row in free[0]), [1] * count + [0]], [*free[1], 1]
@@ -203,7 +236,7 @@ _CATALOGUE = (
         "unnormalized",
         "The exponential terms are used as weights without being divided by their sum.",
         "Divide each term by the sum of all of them, so that the weights sum to 1.",
-        _exponential(_unnormalized),
+        {**_exponential(_unnormalized), "softmax": _unnormalized},
     ),
     Mistake(
         "inverse-temperature",
@@ -231,6 +264,8 @@ _CATALOGUE = (
             **_exponential(_swapped),
             "selection": _swapped,
             "least_squares": _swapped,
+            "simplex_projection": _swapped,
+            "stacking": _swapped,
             "aggregate_risk": _swapped_risk,
         },
     ),
@@ -265,13 +300,72 @@ _CATALOGUE = (
         "clipped-unconstrained",
         "A fit that allows negative weights is clipped afterwards, which is not the optimum.",
         "Impose the bounds while fitting: once a weight is set to 0, the others must be refitted.",
-        {"least_squares": _clipped_unconstrained},
+        {"least_squares": _clipped_unconstrained, "simplex_projection": _clipped_unconstrained},
     ),
     Mistake(
         "thresholded",
         "Small weights are set to zero.",
         "Return small weights as they are: one on a distant candidate can decide the fit.",
-        {**_exponential(_thresholded), "least_squares": _thresholded},
+        {
+            **_exponential(_thresholded),
+            **dict.fromkeys(("least_squares", "softmax", "simplex_projection"), _thresholded),
+        },
+        by_hand=False,
+    ),
+    Mistake(
+        "look-ahead",
+        "The weights for an observation already include the loss on that observation.",
+        "Record the weights and predict first; add the observation's loss only afterwards.",
+        {"online_weights": _look_ahead},
+        by_hand=False,
+    ),
+    Mistake(
+        "half-squared-loss",
+        "The loss is half the squared error.",
+        "Drop the factor 1/2, or double the loss where your code meets the suite.",
+        {**_exponential(_halved_exponent), "aggregate_risk": _halved_risk},
+        by_hand=False,
+    ),
+    Mistake(
+        "root-mean-square",
+        "The square root of the loss is used in place of the loss.",
+        "Use the squared error itself: a root keeps the order of risks, but not their gaps.",
+        {**_exponential(_root_exponent), "aggregate_risk": _root_risk},
+        by_hand=False,
+    ),
+    Mistake(
+        "one-based-index",
+        "The index counts from 1.",
+        "Subtract 1: the first candidate has the index 0.",
+        {"selection": _next_index},
+        by_hand=False,
+    ),
+    Mistake(
+        "model-averaging",
+        "Each candidate is weighed by its own total likelihood, which is not stacking.",
+        "Maximise the sum over observations of the logarithm of the mixture's density.",
+        {"stacking": _model_average},
+        by_hand=False,
+    ),
+    Mistake(
+        "no-max-shift",
+        "Exponentials are taken without a shift by the maximum, so they overflow or vanish.",
+        "Subtract the largest value before calling exp: always, whatever its sign, row by row.",
+        {},
+        by_hand=False,
+    ),
+    Mistake(
+        "rounded-normalizer",
+        "logsumexp is rounded at the size of the logits, and only then subtracted from them.",
+        "Subtract the largest logit first, and take logsumexp of what is left.",
+        {},
+        by_hand=False,
+    ),
+    Mistake(
+        "single-precision",
+        "The answers are single-precision floats, and have only their 7 digits.",
+        "Keep doubles from the input to the output; some libraries narrow them by default.",
+        {},
         by_hand=False,
     ),
     Mistake(

@@ -4,12 +4,21 @@ from typing import Annotated
 
 import typer
 
-PROCEDURES = "exponential_weights, online_weights, selection, least_squares or aggregate_risk"
+PROCEDURES = (
+    "exponential_weights, online_weights, selection, least_squares, aggregate_risk, softmax, "
+    "log_softmax, logsumexp, simplex_projection or stacking"
+)
 
 Tier = Annotated[str, typer.Option(metavar="NAME", help="The accuracy: strict, default or loose.")]
 Only = Annotated[
     list[str] | None,
     typer.Option(metavar="PATTERN", help="Only cases with this id, wildcard or flag. Repeatable."),
+]
+Exclude = Annotated[
+    list[str] | None, typer.Option(metavar="PATTERN", help="Leave out such cases. Repeatable.")
+]
+Dtype = Annotated[
+    str | None, typer.Option(metavar="NAME", help="float64 (the default) or float32.")
 ]
 Parameter = Annotated[
     str | None, typer.Option(metavar="NAME", help="temperature (the default) or learning_rate.")

@@ -19,10 +19,12 @@ def command(
     ],
     tier: options.Tier = "default",
     only: options.Only = None,
+    exclude: options.Exclude = None,
     expected_failures: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Cases that must fail, as --format failures lists them."),
     ] = None,
+    dtype: options.Dtype = None,
     parameter: options.Parameter = None,
     loss: options.Loss = None,
     no_prior: options.NoPrior = False,
@@ -48,8 +50,10 @@ def command(
         procedure,
         tier=tier,
         only=only or (),
+        exclude=exclude or (),
         expected_failures=expected_failures or (),
         timeout=None,  # The program has a clock of its own.
+        dtype=dtype,
         parameter=parameter,
         loss=loss,
         prior=not no_prior,

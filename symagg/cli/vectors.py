@@ -20,6 +20,8 @@ def command(
     ] = False,
     tier: options.Tier = "default",
     only: options.Only = None,
+    exclude: options.Exclude = None,
+    dtype: options.Dtype = None,
     parameter: options.Parameter = None,
     loss: options.Loss = None,
     no_prior: options.NoPrior = False,
@@ -31,14 +33,17 @@ def command(
     """Write test vectors with exact answers, as JSON."""
     destination = FORMATS.destination(format, output)
     from symagg.conformance import vectors
+    from symagg.conformance.results import Plan
 
     if schema:
         destination.write(vectors.schema_text())
         return
-    plans = vectors.plans(
+    plans = Plan.several(
         procedures or (),
         tier=tier,
         only=only or (),
+        exclude=exclude or (),
+        dtype=dtype,
         parameter=parameter,
         loss=loss,
         prior=not no_prior,

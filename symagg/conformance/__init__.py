@@ -11,8 +11,13 @@ from symagg.conformance.assertions import (
     assert_case,
     assert_exponential_weights,
     assert_least_squares,
+    assert_log_softmax,
+    assert_logsumexp,
     assert_online_weights,
     assert_selection,
+    assert_simplex_projection,
+    assert_softmax,
+    assert_stacking,
 )
 from symagg.conformance.case import FLAGS, PROCEDURES, Case
 from symagg.conformance.judging import Outcome
@@ -28,8 +33,13 @@ __all__ = [
     "assert_case",
     "assert_exponential_weights",
     "assert_least_squares",
+    "assert_log_softmax",
+    "assert_logsumexp",
     "assert_online_weights",
     "assert_selection",
+    "assert_simplex_projection",
+    "assert_softmax",
+    "assert_stacking",
     "cases",
     "run",
 ]

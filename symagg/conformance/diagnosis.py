@@ -7,186 +7,154 @@ known by their symptoms.
 
 from __future__ import annotations
 
-import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from symagg.aggregation.mistakes import MISTAKES, Mistake, Setting, Vector
-from symagg.conformance import tolerances
-from symagg.conformance.answers import Answer, exact, nearest
-from symagg.conformance.case import EXPONENTIAL
-from symagg.conformance.judging import WRONG, Outcome
-from symagg.conformance.symptoms import LOG_SMALLEST, condition, stalls, underflows
-from symagg.conformance.tolerances import TIERS, Tier
+from symagg.aggregation.mistakes import MISTAKES, Mistake
+from symagg.conformance import symptoms
+from symagg.conformance.judging import NOT_RUN, WRONG, Outcome
+from symagg.conformance.procedures.answer import MAX_DIAGNOSED_CANDIDATES
+from symagg.conformance.procedures.exponential import DIAGNOSED_ROWS
+from symagg.conformance.tiers import Tier, tier_named
 
 # A mistake must account for all but this share of an output's distance from the right answer.
 _UNEXPLAINED = 1e-3
 # It must explain this many failures, unless there are fewer cases than that.
 _WITNESSES = 2
 _LARGEST_THRESHOLD = 0.11
-_ONLINE_ROWS = 24
-_MILD_CONDITION = 1e4
-# Past this many candidates, the exact fits of the mistakes cost more than a name is worth.
-MAX_DIAGNOSED_CANDIDATES = 100
+# These solve for all their weights at once, so an error in one is an error in all.
+_FITS = ("least_squares", "simplex_projection", "stacking")
 
 
-def diagnose(outcomes: Sequence[Outcome], tier: Tier) -> Mistake | None:
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """A mistake, and the failures that it accounts for. Others may have other causes."""
+
+    mistake: Mistake
+    _shown_by: Callable[[Outcome], bool]
+    _fewest_candidates: int
+
+    def explains(self, outcome: Outcome) -> bool:
+        with np.errstate(all="ignore"):
+            considered = not outcome.ok and outcome.case.count >= self._fewest_candidates
+            return considered and self._shown_by(outcome)
+
+
+def diagnose(outcomes: Sequence[Outcome], tier: Tier) -> Diagnosis | None:
+    outcomes = [outcome for outcome in outcomes if outcome.status != NOT_RUN]
+    needed = _WITNESSES if len(outcomes) > _WITNESSES else 1
+    # Code often refuses a single candidate or treats it apart, and there is nothing to weigh.
+    fewest = 2 if any(outcome.case.count > 1 for outcome in outcomes) else 1
+    outcomes = [outcome for outcome in outcomes if outcome.case.count >= fewest]
     failures = [outcome for outcome in outcomes if not outcome.ok]
     if not failures:
         return None
-    needed = _WITNESSES if len(outcomes) > _WITNESSES else 1
     with np.errstate(all="ignore"):
-        if underflows(failures, tier, needed):
-            return MISTAKES["underflow"]
-        evidence = [o for o in outcomes if _is_evidence(o, alone=len(outcomes) == 1)]
-        # What code does with a prior or a singular matrix should not hide a mistake in the rest.
-        for some in (evidence, list(filter(_is_ordinary, evidence))):
-            if found := _reproducing(some, needed):
-                return found[0] if len(found) == 1 else None
-        return MISTAKES["start-point"] if stalls(failures, _WITNESSES) else None
+        found = (
+            symptoms.hazard(outcomes, tier, needed)
+            or _reproduced(outcomes, tier_named("default", tier.dtype), needed)
+            or symptoms.stall(failures, _WITNESSES)
+            or symptoms.single_precision(failures, tier, needed)
+        )
+    return Diagnosis(MISTAKES[found[0]], found[1], fewest) if found else None
 
 
-def _is_evidence(outcome: Outcome, alone: bool) -> bool:
-    """Whether a mistaken implementation would give one definite answer, clear of rounding."""
-    case, answer = outcome.case, outcome.answer
-    if outcome.output is None or not np.isfinite(outcome.output.values).all():
-        return False
-    if {"scale", "offset", "extreme"} & set(case.flags):
-        return False
-    if case.procedure in EXPONENTIAL:
-        exponent = answer.scaled_losses[:_ONLINE_ROWS].max()
-        largest = max(exponent * case.n, exponent * case.temperature * case.temperature)
-        return alone or largest < -0.9 * LOG_SMALLEST
-    if case.procedure == "selection":
-        return bool((np.diff(np.sort(case.risks)) > 1e-6 * np.abs(case.risks).max()).all())
-    if case.procedure == "least_squares":
-        narrow = case.count <= min(case.n, MAX_DIAGNOSED_CANDIDATES)
-        return narrow and np.linalg.cond(case.predictions) < _MILD_CONDITION
-    return True
-
-
-def _is_ordinary(outcome: Outcome) -> bool:
-    case = outcome.case
-    if case.procedure == "least_squares":
-        return condition(case) < _MILD_CONDITION
-    return "prior" not in case.flags
-
-
-def _reproducing(evidence: list[Outcome], needed: int) -> list[Mistake]:
-    """The mistakes of which one form fits all the evidence."""
-    if not evidence:
-        return []
+def _reproduced(outcomes: Sequence[Outcome], tier: Tier, needed: int) -> symptoms.Finding | None:
+    """The one mistake of which a form fits all the evidence."""
+    evidence = [o for o in outcomes if _is_evidence(o, tier, alone=len(outcomes) == 1)]
     # Failures come first, since they rule a mistake out soonest.
-    evidence = sorted(evidence, key=lambda outcome: outcome.ok)
-    procedure, threshold = evidence[0].case.procedure, _threshold(evidence)
-    return [
-        mistake
-        for mistake in MISTAKES.values()
-        if mistake.in_code and procedure in mistake.forms
-        if _witnesses(mistake, evidence, threshold) >= needed
-    ]
+    evidence.sort(key=lambda outcome: outcome.ok)
+    procedure = outcomes[0].case.procedure
+    mistakes = [m for m in MISTAKES.values() if m.in_code and procedure in m.forms]
+    # What code does with a prior or a singular matrix should not hide a mistake in the rest.
+    for some in (evidence, [o for o in evidence if o.answer.is_ordinary(tier)]):
+        comparison = _Comparison(tier, _threshold(some))
+        if found := [m for m in mistakes if comparison.witnesses(m, some) >= needed]:
+            return None if found[1:] else (found[0].id, partial(comparison.explains, found[0]))
+    return None
+
+
+def _is_evidence(outcome: Outcome, tier: Tier, alone: bool) -> bool:
+    """Whether a mistaken implementation would give one definite answer, clear of rounding."""
+    harsh = {"scale", "offset", "extreme"} & set(outcome.case.flags)
+    return not harsh and _is_comparable(outcome) and outcome.answer.is_mild(tier, alone)
+
+
+def _is_comparable(outcome: Outcome) -> bool:
+    costly = outcome.case.procedure in _FITS and outcome.case.count > MAX_DIAGNOSED_CANDIDATES
+    return bool(outcome.output and not costly and np.isfinite(_compared(outcome)).all())
 
 
 def _threshold(evidence: list[Outcome]) -> float:
     """The largest small weight that came back as zero."""
-    if evidence[0].case.procedure == "aggregate_risk":
-        return 0.0
-    lost = np.concatenate([o.answer.weights[np.nonzero(_compared(o) == 0)] for o in evidence])
-    return float(lost[lost < _LARGEST_THRESHOLD].max(initial=0))
-
-
-def _witnesses(mistake: Mistake, evidence: list[Outcome], threshold: float) -> int:
-    """The most failures that one form explains, among the forms that no case contradicts."""
-    counts: Counter[int] = Counter()
-    contradicted: set[int] = set()
-    for outcome in evidence:
-        forms = _mistaken(mistake, outcome, threshold)
-        for index in set(range(len(forms))) - contradicted:
-            explained = _explained(mistake, outcome, forms[index])
-            if explained is None:
-                contradicted.add(index)
-            else:
-                counts[index] += explained
-        if forms and len(contradicted) >= len(forms):
-            return 0
-    return max((counts[index] for index in counts.keys() - contradicted), default=0)
-
-
-def _explained(mistake: Mistake, outcome: Outcome, mistaken: np.ndarray) -> bool | None:
-    """Whether a form's answer explains a failure; None if the output contradicts it."""
-    values, is_fit = _compared(outcome), outcome.case.procedure == "least_squares"
-    if is_fit and not mistaken.any():
-        # There is nothing to normalise, and code falls back on what it likes.
-        return False
-    right, noise = _right(outcome.answer, len(values))
-    distance = np.abs(mistaken - right)
-    if (distance <= noise).all():
-        # Rounded weights also lose the small ones; a threshold leaves the others right.
-        agrees = outcome.ok if mistake.id == "thresholded" else outcome.status != WRONG
-        return False if agrees or len(values) < len(outcome.values) else None
-    if is_fit:
-        allowed = _UNEXPLAINED * distance.max() + noise
-    else:
-        allowed = _UNEXPLAINED * distance + noise + 1e-6 * np.abs(mistaken)
-    return not outcome.ok if (np.abs(values - mistaken) <= allowed).all() else None
+    lost = (o.answer.right[np.nonzero(_compared(o) == 0)] for o in evidence)
+    return max((x for some in lost for x in some.tolist() if x < _LARGEST_THRESHOLD), default=0)
 
 
 def _compared(outcome: Outcome) -> np.ndarray:
     """The first rows of an output. Those after a lost weight depend on how code keeps its state."""
-    values = outcome.values[:_ONLINE_ROWS]
-    if outcome.case.procedure != "online_weights":
+    values = outcome.values[:DIAGNOSED_ROWS]
+    if len(values) == 1:
         return values
-    lost = ((values == 0) & (outcome.answer.weights[:_ONLINE_ROWS] > 0)).any(axis=1)
+    lost = ((values == 0) & (outcome.answer.right[:DIAGNOSED_ROWS] > 0)).any(axis=1)
     return values[: lost.argmax() + 1] if lost.any() else values
 
 
-def _right(answer: Answer, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """The right values, and the differences from them that mean nothing."""
-    tier = TIERS["default"]
-    if answer.case.procedure == "aggregate_risk":
-        return np.array([[nearest(answer.risk)]]), np.array(tolerances.risk_tolerance(answer, tier))
-    weights = answer.weights[:rows]
-    if answer.case.procedure in EXPONENTIAL:
-        return weights, 10 * tier.relative * weights + tier.negligible
-    return weights, np.array(10 * tier.feasibility)
+@dataclass(frozen=True)
+class _Comparison:
+    """Sets outputs beside what the forms of a mistake give."""
 
+    tier: Tier
+    threshold: float
 
-def _mistaken(mistake: Mistake, outcome: Outcome, threshold: float) -> list[np.ndarray]:
-    """What each form of a mistake gives on a case."""
-    forms = mistake.forms[outcome.case.procedure]
-    settings = (_setting(outcome.answer, row, threshold) for row in range(len(_compared(outcome))))
-    by_row = [[list(map(float, form)) for form in forms(setting)] for setting in settings]
-    return list(np.array(by_row).swapaxes(0, 1)) if by_row[0] else []
+    def witnesses(self, mistake: Mistake, evidence: list[Outcome]) -> int:
+        """The most failures that one form explains, among the forms that no case contradicts."""
+        counts: Counter[int] = Counter()
+        contradicted: set[int] = set()
+        for outcome in evidence:
+            forms = self._mistaken(mistake, outcome)
+            for index in set(range(len(forms))) - contradicted:
+                explained = self._explained(mistake, outcome, forms[index])
+                if explained is None:
+                    contradicted.add(index)
+                else:
+                    counts[index] += explained
+            if forms and len(contradicted) >= len(forms):
+                return 0
+        return max((counts[index] for index in counts.keys() - contradicted), default=0)
 
+    def explains(self, mistake: Mistake, outcome: Outcome) -> bool:
+        forms = self._mistaken(mistake, outcome) if _is_comparable(outcome) else []
+        return any(self._explained(mistake, outcome, form) for form in forms)
 
-def _setting(answer: Answer, row: int, threshold: float) -> Setting:
-    case = answer.case
-    online = case.procedure == "online_weights"
-    seen = max(row, 1) if online else case.n
-    setting = Setting(
-        answer.weights[row].tolist(),
-        [nearest(loss) for loss in answer.losses[row]],
-        loss_factor=seen if case.convention.loss == "mean" else 1 / seen,
-        horizon_factor=1 / case.n if online and case.convention.loss == "sum" else None,
-        threshold=threshold,
-        in_code=True,
-    )
-    if case.procedure in EXPONENTIAL:
-        prior = (case.prior / case.prior.sum()).tolist()
-        return replace(setting, prior=prior, temperature=case.temperature, weigh=_weigh, exp=np.exp)
-    if case.procedure == "least_squares":
-        return replace(setting, moments=answer.moments)
-    return replace(setting, risk_of=lambda weights: nearest(answer.loss_of(exact(weights))))
+    def _explained(self, mistake: Mistake, outcome: Outcome, mistaken: np.ndarray) -> bool | None:
+        """Whether a form's answer explains a failure; None if the output contradicts it."""
+        values, is_fit = _compared(outcome), outcome.case.procedure in _FITS
+        if is_fit and not mistaken.any():
+            # There is nothing to normalise, and code falls back on what it likes.
+            return False
+        answer, rows = outcome.answer, len(values)
+        distance, noise = np.abs(mistaken - answer.right[:rows]), answer.noise(self.tier)[:rows]
+        if (distance <= noise).all():
+            # Rounded weights also lose the small ones; a threshold leaves the others right.
+            agrees = outcome.ok if mistake.id == "thresholded" else outcome.status != WRONG
+            agrees |= np.abs(values - mistaken).max() < _UNEXPLAINED * distance.max()
+            return False if agrees or rows < len(outcome.values) else None
+        if is_fit:
+            allowed = _UNEXPLAINED * distance.max() + noise
+        else:
+            own = max(1e-6, 10 * self.tier.relative) * np.abs(mistaken)
+            allowed = _UNEXPLAINED * distance + noise + own
+        matches = np.isfinite(mistaken).all() and (np.abs(values - mistaken) <= allowed).all()
+        return not outcome.ok if matches else None
 
-
-def _weigh(risks: Vector, temperature: float, prior: Vector) -> Vector:
-    least = min(risk for risk, share in zip(risks, prior, strict=True) if share)
-    terms = [
-        share and share * math.exp((least - risk) / temperature)
-        for risk, share in zip(risks, prior, strict=True)
-    ]
-    total = sum(terms)
-    return [term / total for term in terms]
+    def _mistaken(self, mistake: Mistake, outcome: Outcome) -> list[np.ndarray]:
+        """What each form of a mistake gives on a case."""
+        forms, rows = mistake.forms[outcome.case.procedure], range(len(_compared(outcome)))
+        settings = (replace(outcome.answer.setting(row), threshold=self.threshold) for row in rows)
+        by_row = [[list(map(float, form)) for form in forms(setting)] for setting in settings]
+        return list(np.array(by_row).swapaxes(0, 1)) if by_row[0] else []

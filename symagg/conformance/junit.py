@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree import ElementTree
 
-from symagg.conformance.judging import RAISED, Outcome
+from symagg.conformance.judging import NOT_RUN, RAISED, Outcome
 from symagg.conformance.report import failure_text
 from symagg.conformance.results import Result
 from symagg.render.plain import printable
@@ -27,11 +27,14 @@ def junit_xml(result: Result) -> str:
 
 def _add_verdict(test: ElementTree.Element, outcome: Outcome, result: Result) -> None:
     message = printable(f"{outcome.status}: {outcome.reason}")
-    if outcome.case.id not in result.expected_failures:
+    if outcome.status == NOT_RUN:
+        ElementTree.SubElement(test, "skipped", message=message)
+    elif outcome.case.id not in result.expected_failures:
         if not outcome.ok:
             tag = "error" if outcome.status == RAISED else "failure"
             verdict = ElementTree.SubElement(test, tag, type=outcome.status, message=message)
-            verdict.text = failure_text(outcome, result.tier, result.mistake)
+            mistake = result.mistake if outcome is result.smallest_explained else None
+            verdict.text = failure_text(outcome, result.tier, mistake)
     elif outcome.ok:
         ElementTree.SubElement(test, "failure", message="expected to fail, but passed")
     else:

@@ -4,26 +4,25 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Iterator, Mapping, ValuesView
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from symagg.conformance.case import Case
+from symagg.conformance.case import SQUARED, Case
+from symagg.conformance.procedures.answer import Answer, Output
+from symagg.conformance.values import MINUS_INFINITY
 
-_FIELDS = ("weights", "predictions", "risk")
+_LOGARITHMS = ("log_weights", "value")
+# The names under which an answer may come.
+ANSWER_NAMES = ("weights", "risk", "index", *_LOGARITHMS)
 
 
 class MalformedError(Exception):
-    """A returned value that is not an answer to the case."""
+    """A returned value that is not an answer to the case. A diagnosis may use its `output`."""
 
-
-@dataclass(frozen=True, eq=False)
-class Output:
-    """`values` holds the weights, one row for each row of the answer; or the one risk."""
-
-    values: np.ndarray
-    predictions: np.ndarray | None = None
+    def __init__(self, reason: str, output: Output | None = None) -> None:
+        super().__init__(reason)
+        self.output = output
 
 
 def realised(returned: Any) -> Any:
@@ -31,41 +30,46 @@ def realised(returned: Any) -> Any:
     return list(returned) if isinstance(returned, Iterator | ValuesView) else returned
 
 
-def read_output(case: Case, returned: Any) -> Output:
+def read_output(answer: Answer, returned: Any) -> Output:
     if returned is None:
         raise MalformedError("it returned None instead of its answer")
-    parts = _parts(case, returned)
-    if case.procedure == "aggregate_risk":
-        return Output(_array(parts, "risk", (1, 1)))
+    case, parts = answer.case, _parts(answer, returned)
     if case.procedure == "selection" and parts.get("weights") is None and "index" in parts:
-        parts["weights"] = _one_hot(parts["index"], case.count)
-    rows = case.n if case.procedure == "online_weights" else 1
+        parts["weights"] = _one_hot(_scalar(parts["index"]), case.count)
     # Online weights may end with one more row, for after the last observation.
-    weights = _array(parts, "weights", (rows, case.count), case.procedure == "online_weights")
-    if parts.get("predictions") is None or case.y is None:
-        return Output(weights)
-    return Output(weights, _array(parts, "predictions", (1, case.n))[0])
+    values = _array(parts, answer.returns, answer.shape, case.procedure == "online_weights")
+    if parts.get("predictions") is None or case.y is None or answer.is_scalar:
+        return Output(values)
+    return Output(values, _array(parts, "predictions", (1, case.n))[0])
 
 
-def _parts(case: Case, returned: Any) -> dict[str, Any]:
+def _parts(answer: Answer, returned: Any) -> dict[str, Any]:
+    case, name = answer.case, answer.returns
     if isinstance(returned, Mapping):
         if returned.keys() == set(range(case.count)):
-            return {"weights": [returned[j] for j in range(case.count)]}
+            return {name: [returned[j] for j in range(case.count)]}
         return dict(returned)
-    if hasattr(returned, "weights") or hasattr(returned, "risk"):
-        return {name: getattr(returned, name) for name in _FIELDS if hasattr(returned, name)}
-    if case.procedure == "aggregate_risk":
-        return {"risk": returned}
+    if hasattr(returned, name):
+        return {
+            name: getattr(returned, name),
+            "predictions": getattr(returned, "predictions", None),
+        }
     if case.procedure == "selection" and _is_index(case, returned):
         return {"index": returned}
-    if _is_pair(case, returned):
-        first = "index" if _is_index(case, returned[0]) else "weights"
+    if case.procedure in SQUARED and not answer.is_scalar and _is_pair(case, returned):
+        first = "index" if _is_index(case, returned[0]) else name
         return {first: returned[0], "predictions": returned[1]}
-    return {"weights": returned}
+    return {name: returned}
+
+
+def _scalar(value: Any) -> Any:
+    """The number in an array of no dimensions, as PyTorch's and JAX's argmin give it."""
+    return value.item() if getattr(value, "ndim", None) == 0 else value
 
 
 def _is_index(case: Case, value: Any) -> bool:
     """A lone number, unless it is the weight 1.0 of the only candidate."""
+    value = _scalar(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         return False
     return isinstance(value, numbers.Integral) or case.count > 1 or value != 1
@@ -93,7 +97,12 @@ def _depth(value: Any) -> int:
 
 def _one_hot(index: Any, count: int) -> np.ndarray:
     if not isinstance(index, numbers.Real) or index not in range(count):
-        raise MalformedError(f"the index should be from 0 to {count - 1}, and is {index!r:.40}")
+        # One past the end is what code that counts from 1 gives for the last candidate.
+        past = isinstance(index, numbers.Real) and index == count
+        raise MalformedError(
+            f"the index should be from 0 to {count - 1}, and is {index!r:.40}",
+            Output(np.zeros((1, count))) if past else None,
+        )
     return np.eye(1, count, round(float(index)))
 
 
@@ -102,11 +111,14 @@ def _array(parts: dict[str, Any], name: str, shape: tuple[int, int], spare: bool
     if name not in parts or (parts[name] is None and name == "weights"):
         keys = ", ".join(map(repr, list(parts)[:3]))
         raise MalformedError(f"it returned no {name!r}" + (keys and f"; its keys start {keys:.80}"))
+    listed = parts[name] if isinstance(parts[name], list) else [parts[name]]
+    if name in _LOGARITHMS and any(value is None for value in listed):
+        raise MalformedError(f'it returned null; in JSON, write minus infinity "{MINUS_INFINITY}"')
     try:
         if np.iscomplexobj(parts[name]):
             raise TypeError
-        array = np.array(parts[name], dtype=float)
-    except (TypeError, ValueError, OverflowError):
+        array = np.asarray(parts[name]).astype(float)
+    except (TypeError, ValueError, OverflowError, RuntimeError):
         raise MalformedError(f"its {name} cannot be read as an array of real numbers") from None
     rows, columns = shape
     for length in (rows, rows + 1) if spare else (rows,):

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from symagg.conformance.answers import Answer
-from symagg.conformance.case import EXPONENTIAL, Case, Convention
+from symagg.conformance.case import ARRAYS, EXPONENTIAL, Case, Convention
 from symagg.errors import SymaggError
 
 
@@ -23,14 +22,16 @@ def make_case(
     weights: Any = None,
     loss: str | None = None,
     ties: str | None = None,
+    dtype: Any = None,
 ) -> Case:
-    """A case from one's own numbers."""
+    """A case under squared loss."""
     convention = Convention.declared(
         procedure,
         parameter=None if learning_rate is None else "learning_rate",
         starts_from=None if risks is None else "risks",
         loss=loss,
         ties=ties,
+        dtype=dtype,
     )
     fields = _data(predictions, y, risks)
     count = len(fields["risks"]) if "risks" in fields else fields["predictions"].shape[1]
@@ -41,7 +42,28 @@ def make_case(
         fields |= _parameter(temperature, learning_rate)
     if procedure == "aggregate_risk":
         fields["weights"] = _vector(weights, "weights", count)
-    return Answer.of(Case(procedure, procedure, prior=shares, convention=convention, **fields)).case
+    return _in_range(Case(procedure, procedure, prior=shares, convention=convention, **fields))
+
+
+def make_array_case(procedure: str, values: Any, dtype: Any = None) -> Case:
+    """A case of logits, a point or log-likelihoods."""
+    name, convention = ARRAYS[procedure], Convention.declared(procedure, dtype=dtype)
+    array = _doubles(values, name, 2 if procedure == "stacking" else 1, masks=name != "point")
+    if procedure != "logsumexp" and (empty := np.isneginf(array).all(axis=-1)).any():
+        place = np.argwhere(empty)[0].tolist()
+        raise SymaggError(f"{name}{place or ''}: all are minus infinity, so no weights are right")
+    fields: dict[str, Any] = {name: array}
+    return _in_range(Case(procedure, procedure, convention=convention, **fields))
+
+
+def _in_range(case: Case) -> Case:
+    dtype = case.convention.dtype
+    narrow = case.as_type(dtype)
+    for name in (*case.arrays(), "temperature", "learning_rate"):
+        before, after = getattr(case, name), getattr(narrow, name)
+        if np.any(np.isinf(after) != np.isinf(before)) or (name == "prior" and not after.any()):
+            raise SymaggError(f"{name}: the values are past the range of a {dtype}")
+    return narrow
 
 
 def _data(predictions: Any, y: Any, risks: Any) -> dict[str, Any]:
@@ -73,17 +95,17 @@ def _vector(values: Any, name: str, length: int) -> np.ndarray:
     return vector
 
 
-def _doubles(values: Any, name: str, dimensions: int) -> np.ndarray:
+def _doubles(values: Any, name: str, dimensions: int, masks: bool = False) -> np.ndarray:
     wanted = ("a number", "a vector of numbers", "an n × M matrix of numbers")[dimensions]
     try:
-        array = np.array(values, dtype=float)
+        array = np.asarray(values).astype(float)
     except (TypeError, ValueError, OverflowError):
         raise SymaggError(f"{name}: expected {wanted}") from None
     if dimensions == 1 and array.shape[1:] == (1,):
         array = array[:, 0]
     if values is None or array.ndim != dimensions or not array.size:
         raise SymaggError(f"{name}: expected {wanted}")
-    if not np.isfinite(array).all():
-        place = np.argwhere(~np.isfinite(array))[0].tolist()
+    if (bad := ~(np.isfinite(array) | (masks & np.isneginf(array)))).any():
+        place = np.argwhere(bad)[0].tolist()
         raise SymaggError(f"{name}{place or ''}: the value is not finite")
     return array

@@ -15,14 +15,17 @@ Patterns = str | Path | Iterable[str]
 MAX_LIST_BYTES = 1_000_000
 
 
-def matching(patterns: Patterns, cases: Sequence[Case], what: str) -> frozenset[str]:
-    """The ids that the patterns pick. One that picks nothing is a slip, and is refused."""
-    ids = dict.fromkeys(case.id for case in cases)
-    picked: set[str] = set()
+def matching(patterns: Patterns, cases: Sequence[Case], what: str) -> frozenset[Case]:
+    """The cases that the patterns pick. One that picks nothing is a slip, and is refused."""
+    by_id: dict[str, list[Case]] = {}
+    for case in cases:
+        by_id.setdefault(case.id, []).append(case)
+    picked: set[Case] = set()
     for place, pattern in _placed(patterns, what):
         name = pattern.lower()
-        found = [name] if name in ids else wildcard_matches(ids, name)
-        found = found or [c.id for c in cases if name in c.flags or c.id.startswith(f"{name}/")]
+        ids = [name] if name in by_id else wildcard_matches(by_id, name)
+        found = [case for each in ids for case in by_id[each]]
+        found = found or [c for c in cases if name in c.flags or c.id.startswith(f"{name}/")]
         if not found:
             raise SymaggError(
                 f"{place}: no case in this suite has the id or flag {quoted(pattern)}"

@@ -15,6 +15,7 @@ from typing import IO, Any
 
 from symagg.conformance.case import Case
 from symagg.conformance.judging import NoAnswerError, NotRunError
+from symagg.conformance.outputs import ANSWER_NAMES
 from symagg.conformance.watchdog import read_timeout
 from symagg.errors import SymaggError
 
@@ -25,7 +26,6 @@ MAX_SILENT_CASES = 100
 MAX_SILENT_FIRST_CASES = 3
 # Seconds that a program has to start in, until it has shown how long it takes.
 _FIRST_START = 3.0
-_ANSWERS = ("weights", "risk", "index")
 
 
 class _EndedError(NoAnswerError):
@@ -53,7 +53,7 @@ class Program:
 
     def __call__(self, case: Case) -> dict[str, Any]:
         if self._silent >= (MAX_SILENT_CASES if self._answered else MAX_SILENT_FIRST_CASES):
-            raise NotRunError(f"not run, after {self._silent} cases in a row with no answer")
+            raise NotRunError(f"{self._silent} cases in a row got no answer")
         self._silent += 1
         reused = self._process is not None and self._process.has_answered
         try:
@@ -172,7 +172,7 @@ def _reply_in(line: bytes, awaited: dict[str, Any]) -> dict[str, Any] | None:
             continue
         named = found.get("id") in (awaited["id"], [awaited["id"]])
         # The request for a risk has weights of its own, so an echo of it must not count.
-        answers = any(name in found and name not in awaited for name in _ANSWERS)
+        answers = any(name in found and name not in awaited for name in ANSWER_NAMES)
         refuses = "error" in found and (named or len(found) == 1)
         if refuses or (answers and (named or "id" not in found)):
             return found

@@ -6,12 +6,14 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from symagg.aggregation.mistakes import Mistake
-from symagg.conformance import expected
-from symagg.conformance.case import EXPONENTIAL, FLAGS, Case
-from symagg.conformance.judging import STATUSES, Outcome, wrong_weights
+from symagg.conformance.case import FLAGS, Case
+from symagg.conformance.judging import NOT_RUN, PASS, STATUSES, Outcome
 from symagg.conformance.results import Result
-from symagg.conformance.tolerances import Tier
+from symagg.conformance.tiers import Tier
+from symagg.conformance.values import MINUS_INFINITY, shown
 from symagg.render.formats import write
 from symagg.render.report import Block, Code, Heading, Paragraph, Report, Strong, Table, Verbatim
 
@@ -24,6 +26,7 @@ _DECLARATIONS = {
     "(--parameter learning_rate)",
     "summed-loss": 'declare loss="{other}" (--loss {other})',
     "prior-ignored": "declare prior=False (--no-prior)",
+    "single-precision": 'declare dtype="float32" (--dtype float32)',
 }
 
 
@@ -31,22 +34,32 @@ def suite_report(result: Result) -> Report:
     case, counts = result.outcomes[0].case, result.counts
     tally = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
     verdict = Strong("passed", "good") if result.ok else Strong("FAILED", "bad")
-    known = len(result.outcomes) - counts["pass"] - len(result.failures)
+    known = len(result.outcomes) - counts[PASS] - counts[NOT_RUN] - len(result.failures)
     note = f" Of the failures, {known} were expected." if known else ""
     blocks: list[Block] = [Paragraph(verdict, f": {tally}.{note}")]
+    if result.not_run:
+        blocks += [Paragraph(f"The run gave up after {result.not_run[0].reason}.")]
+    if raised := result.commonest_exception:
+        times = f"{len(raised)} case{'s' * (len(raised) > 1)}"
+        blocks += [Paragraph(f"The commonest exception, on {times}: {raised[0].reason}")]
     if result.failures:
+        smallest, explained = result.failures[0], result.smallest_explained
         blocks += [Heading("The smallest failing case")]
-        blocks += _failure(result.failures[0], result.tier, result.mistake)
+        blocks += _failure(smallest, result.tier, result.mistake if smallest is explained else None)
+        if explained and explained is not smallest:
+            blocks += [Heading("The smallest with a known cause")]
+            blocks += _failure(explained, result.tier, result.mistake)
         blocks += [Heading("Where it fails"), _by_flag(result)]
     if passes := result.unexpected_passes:
         ids = [outcome.case.id for outcome in passes]
         blocks += [Heading("Expected to fail, but passed"), Code("\n".join(_first(ids)))]
-    title = f"{case.procedure}: {len(result.outcomes)} cases, {result.tier.name} tier"
+    width = " in float32" * (result.tier.dtype == "float32")
+    title = f"{case.procedure}: {len(result.outcomes)} cases{width}, {result.tier.name} tier"
     return Report(title, blocks, _data(result))
 
 
 def failure_text(outcome: Outcome, tier: Tier, mistake: Mistake | None) -> str:
-    """One failure, as the message of a test."""
+    """One failure, as the message of a test, with any mistake that explains it."""
     return write(Report("", _failure(outcome, tier, mistake)), "text").strip("\n")
 
 
@@ -77,33 +90,30 @@ def _inputs(case: Case) -> list[str]:
         return [f"# {case.n:,} observations and {case.count:,} candidates"]
     inputs = case.inputs()
     if case.convention.starts_from == "data":
-        del inputs["risks"]
+        inputs.pop("risks", None)
     if not case.convention.prior:
         inputs.pop("prior", None)
-    return ["import numpy as np"] + [
-        f"{name} = np.array({value})" if isinstance(value, list) else f"{name} = {value}"
+    width = ", np.float32" * (case.convention.dtype == "float32")
+    lines = (
+        f"{name} = np.array({value}{width})" if isinstance(value, list) else f"{name} = {value}"
         for name, value in inputs.items()
-    ]
+    )
+    return ["import numpy as np", *(x.replace(repr(MINUS_INFINITY), "-np.inf") for x in lines)]
 
 
 def _answers(outcome: Outcome, tier: Tier) -> list[str]:
     """The right answer and the returned one, as comments."""
-    answer, output, procedure = outcome.answer, outcome.output, outcome.case.procedure
-    row, label = 0, "risk" if procedure == "aggregate_risk" else "weights"
-    if procedure == "online_weights":
-        wrong = wrong_weights(answer, output.values, tier).nonzero()[0] if output else ()
-        row = int(min(wrong, default=outcome.case.n - 1))
-        label = f"weights[{row}]"
+    answer = outcome.answer
+    with np.errstate(all="ignore"):
+        row = answer.telling_row(outcome.output, tier)
+    place = "" if row is None else f"[{row}]"
     lines = []
-    if procedure != "aggregate_risk":
-        right = [expected.shown(weight) for weight in expected.weights(answer, row, _DIGITS)]
-        lines.append(f"# exact {label}: {', '.join(_first(right))}")
-    if procedure not in EXPONENTIAL:
-        risk = expected.shown(expected.rational_number(answer.risk, _DIGITS))
-        lines.append(f"# exact risk: {risk}")
-    if output is not None:
-        returned = [repr(value) for value in output.values[row].tolist()]
-        lines.append(f"# returned {label}: {', '.join(_first(returned))}")
+    for name, right in answer.stated(row or 0, _DIGITS).items():
+        numbers = right if isinstance(right, list) else [right]
+        lines.append(f"# exact {name}{place}: {', '.join(_first([*map(shown, numbers)]))}")
+    if outcome.output is not None:
+        returned = [repr(value) for value in outcome.values[row or 0].tolist()]
+        lines.append(f"# returned {answer.returns}{place}: {', '.join(_first(returned))}")
     return lines
 
 
@@ -114,7 +124,8 @@ def _first(items: list[str]) -> list[str]:
 
 def _by_flag(result: Result) -> Table:
     """The kinds of case that fail most often."""
-    totals = Counter(flag for outcome in result.outcomes for flag in outcome.case.flags)
+    ran = (outcome for outcome in result.outcomes if outcome.status != NOT_RUN)
+    totals = Counter(flag for outcome in ran for flag in outcome.case.flags)
     failed = Counter(flag for outcome in result.failures for flag in outcome.case.flags)
     worst = sorted(failed, key=lambda flag: (-failed[flag] / totals[flag], -failed[flag], flag))
     rows = [(flag, f"{failed[flag]} of {totals[flag]}", FLAGS[flag]) for flag in worst[:6]]
@@ -132,6 +143,7 @@ def _data(result: Result) -> dict[str, Any]:
         "counts": {status: result.counts[status] for status in STATUSES},
         "diagnosis": result.diagnosis,
         "cure": result.mistake.cure if result.mistake else None,
+        "commonest_exception": next((o.reason for o in result.commonest_exception), None),
         "smallest_failure": _smallest(result),
         "cases": lambda: [
             {
@@ -140,6 +152,7 @@ def _data(result: Result) -> dict[str, Any]:
                 "status": outcome.status,
                 "reason": outcome.reason,
                 "expected_to_fail": outcome.case.id in result.expected_failures,
+                "explained": result.explains(outcome),
             }
             for outcome in result.outcomes
         ],
@@ -155,4 +168,6 @@ def _smallest(result: Result) -> dict[str, Any] | None:
 
 def failure_list(result: Result) -> str:
     """Every failing case, in the form that `expected_failures` reads."""
-    return "".join(f"{o.case.id}  # {o.status}\n" for o in result.outcomes if not o.ok)
+    failed = (o for o in result.outcomes if o.status not in (PASS, NOT_RUN))
+    note = f"# {len(result.not_run)} cases were not run\n" if result.not_run else ""
+    return note + "".join(f"{o.case.id}  # {o.status}\n" for o in failed)

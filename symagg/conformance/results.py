@@ -4,28 +4,40 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 from symagg.aggregation.mistakes import Mistake
-from symagg.conformance.answers import Answer
-from symagg.conformance.case import CONVENTIONS, Case, Convention, chosen, procedure_named
-from symagg.conformance.diagnosis import diagnose
+from symagg.conformance.case import (
+    CONVENTIONS,
+    FROM_RISKS,
+    PROCEDURES,
+    Case,
+    Convention,
+    chosen,
+    procedure_named,
+)
+from symagg.conformance.diagnosis import Diagnosis, diagnose
 from symagg.conformance.judging import (
+    NOT_RUN,
+    PASS,
+    RAISED,
     STATUSES,
     WRONG,
     Implementation,
-    NotRunError,
     Outcome,
     attempt,
 )
 from symagg.conformance.patterns import Patterns, matching
-from symagg.conformance.suite import suite
-from symagg.conformance.tolerances import Tier, tier_named
+from symagg.conformance.procedures.answer import Answer
+from symagg.conformance.suite import every_case, suite
+from symagg.conformance.tiers import Tier, tier_named
 from symagg.conformance.watchdog import Watchdog, read_timeout
 from symagg.display import Displayed
 from symagg.errors import SymaggError
+from symagg.exact.precision import cached_property
+
+_OPTIONS = ("tier", "only", "exclude", "expected_failures", "timeout", *CONVENTIONS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,32 +50,44 @@ class Plan:
     timeout: float | None
 
     @classmethod
-    def of(
+    def of(cls, procedure: str, **options: Any) -> Plan:
+        (plan,) = cls.several([procedure], **options)
+        return plan
+
+    @classmethod
+    def several(
         cls,
-        procedure: str,
+        procedures: Sequence[str] = (),
         *,
         tier: str = "default",
         only: Patterns = (),
+        exclude: Patterns = (),
         expected_failures: Patterns = (),
         timeout: float | None = 30,
-        **convention: Any,
-    ) -> Plan:
-        for name in convention:
-            chosen(
-                "an option", name, ("tier", "only", "expected_failures", "timeout", *CONVENTIONS)
-            )
+        **declarations: Any,
+    ) -> list[Plan]:
+        """The plans that have any case. By default all procedures, each with what it can take."""
+        for name in declarations:
+            chosen("an option", name, _OPTIONS)
         seconds = None if timeout is None else read_timeout(timeout)
-        procedure, level = procedure_named(procedure), tier_named(tier)
-        answers = suite(procedure, Convention.declared(procedure, **convention), tier == "strict")
-        cases = [answer.case for answer in answers]
-        whole = cls(
-            answers, level, matching(expected_failures, cases, "expected failures"), seconds
+        suites = {}
+        for name in map(procedure_named, procedures or PROCEDURES):
+            unfit = {} if procedures or name in FROM_RISKS else {"starts_from": None}
+            convention = Convention.declared(name, **declarations | unfit)
+            level = tier_named(tier, convention.dtype)
+            suites[name] = suite(name, convention, tier == "strict")
+        cases = [answer.case for answers in suites.values() for answer in answers]
+        known = matching(expected_failures, cases, "expected failures")
+        picked = matching(only, cases, "only") or frozenset(cases)
+        # It is no slip to exclude what another option has left out already.
+        dropped = matching(exclude, [c for name in suites for c in every_case(name)], "exclude")
+        kept = {(c.procedure, c.id) for c in picked} - {(c.procedure, c.id) for c in dropped}
+        if not kept:
+            raise SymaggError("exclude: no case is left to run")
+        parts = (
+            [a for a in answers if (name, a.case.id) in kept] for name, answers in suites.items()
         )
-        return whole.narrowed(matching(only, cases, "only"))
-
-    def narrowed(self, ids: frozenset[str]) -> Plan:
-        """The plan for these cases only, or for all if none is named."""
-        return replace(self, answers=[a for a in self.answers if not ids or a.case.id in ids])
+        return [cls(part, level, frozenset(c.id for c in known), seconds) for part in parts if part]
 
     def run(
         self, implementation: Implementation, progress: Callable[[int, int], None] | None = None
@@ -90,8 +114,8 @@ class Result(Displayed):
 
     @property
     def ok(self) -> bool:
-        """Whether every case passed, but for the expected failures, which all failed."""
-        return not self.failures and not self.unexpected_passes
+        """Whether every case ran and passed, but for the expected failures, which all failed."""
+        return not (self.failures or self.unexpected_passes or self.not_run)
 
     def __bool__(self) -> bool:
         return self.ok
@@ -105,18 +129,44 @@ class Result(Displayed):
     @cached_property
     def failures(self) -> tuple[Outcome, ...]:
         """The failures that were not expected: silently wrong ones first, and smallest first."""
-        failed = [o for o in self.outcomes if not o.ok and o.case.id not in self.expected_failures]
-        return tuple(sorted(failed, key=_rank))
+        failed = (o for o in self.outcomes if o.status not in (PASS, NOT_RUN))
+        return tuple(
+            sorted((o for o in failed if o.case.id not in self.expected_failures), key=_rank)
+        )
+
+    @cached_property
+    def not_run(self) -> tuple[Outcome, ...]:
+        """The cases left when the run gave up. Nothing is known of them."""
+        return tuple(outcome for outcome in self.outcomes if outcome.status == NOT_RUN)
+
+    @cached_property
+    def commonest_exception(self) -> tuple[Outcome, ...]:
+        """The failures that raised the commonest message, apart from its numbers."""
+        raised = [outcome for outcome in self.failures if outcome.status == RAISED]
+        commonest = [kind for kind, _ in Counter(o.kind for o in raised).most_common(1)]
+        return tuple(outcome for outcome in raised if outcome.kind in commonest)
 
     @cached_property
     def unexpected_passes(self) -> tuple[Outcome, ...]:
         return tuple(o for o in self.outcomes if o.ok and o.case.id in self.expected_failures)
 
     @cached_property
-    def mistake(self) -> Mistake | None:
-        """The catalogued mistake that explains the failures, with its description and cure."""
+    def _diagnosis(self) -> Diagnosis | None:
         known = self.expected_failures
         return diagnose([o for o in self.outcomes if o.ok or o.case.id not in known], self.tier)
+
+    @property
+    def mistake(self) -> Mistake | None:
+        """The catalogued mistake behind the failures, with its description and cure."""
+        return self._diagnosis.mistake if self._diagnosis else None
+
+    def explains(self, failure: Outcome) -> bool:
+        """Whether that mistake accounts for one failure. Others may have other causes."""
+        return bool(self._diagnosis and self._diagnosis.explains(failure))
+
+    @cached_property
+    def smallest_explained(self) -> Outcome | None:
+        return next(filter(self.explains, self.failures), None)
 
     @property
     def diagnosis(self) -> str | None:
@@ -125,25 +175,25 @@ class Result(Displayed):
 
 
 def _rank(failure: Outcome) -> tuple[int, ...]:
-    """A case that was not run shows nothing of a fault, and one of a single candidate little."""
+    """A case of a single candidate shows little of a fault."""
     case = failure.case
     size = case.n * case.count
     spelling = len(str(case.inputs())) if size < 100 else 0
-    not_run = isinstance(failure.error, NotRunError)
-    return failure.status != WRONG, not_run, case.count == 1, size, spelling
+    return case.count == 1, failure.status != WRONG, size, spelling
 
 
 def run(procedure: str, implementation: Implementation, **options: Any) -> Result:
     """Run `implementation(case)` on every case of a procedure's suite.
 
-    The options are `tier` ("strict", "default" or "loose"); `only` and `expected_failures`
-    (ids, wildcard patterns or flags, or the Path of a file of them); `timeout`, in seconds for each
-    case, or None; and the declared convention: `parameter="learning_rate"`, `loss="sum"`,
-    `prior=False`, `starts_from="risks"`, and `ties="first"` or `"shared"`.
+    The options are `tier` ("strict", "default" or "loose"); `only`, `exclude` and
+    `expected_failures` (ids, wildcard patterns or flags, or the Path of a file of them); `timeout`,
+    in seconds for each case, or None; and the declared convention: `dtype="float32"`,
+    `parameter="learning_rate"`, `loss="sum"`, `prior=False`, `starts_from="risks"`, and
+    `ties="first"` or `"shared"`.
     """
     return Plan.of(procedure, **options).run(implementation)
 
 
 def cases(procedure: str, **options: Any) -> list[Case]:
     """The cases that `run` gives an implementation, under the same options."""
-    return [answer.case.copy() for answer in Plan.of(procedure, **options).answers]
+    return [answer.given.copy() for answer in Plan.of(procedure, **options).answers]

@@ -1,4 +1,4 @@
-"""The cases from which each suite is expanded.
+"""The cases from which the suites under squared loss are expanded.
 
 A seed's name is the stem of its cases' ids, which users store. So a seed may be added, but never
 renamed or changed.
@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import mul
 
-from symagg.conformance.case import EXPONENTIAL, FROM_RISKS, PROCEDURES
+from symagg.conformance.case import EXPONENTIAL, FROM_RISKS, SQUARED
 
 Numbers = Sequence[float]
 
@@ -27,10 +27,10 @@ class Seed:
     temperature: float = 1.0
     prior: Numbers | None = None
     weights: Numbers | None = None
-    procedures: Sequence[str] = PROCEDURES
+    procedures: Sequence[str] = SQUARED
 
 
-def _noisy(seed: int, n: int, spreads: Numbers, step: float = 1 / 16) -> tuple[Numbers, list]:
+def noisy(seed: int, n: int, spreads: Numbers, step: float = 1 / 16) -> tuple[Numbers, list]:
     """A signal, and candidates that miss it by up to their spreads, rounded to a step."""
     # Python promises that this one method gives the same stream in every version.
     draw = random.Random(seed).random
@@ -152,14 +152,14 @@ SEEDS = (
         [(1, 1 / 16, 1), (1, -1 / 32, 1), (1 + 1 / 16, 0, 1)],
         1 / 64,
     ),
-    Seed("uneven", "random uneven", *_noisy(1, 6, (1, 200, 1, 20)), 8),
-    Seed("square", "random", *_noisy(2, 4, (2, 1, 3, 2)), 0.75),
-    Seed("wide", "random wide", *_noisy(3, 3, (3, 2, 4, 3, 2, 5, 3)), 2),
-    Seed("wide-exact-fit", "random wide zero-risk", *_noisy(4, 2, (4,) * 8), 4),
-    Seed("tall", "random", *_noisy(5, 12, (2, 1.5, 1, 3, 2)), 1.25),
-    Seed("sparse", "random boundary", *_noisy(6, 9, (4, 1, 6, 2, 8, 1, 3, 5)), 5),
-    Seed("hundredths", "random decimal", *_noisy(7, 10, (1.5, 1, 2), step=0.01), 0.7),
-    Seed("long", "random long", *_noisy(8, 300, (4, 3.75, 4.25)), 1.5),
+    Seed("uneven", "random uneven", *noisy(1, 6, (1, 200, 1, 20)), 8),
+    Seed("square", "random", *noisy(2, 4, (2, 1, 3, 2)), 0.75),
+    Seed("wide", "random wide", *noisy(3, 3, (3, 2, 4, 3, 2, 5, 3)), 2),
+    Seed("wide-exact-fit", "random wide zero-risk", *noisy(4, 2, (4,) * 8), 4),
+    Seed("tall", "random", *noisy(5, 12, (2, 1.5, 1, 3, 2)), 1.25),
+    Seed("sparse", "random boundary", *noisy(6, 9, (4, 1, 6, 2, 8, 1, 3, 5)), 5),
+    Seed("hundredths", "random decimal", *noisy(7, 10, (1.5, 1, 2), step=0.01), 0.7),
+    Seed("long", "random long", *noisy(8, 300, (4, 3.75, 4.25)), 1.5),
     Seed("weight-of-1e-3", "tiny-weight zero-risk", *_tiny_optimum(10), procedures=_FIT),
     Seed("weight-of-6e-5", "tiny-weight zero-risk", *_tiny_optimum(14), procedures=_FIT),
     Seed("weight-of-8e-6", "tiny-weight zero-risk", *_tiny_optimum(17), procedures=_FIT),
@@ -171,18 +171,18 @@ SEEDS = (
         [(-1, 1), (2.0**24, 1)],
         procedures=_FIT,
     ),
-    Seed("many", "random wide", *_noisy(9, 3, (3,) * 20), 2, procedures=FROM_RISKS),
-    Seed("thousands-of-rows", "random large", *_noisy(10, 2100, (2, 2.0625)), 64),
-    Seed("full-support", "random large", *_noisy(11, 120, (6,) * 12), 3),
+    Seed("many", "random wide", *noisy(9, 3, (3,) * 20), 2, procedures=FROM_RISKS),
+    Seed("thousands-of-rows", "random large", *noisy(10, 2100, (2, 2.0625)), 64),
+    Seed("full-support", "random large", *noisy(11, 120, (6,) * 12), 3),
     Seed("end-rows-decide", "large", *_decided_at_the_ends(4999), 2.0**-10, procedures=_BATCH),
-    Seed("two-dozen", "random large", *_noisy(13, 40, (5,) * 22 + (2, 5)), 4, procedures=_BATCH),
-    Seed("wide-48", "random wide large", *_noisy(14, 16, (6,) * 40 + (3,) * 8), 24),
-    Seed("support-of-dozens", "random large", *_noisy(15, 200, (8,) * 72), procedures=_FIT),
-    Seed("wide-130", "random wide large", *_noisy(17, 96, (8,) * 128 + (3, 3)), procedures=_FIT),
+    Seed("two-dozen", "random large", *noisy(13, 40, (5,) * 22 + (2, 5)), 4, procedures=_BATCH),
+    Seed("wide-48", "random wide large", *noisy(14, 16, (6,) * 40 + (3,) * 8), 24),
+    Seed("support-of-dozens", "random large", *noisy(15, 200, (8,) * 72), procedures=_FIT),
+    Seed("wide-130", "random wide large", *noisy(17, 96, (8,) * 128 + (3, 3)), procedures=_FIT),
     Seed(
         "hundreds-of-candidates",
         "random wide large",
-        *_noisy(12, 4, (12,) * 299 + (0.25,)),
+        *noisy(12, 4, (12,) * 299 + (0.25,)),
         16,
         procedures=(*FROM_RISKS, "online_weights", "aggregate_risk"),
     ),

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from symagg.conformance.case import EXPONENTIAL, Case, Convention, procedure_named
-from symagg.conformance.own_data import make_case
+from symagg.conformance.case import ARRAYS, EXPONENTIAL, Case, Convention, procedure_named
+from symagg.conformance.own_data import make_array_case, make_case
+from symagg.conformance.procedures import answer_to
 
 # Small integers make ties, duplicates and exact fits likely, and shrink to cases that read well.
 _VALUES = st.one_of(st.integers(-4, 4), st.integers(-1000, 1000).map(lambda k: k / 100))
@@ -45,7 +46,22 @@ def cases(
     """Cases of a procedure, rescaled or shifted at random, under a convention as in `run`."""
     procedure = procedure_named(procedure)
     declared = Convention.declared(procedure, **convention)
-    return _cases(procedure, declared, data(max_observations, max_candidates))
+    build = _array_cases if procedure in ARRAYS else _cases
+    return build(procedure, declared, data(max_observations, max_candidates))
+
+
+@st.composite
+def _array_cases(draw: st.DrawFn, procedure: str, convention: Convention, small: Any) -> Case:
+    table = draw(small)[0]
+    if procedure == "simplex_projection":
+        # Further out, a float cannot hold the weights at the size of the point.
+        offsets = st.sampled_from([0, 1e2, -1e3])
+        return make_array_case(procedure, table[0] / 4 + draw(offsets), convention.dtype)
+    table = table * draw(st.sampled_from([1, 1e-3, 100])) + draw(_OFFSETS)
+    if table.shape[1] > 1 and draw(st.booleans()):
+        table[0, draw(st.integers(0, table.shape[1] - 1))] = -np.inf
+    values = table if procedure == "stacking" else table[0]
+    return make_array_case(procedure, values, convention.dtype)
 
 
 @st.composite
@@ -61,4 +77,4 @@ def _cases(draw: st.DrawFn, procedure: str, convention: Convention, small: Any) 
     if procedure == "aggregate_risk":
         inputs["weights"] = draw(simplex_points(count))
     case = make_case(procedure, predictions * scale + offset, y * scale + offset, **inputs)
-    return replace(case, convention=convention)
+    return answer_to(replace(case, convention=convention)).given

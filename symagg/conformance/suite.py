@@ -9,45 +9,59 @@ from typing import Any
 
 import numpy as np
 
-from symagg.conformance.answers import Answer
-from symagg.conformance.case import Case, Convention
+from symagg.conformance import arrays
+from symagg.conformance.case import ARRAYS, Case, Convention
+from symagg.conformance.procedures import answer_to
+from symagg.conformance.procedures.answer import Answer
 from symagg.conformance.seeds import SEEDS, Seed
 
 SCALES = ("1e-9", "1e-6", "1e-3", "1e3", "1e6", "1e9")
 OFFSETS = {"1e4": 1e4, "minus-1e6": -1e6, "1e9": 1e9}
 
-# An id has the same data in every suite, so its exact risks are found once.
-_FIRST_ANSWERS: dict[str, Answer] = {}
-
 
 @lru_cache(maxsize=16)
 def suite(procedure: str, convention: Convention, extreme: bool) -> tuple[Answer, ...]:
     """A procedure's cases under a convention, each with its answer, which is found on first use."""
-    left_out = {
-        "prior": not convention.prior,
-        "risks-only": convention.starts_from != "risks",
-        "extreme": not extreme,
-    }
-    answers = (
-        _answer(_in_convention(case, convention))
-        for seed in SEEDS
-        if procedure in seed.procedures and not any(map(left_out.get, seed.flags.split()))
-        for case in _variants(_planted(seed, procedure))
-    )
-    return tuple(filter(_is_fair, answers))
+    left_out = {"prior": not convention.prior, "risks-only": convention.starts_from != "risks"}
+    wanted = (case for case in every_case(procedure) if not any(map(left_out.get, case.flags)))
+    cases = (_in_convention(case, convention) for case in wanted)
+    answers = (answer_to(case) for case in cases if _survives_rounding(case))
+    return tuple(a for a in answers if a.is_fair and (extreme or not a.is_extreme))
 
 
-def _answer(case: Case) -> Answer:
-    if case.id not in _FIRST_ANSWERS:
-        _FIRST_ANSWERS[case.id] = Answer.of(case)
-    first = _FIRST_ANSWERS[case.id]
-    return replace(first, case=replace(case, risks=first.case.risks))
+@lru_cache
+def every_case(procedure: str) -> tuple[Case, ...]:
+    """The cases of a procedure in doubles, before any option leaves some out."""
+    if procedure in ARRAYS:
+        return tuple(_array_cases(procedure))
+    seeds = (seed for seed in SEEDS if procedure in seed.procedures)
+    return tuple(case for seed in seeds for case in _variants(_planted(seed, procedure)))
 
 
-def _is_fair(answer: Answer) -> bool:
-    """False where an offset would make even the plain formula for a risk round its predictions."""
-    case = answer.case
-    return case.weights is None or "offset" not in case.flags or answer.mixes_without_rounding
+def _array_cases(procedure: str) -> Iterator[Case]:
+    for seed in (seed for seed in arrays.ARRAY_SEEDS if procedure in seed.procedures):
+        values, flags = np.array(seed.values, float), seed.flags.split()
+        others = () if "large" in flags else arrays.variants(values, procedure)
+        for name, flag, array in [("plain", flags[0], values), *others]:
+            given: dict[str, Any] = {ARRAYS[procedure]: array}
+            flagged = tuple(dict.fromkeys([*flags, flag]))
+            yield Case(procedure, f"{seed.name}/{name}", flags=flagged, **given)
+
+
+def _survives_rounding(case: Case) -> bool:
+    """Whether a case keeps its point in a narrower width: no two numbers merge, and all fit."""
+    if (dtype := case.convention.dtype) == "float64":
+        return True
+    numbers = np.concatenate([a.ravel() for name, a in case.arrays().items() if name != "prior"])
+    sizes = [*np.abs(numbers), case.temperature, case.learning_rate]
+    if case.y is not None:
+        squares = (case.predictions - case.y[:, None]) ** 2
+        sizes += [squares.sum(), *squares.mean(axis=0)]
+    limits, finite = np.finfo(dtype), [size for size in sizes if 0 < size < np.inf]
+    if min(finite) < float(limits.smallest_normal) or max(finite) > float(limits.max):
+        return False
+    distinct = np.unique(numbers)
+    return len(np.unique(distinct.astype(dtype))) == len(distinct)
 
 
 def _planted(seed: Seed, procedure: str) -> Case:

@@ -1,64 +1,88 @@
-"""Underflow and a solver that stalls, which show only on harsh cases and in no one fixed way."""
+"""Mistakes that show only on harsh cases, or in no one fixed way. Their symptoms name them."""
 
 from __future__ import annotations
 
-import math
-import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
-from symagg.conformance import tolerances
-from symagg.conformance.case import EXPONENTIAL, Case
-from symagg.conformance.judging import WRONG, Outcome, wrong_weights
-from symagg.conformance.tolerances import Tier
+from symagg.conformance.judging import INACCURATE, RAISED, WRONG, Outcome
+from symagg.conformance.procedures.least_squares import condition
+from symagg.conformance.tiers import Tier
 
-LOG_SMALLEST = math.log(sys.float_info.min)
+# The id of a mistake, and the test of whether it explains a failure.
+Finding = tuple[str, Callable[[Outcome], bool]]
+
+# This share of the wrong answers may have some other cause.
+_OTHER_FAULTS = 0.1
 
 
-def underflows(failures: list[Outcome], tier: Tier, needed: int) -> bool:
-    """Whether every failure is a lost weight whose plain exponential had left the doubles."""
-    if failures[0].case.procedure not in EXPONENTIAL:
+def hazard(outcomes: Sequence[Outcome], tier: Tier, needed: int) -> Finding | None:
+    """A loss of range or digits, if nearly every silently wrong answer shows one.
+
+    An exception is a symptom only if it is never raised on other cases. So a refusal of some kind
+    of input neither hides a hazard nor passes for one.
+    """
+    failures = {o: o.answer.hazards(tier) for o in outcomes if not o.ok}
+    refusals = {o.kind for o, names in failures.items() if o.status == RAISED and not names}
+    shows = partial(_shows, tier, refusals, len(failures) < len(outcomes))
+    shown = {o: [name for name in names if shows(name, o)] for o, names in failures.items()}
+    unexplained = [not names for outcome, names in shown.items() if outcome.status == WRONG]
+    if sum(unexplained) > _OTHER_FAULTS * len(unexplained):
+        return None
+    for name, _ in Counter(name for names in shown.values() for name in names).most_common(1):
+        if sum(name in names and o.status != INACCURATE for o, names in shown.items()) >= needed:
+            return name, partial(shows, name)
+    return None
+
+
+def _shows(tier: Tier, refusals: set[str], can_pass: bool, name: str, outcome: Outcome) -> bool:
+    if name not in outcome.answer.hazards(tier):
         return False
-    grave = [outcome for outcome in failures if outcome.status == WRONG or outcome.error]
-    return len(grave) >= needed and all(_shows_underflow(outcome, tier) for outcome in failures)
+    if outcome.output is not None:
+        return outcome.answer.shows(name, outcome.output, tier)
+    telling = can_pass or isinstance(outcome.error, ArithmeticError)
+    return outcome.status == RAISED and telling and outcome.kind not in refusals
 
 
-def _shows_underflow(outcome: Outcome, tier: Tier) -> bool:
-    answer = outcome.answer
-    # The lowest that each weight's plain term has been, up to each row.
-    lowest = np.minimum.accumulate(tolerances.log_prior(answer.case) - answer.scaled_losses)
-    exposed = (lowest < LOG_SMALLEST) & (answer.weights > tier.negligible)
-    if outcome.output is None:
-        return outcome.error is not None and bool(exposed.any())
-    wrong = wrong_weights(answer, outcome.output.values, tier)
-    row = int(wrong.any(axis=1).argmax())
-    if not (wrong.any() and exposed[row].any()):
-        return False
-    weights = outcome.output.values[row]
-    lost = ~(weights[exposed[row]] > 0)
-    subnormal = lowest[row][exposed[row]] > math.log(math.ulp(0)) - 1
-    reset = any(np.allclose(weights, start) for start in (answer.case.prior, 1 / len(weights)))
-    return bool(lost.any() or subnormal.any() or reset)
-
-
-def stalls(failures: list[Outcome], needed: int) -> bool:
-    """Whether most wrong fits are equal weights to the last bit, on well-posed problems too."""
-    wrong = [o for o in failures if o.status == WRONG and o.case.procedure == "least_squares"]
+def stall(failures: Sequence[Outcome], needed: int) -> Finding | None:
+    """Most wrong fits are equal weights to the last bit, on well-posed problems too."""
+    answered = [o for o in failures if o.output and o.case.procedure == "least_squares"]
+    wrong = [outcome for outcome in answered if outcome.status == WRONG]
     stalled = list(filter(_is_uniform, wrong))
     # Equal weights are also what code falls back on when a matrix is singular.
-    well_posed = [o for o in stalled if condition(o.case) < 100]
+    well_posed = [o for o in stalled if condition(o.answer.case) < 100]
     # A fixed ridge swamps the smallest data too, but only those, and bends other fits a little.
     variants = {outcome.case.id.partition("/")[2] for outcome in well_posed}
-    telling = len(variants) > 1 or all(map(_is_uniform, failures))
-    return telling and 2 * len(stalled) > len(wrong) and len(well_posed) >= needed
+    swamped = 1 if failures[0].case.convention.dtype == "float64" else 3
+    telling = len(variants) > swamped or all(map(_is_uniform, answered))
+    found = telling and 2 * len(stalled) > len(wrong) and len(well_posed) >= needed
+    return ("start-point", _is_uniform) if found else None
 
 
 def _is_uniform(outcome: Outcome) -> bool:
-    return bool(outcome.output and np.abs(outcome.values * outcome.case.count - 1).max() < 1e-14)
+    last_bits = 45 * float(np.finfo(outcome.case.convention.dtype).eps)
+    errors = np.abs(outcome.values * outcome.case.count - 1)
+    return bool(outcome.output and errors.max() < last_bits)
 
 
-def condition(case: Case) -> float:
-    """The worse of the condition numbers of the predictions and of the residuals."""
-    if case.count > case.n:
-        return math.inf
-    return max(np.linalg.cond(case.predictions - y) for y in (0, case.y[:, None]))
+def single_precision(failures: Sequence[Outcome], tier: Tier, needed: int) -> Finding | None:
+    """Every answer is made of float32 values, and many are wrong only in their later digits."""
+    answered = [outcome for outcome in failures if outcome.output]
+    if tier.dtype == "float32" or not all(_holds(o.values, 24) for o in answered):
+        return None
+    close = sum(map(_is_single, answered))
+    return ("single-precision", _is_single) if close >= max(needed, len(answered) / 3) else None
+
+
+def _is_single(outcome: Outcome) -> bool:
+    # A number as short as 3/4 says nothing of the width that it was worked out in.
+    values = outcome.values
+    return outcome.status == INACCURATE and _holds(values, 24) and not _holds(values, 16)
+
+
+def _holds(values: np.ndarray, bits: int) -> bool:
+    """Whether so many significant bits hold every finite value."""
+    return not (np.frexp(values[np.isfinite(values)])[0] * 2**bits % 1).any()

@@ -34,7 +34,7 @@ class Watchdog:
     def __call__(self, case: Case) -> Any:
         __tracebackhide__ = True
         if self._hangs >= MAX_HANGS:
-            raise NotRunError(f"not run, after {self._hangs} cases with no answer in time")
+            raise NotRunError(f"{self._hangs} cases got no answer in time")
         if self._seconds is None or not _alarm_is_free():
             return self._implementation(case)
         previous = signal.signal(signal.SIGALRM, _ring)

@@ -1,11 +1,14 @@
-"""Implementations in floats: right ones written in many ways, and wrong ones."""
+"""Implementations in floats: right ones written in many ways, and wrong ones.
+
+Those in NumPy compute in the width of the case that they are given.
+"""
 
 import math
 from itertools import combinations
 
 import numpy as np
 from scipy.optimize import minimize, nnls
-from scipy.special import logsumexp, softmax
+from scipy.special import log_softmax, logsumexp, softmax
 
 
 def errors(case):
@@ -18,7 +21,7 @@ def risks(case):
 
 def before(case):
     """The summed loss before each observation."""
-    return np.vstack([np.zeros(case.count), np.cumsum(errors(case) ** 2, axis=0)[:-1]])
+    return np.vstack([0 * case.prior, np.cumsum(errors(case) ** 2, axis=0)[:-1]])
 
 
 def gibbs(losses, temperature, prior):
@@ -59,12 +62,77 @@ def aggregate_risk(case):
     return np.mean((errors(case) @ case.weights) ** 2)
 
 
+def shifted(case):
+    return case.logits - case.logits.max()
+
+
+def log_sum(case):
+    if np.isneginf(case.logits).all():
+        return -np.inf
+    return case.logits.max() + np.log(np.exp(shifted(case)).sum())
+
+
+def by_sorting(point):
+    ordered = np.sort(point)[::-1]
+    thresholds = (np.cumsum(ordered) - 1) / np.arange(1, len(point) + 1, dtype=point.dtype)
+    return np.maximum(point - thresholds[ordered > thresholds][-1], 0)
+
+
+def densities(case):
+    logs = case.log_likelihoods
+    return np.exp(logs - logs.max(axis=1, keepdims=True))
+
+
+def by_newton(table):
+    """Each step is least squares on the simplex, and is halved until the score does not fall."""
+    weights = normalised(np.ones_like(table[0]))
+    for _ in range(40):
+        ratios = table / (table @ weights)[:, None]
+        step = by_penalty(ratios - 2).astype(table.dtype) - weights
+        while np.abs(step).max() > 1e-15 and not (
+            (gains := ratios @ step).min() > -0.9 and np.log1p(gains).sum() >= 0
+        ):
+            step /= 2
+        weights = normalised(weights + step)
+        if np.abs(step).max() < 1e-9:
+            break
+    return weights
+
+
+def by_em(table, steps=20_000):
+    weights = normalised(np.ones_like(table[0]))
+    for _ in range(steps):
+        slopes = (table / (table @ weights)[:, None]).mean(axis=0)
+        if not slopes.max() > 1 + max(5e-7, 200 * np.finfo(table.dtype).eps):
+            break
+        weights = normalised(weights * slopes)
+    return weights
+
+
+def stacked_by_slsqp(table, **options):
+    count = table.shape[1]
+    return minimize(
+        lambda w: -np.log(table @ w).mean(),
+        np.full(count, 1 / count),
+        jac=lambda w: -(table / (table @ w)[:, None]).mean(axis=0),
+        method="SLSQP",
+        bounds=[(1e-12, 1)] * count,
+        constraints={"type": "eq", "fun": lambda w: w.sum() - 1, "jac": np.ones_like},
+        options=options,
+    ).x
+
+
 CAREFUL = {
     "exponential_weights": exponential,
     "online_weights": online,
     "selection": lambda case: int(risks(case).argmin()),
     "least_squares": least_squares,
     "aggregate_risk": aggregate_risk,
+    "softmax": lambda case: normalised(np.exp(shifted(case))),
+    "log_softmax": lambda case: shifted(case) - np.log(np.exp(shifted(case)).sum()),
+    "logsumexp": log_sum,
+    "simplex_projection": lambda case: by_sorting(case.point - case.point.max()),
+    "stacking": lambda case: by_newton(densities(case)),
 }
 
 
@@ -149,6 +217,30 @@ def logits(case):
     return np.log(case.prior) - risks(case) / case.temperature
 
 
+def in_one_pass(case):
+    """The largest logit and the shifted sum, as attention kernels stream them."""
+    largest, total = -np.inf, 0
+    for x in case.logits[np.isfinite(case.logits)]:
+        top = max(largest, x)
+        largest, total = top, total * np.exp(largest - top) + np.exp(x - top)
+    return largest, total
+
+
+def by_michelot(point):
+    kept = point
+    while (kept <= (threshold := (kept.sum() - 1) / len(kept))).any():
+        kept = kept[kept > threshold]
+    return np.maximum(point - threshold, 0)
+
+
+def by_bisection(point, steps=40):
+    low, high = point.max() - 1, point.max()
+    for _ in range(steps):
+        middle = (low + high) / 2
+        low, high = (middle, high) if np.maximum(point - middle, 0).sum() > 1 else (low, middle)
+    return np.maximum(point - low, 0)
+
+
 RIGHT = {
     "exponential_weights": {
         "softmax": lambda c: softmax(logits(c)),
@@ -184,6 +276,31 @@ RIGHT = {
         "gram": lambda c: c.weights @ (errors(c).T @ errors(c) / c.n) @ c.weights,
         "decomposition": by_decomposition,
         "average": lambda c: np.mean((np.average(c.predictions, 1, c.weights) - c.y) ** 2),
+    },
+    "softmax": {
+        "scipy": lambda c: softmax(c.logits),
+        "through-logs": lambda c: np.exp(log_softmax(c.logits)),
+        "base-two": lambda c: normalised(np.exp2(shifted(c) * math.log2(math.e))),
+        "one-pass": lambda c: np.exp(shifted(c)) * (1 / in_one_pass(c)[1]),
+    },
+    "log_softmax": {
+        "scipy": lambda c: log_softmax(c.logits),
+        "logaddexp": lambda c: shifted(c) - np.logaddexp.reduce(shifted(c)),
+        "one-pass": lambda c: shifted(c) - np.log(in_one_pass(c)[1]),
+    },
+    "logsumexp": {
+        "scipy": lambda c: logsumexp(c.logits),
+        "logaddexp": lambda c: np.logaddexp.reduce(c.logits),
+        "one-pass": lambda c: in_one_pass(c)[0] + np.log(in_one_pass(c)[1]),
+    },
+    "simplex_projection": {
+        "sorting": lambda c: by_sorting(c.point),
+        "michelot": lambda c: by_michelot(c.point),
+        "bisection": lambda c: by_bisection(c.point),
+    },
+    "stacking": {
+        "slsqp": lambda c: stacked_by_slsqp(densities(c), ftol=1e-14, maxiter=1000),
+        "em": lambda c: by_em(densities(c)),
     },
 }
 
@@ -225,11 +342,12 @@ def weighing_mistakes(losses, other):
         ("underflow", lambda c: np.nan_to_num(normalised(terms(c)), nan=1 / c.count)),
         ("thresholded", lambda c: normalised(cut(right(c), 1e-4))),
         ("thresholded", lambda c: cut(right(c), 1e-15)),
-        (None, lambda c: gibbs(losses(c), 2 * c.temperature, c.prior)),
+        ("half-squared-loss", lambda c: gibbs(losses(c) / 2, c.temperature, c.prior)),
+        (None, lambda c: gibbs(losses(c), 3 * c.temperature, c.prior)),
         (None, lambda c: gibbs(losses(c), c.temperature + 1e-12, c.prior)),
-        (None, lambda c: gibbs(np.sqrt(losses(c)), c.temperature, c.prior)),
+        ("root-mean-square", lambda c: gibbs(np.sqrt(losses(c)), c.temperature, c.prior)),
         (None, lambda c: gibbs(losses(c), c.temperature, c.prior**2)),
-        (None, lambda c: right(c).astype(np.float32)),
+        ("single-precision", lambda c: right(c).astype(np.float32)),
         (None, lambda c: right(c).round(12)),
         (None, lambda c: normalised(np.maximum(right(c), 1e-30))),
         (None, lambda c: right(c) / (1 + 1e-8)),
@@ -291,6 +409,12 @@ def means_before(case):
     return before(case) / np.maximum(np.arange(case.n), 1)[:, None]
 
 
+def unshifted_in_plain_python(case):
+    terms = [math.exp(x) for x in case.logits.tolist()]
+    total = sum(terms)
+    return [term / total for term in terms]
+
+
 # Each has the name that it must be given: None for a bug that is not in the catalogue.
 WRONG = {
     "exponential_weights": [
@@ -312,7 +436,8 @@ WRONG = {
             "thresholded",
             lambda c: step_by_step(c, lambda w, l: normalised(cut(gibbs(l, 1, w), 1e-6))),
         ),
-        (None, lambda c: gibbs(np.cumsum(errors(c) ** 2, axis=0), c.temperature, c.prior)),
+        ("root-mean-square", lambda c: gibbs(means_before(c) ** 0.5, c.temperature, c.prior)),
+        ("look-ahead", lambda c: gibbs(np.cumsum(errors(c) ** 2, axis=0), c.temperature, c.prior)),
         (None, lambda c: step_by_step(c, lambda w, l: gibbs(l, 1, c.prior))),
         (None, lambda c: step_by_step(c, lambda w, l: gibbs(l, 1, np.maximum(w, 1e-300)))),
         (None, lambda c: (online(c)[0], c.predictions @ online(c)[0][-1])),
@@ -320,6 +445,8 @@ WRONG = {
     "selection": [
         ("reversed-sign", lambda c: risks(c).argmax()),
         ("swapped-weights", lambda c: c.count - 1 - risks(c).argmin()),
+        ("one-based-index", lambda c: risks(c).argmin() + 1),
+        (None, lambda c: (risks(c).argmin() + 1) % c.count),
         (None, lambda c: np.abs(errors(c)).mean(axis=0).argmin()),
         (None, lambda c: risks(c).astype(np.float32).argmin()),
         (None, lambda c: risks(c).round(12).argmin()),
@@ -354,7 +481,7 @@ WRONG = {
         (None, lambda c: by_penalty(scaled_errors(c)[:2048])),
         (None, lambda c: normalised(least_squares(c).round(4))),
         (None, lambda c: normalised(least_squares(c) + 1e-5)),
-        (None, lambda c: least_squares(c).astype(np.float32)),
+        ("single-precision", lambda c: least_squares(c).astype(np.float32)),
         (None, among_the_ten_best),
         (None, among_the_first(128)),
         (None, with_support_of_at_most(50)),
@@ -365,12 +492,69 @@ WRONG = {
         ("average-risk", lambda c: c.weights @ risks(c)),
         ("summed-loss", lambda c: c.n * aggregate_risk(c)),
         ("swapped-weights", lambda c: np.mean((errors(c) @ c.weights[::-1]) ** 2)),
-        (None, lambda c: aggregate_risk(c) ** 0.5),
+        ("root-mean-square", lambda c: aggregate_risk(c) ** 0.5),
+        ("half-squared-loss", lambda c: aggregate_risk(c) / 2),
         (None, lambda c: np.mean((errors(c) @ cut(c.weights, 1e-8)) ** 2)),
         (None, lambda c: c.weights**2 @ risks(c)),
         (None, lambda c: aggregate_risk(c) + 1e-15),
-        (None, lambda c: np.float32(aggregate_risk(c))),
+        ("single-precision", lambda c: np.float32(aggregate_risk(c))),
         (None, lambda c: np.var(errors(c) @ c.weights)),
         (None, lambda c: np.mean((f := c.predictions @ c.weights) ** 2 - 2 * f * c.y + c.y**2)),
+    ],
+    "softmax": [
+        ("no-max-shift", lambda c: normalised(np.exp(c.logits))),
+        ("no-max-shift", lambda c: normalised(np.exp(c.logits - min(c.logits.max(), 0)))),
+        ("no-max-shift", lambda c: normalised(np.exp(c.logits - max(c.logits.max(), 0)))),
+        ("no-max-shift", lambda c: np.nan_to_num(normalised(np.exp(c.logits)), nan=1 / c.count)),
+        ("no-max-shift", unshifted_in_plain_python),
+        ("rounded-normalizer", lambda c: by_logsumexp(c.logits)),
+        ("unnormalized", lambda c: np.exp(shifted(c))),
+        ("thresholded", lambda c: cut(softmax(c.logits), 1e-12)),
+        (None, lambda c: normalised(np.exp(c.logits - c.logits.mean()))),
+        (None, lambda c: normalised(np.exp(shifted(c).clip(-30)))),
+        (None, lambda c: softmax(c.logits) * (c.logits / c.logits)),
+        (None, lambda c: softmax(np.nan_to_num(c.logits, neginf=-1e4))),
+        (None, lambda c: softmax(-c.logits)),
+    ],
+    "log_softmax": [
+        ("no-max-shift", lambda c: c.logits - np.log(np.exp(c.logits).sum())),
+        ("no-max-shift", lambda c: np.log(normalised(np.exp(c.logits)))),
+        ("underflow", lambda c: np.log(softmax(c.logits))),
+        ("rounded-normalizer", lambda c: c.logits - logsumexp(c.logits)),
+        (None, lambda c: np.log(softmax(c.logits) + 1e-12)),
+        (None, lambda c: np.nan_to_num(log_softmax(c.logits))),
+        (None, shifted),
+    ],
+    "logsumexp": [
+        ("no-max-shift", lambda c: np.log(np.exp(c.logits).sum())),
+        ("no-max-shift", lambda c: math.log(sum(map(math.exp, c.logits)))),
+        (
+            "no-max-shift",
+            lambda c: (m := min(c.logits.max(), 0)) + np.log(np.exp(c.logits - m).sum()),
+        ),
+        (None, lambda c: np.log(np.exp(shifted(c)).sum())),
+        (None, lambda c: c.logits.max()),
+        (None, lambda c: logsumexp(c.logits) - np.log(c.count)),
+        (None, lambda c: logsumexp(c.logits[:1024])),
+    ],
+    "simplex_projection": [
+        ("clipped-unconstrained", lambda c: normalised(c.point.clip(0))),
+        ("clipped-unconstrained", lambda c: (c.point - c.point.mean() + 1 / c.count).clip(0)),
+        ("swapped-weights", lambda c: by_sorting(c.point)[::-1]),
+        ("thresholded", lambda c: cut(by_sorting(c.point), 1e-3)),
+        (None, lambda c: np.sort(by_sorting(c.point))[::-1]),
+        (None, lambda c: by_bisection(c.point, 10)),
+        (None, lambda c: c.point.clip(0) if c.point.clip(0).sum() <= 1 else by_sorting(c.point)),
+        (None, lambda c: softmax(c.point)),
+    ],
+    "stacking": [
+        ("no-max-shift", lambda c: stacked_by_slsqp(np.exp(c.log_likelihoods), ftol=1e-14)),
+        ("no-max-shift", lambda c: by_em(np.exp(c.log_likelihoods - c.log_likelihoods.max()))),
+        ("model-averaging", lambda c: softmax(c.log_likelihoods.sum(axis=0))),
+        ("swapped-weights", lambda c: by_newton(densities(c))[::-1]),
+        (None, lambda c: by_em(densities(c), 10)),
+        (None, lambda c: normalised(densities(c)).mean(axis=0)),
+        (None, lambda c: normalised(cut(by_newton(densities(c)), 1e-3))),
+        (None, lambda c: by_newton(densities(c)[:4096])),
     ],
 }

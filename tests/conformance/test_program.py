@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from symagg import conformance
+from symagg.conformance.case import SQUARED
 from tests.cli.running import symagg
 from tests.conftest import ROOT
 
@@ -44,7 +45,8 @@ def adapter(request):
 
 @pytest.mark.parametrize("procedure", conformance.PROCEDURES)
 def test_the_example_adapters_pass(adapter, procedure):
-    done = symagg("test", procedure, "--only=*/offset-1e9", "--only=wide-48", "--", *adapter)
+    harsh = "wide-48" if procedure in SQUARED else "*/plain"
+    done = symagg("test", procedure, "--only=*/offset-1e9", "--only", harsh, "--", *adapter)
     assert done.status == 0 and "passed" in done.out, done.out
 
 
@@ -91,8 +93,41 @@ def test_a_program_that_never_answers_is_given_up():
     done = symagg("test", "selection", "--format=json", "--", sys.executable, "-S", "-c", "1/0")
     assert done.status == 1 and done.json["counts"]["pass"] == 0
     assert "ZeroDivisionError" in done.json["cases"][0]["reason"]
-    assert done.json["cases"][-1]["reason"].startswith("not run")
+    assert done.json["counts"]["raised"] == 3
+    assert {case["status"] for case in done.json["cases"][3:]} == {"not run"}
     assert done.json["smallest_failure"]["id"] in [case["id"] for case in done.json["cases"][:3]]
+
+
+def test_a_case_that_never_ran_is_no_failure_expected_or_otherwise(tmp_path):
+    def given_up(*options):
+        broken = [sys.executable, "-S", "-c", "1/0"]
+        return symagg("test", "selection", "--only=probe/*", *options, "--", *broken)
+
+    listed = given_up("--format=failures").out.splitlines()
+    assert len(listed) == 4 and listed[0] == "# 11 cases were not run"
+    (suite,) = ElementTree.fromstring(given_up("--format=junit").out)
+    assert (suite.get("errors"), suite.get("skipped")) == ("3", "11")
+    (tmp_path / "all.txt").write_text("*")
+    done = given_up("--expected-failures", tmp_path / "all.txt")
+    assert done.status == 1 and "3 raised, 11 not run" in done.out
+
+
+def test_junit_holds_the_diagnosis_once():
+    worst = "reply['index'] = case['risks'].index(max(case['risks']))"
+    done = run_selector("--only=sparse", "--format=junit", before=worst)
+    assert done.out.count("<failure") > 10 and done.out.count("Diagnosis: reversed-sign") == 1
+
+
+@pytest.mark.parametrize(
+    ("masked", "outcome"),
+    [("'-Inf'", "passed"), ("-1e999", "passed"), ("None", '"-Infinity"'), ("-1e308", "FAILED")],
+)
+def test_minus_infinity_in_a_reply(masked, outcome):
+    script = f"import json; input(); print(json.dumps({{'log_weights': [{masked}, 0, {masked}]}}))"
+    options = ["--only=one-unmasked/p*", "--exclude=permutation", "--dtype=float32"]
+    assert (
+        outcome in symagg("test", "log_softmax", *options, "--", sys.executable, "-c", script).out
+    )
 
 
 def test_the_list_of_failures_reads_back_as_expected_failures(tmp_path):
@@ -116,7 +151,7 @@ def test_junit(tmp_path):
     ("arguments", "message"),
     [
         (["selection", "--", "no-such-program"], "cannot run it"),
-        (["stacking", "--", sys.executable], "the procedure must be one of"),
+        (["boosting", "--", sys.executable], "the procedure must be one of"),
         (["selection", "--timeout=0", "--", sys.executable], "the timeout must be"),
         (["selection", "--expected-failures=absent.txt", "--", sys.executable], "cannot read it"),
     ],

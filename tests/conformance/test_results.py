@@ -2,28 +2,40 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import nnls
 from scipy.special import softmax
 
 from symagg import SymaggError, conformance
+from symagg.conformance.case import SQUARED
 from tests.conformance import implementations as floats
 from tests.conformance.implementations import CAREFUL, RIGHT, WRONG
 
 # Part of each suite, to be quick. Less evidence makes a fault easier to miss or to misname.
 PART = ["*/plain", "*/permuted", "*/scale-1e-9", "*/scale-1e3", "*/offset-1e9"]
+WIDTHS = ("float64", "float32")
 
 
+def part(procedure, dtype="float64"):
+    if procedure not in SQUARED:
+        return ["*/plain", "*/offset-1e2", "*/offset-1e3", "*/offset-minus-1e[36]", "*/permuted"]
+    return PART if dtype == "float64" else ["*/plain", "*/offset-1e4"]
+
+
+@pytest.mark.parametrize("dtype", WIDTHS)
 @pytest.mark.parametrize("procedure", conformance.PROCEDURES)
-def test_careful_code_passes_everything(procedure):
+def test_careful_code_passes_everything(procedure, dtype):
     # The strict tier has every case of the default one, and asks more of each.
-    result = conformance.run(procedure, CAREFUL[procedure], tier="strict")
-    assert len(conformance.cases(procedure)) >= 500
+    result = conformance.run(procedure, CAREFUL[procedure], tier="strict", dtype=dtype)
     assert result.ok and result.diagnosis is None
-    assert len({outcome.case.id for outcome in result.outcomes}) == result.counts["pass"] >= 500
+    assert len({outcome.case.id for outcome in result.outcomes}) == result.counts["pass"] >= 200
+    assert {a.dtype.name for o in result.outcomes for a in o.case.arrays().values()} == {dtype}
 
 
+@pytest.mark.parametrize("dtype", WIDTHS)
 @pytest.mark.parametrize(("procedure", "name"), [(p, name) for p in RIGHT for name in RIGHT[p]])
-def test_other_right_ways_pass(procedure, name):
-    result = conformance.run(procedure, RIGHT[procedure][name], only=[*PART, "constant-row"])
+def test_other_right_ways_pass(procedure, name, dtype):
+    only = part(procedure, dtype) + ["constant-row"] * (procedure in SQUARED)
+    result = conformance.run(procedure, RIGHT[procedure][name], only=only, dtype=dtype)
     assert result.ok, result
 
 
@@ -31,9 +43,82 @@ def test_other_right_ways_pass(procedure, name):
     ("procedure", "name", "implementation"), [(p, *bug) for p in WRONG for bug in WRONG[p]]
 )
 def test_a_bug_is_caught_and_only_truly_named(procedure, name, implementation):
-    result = conformance.run(procedure, implementation, only=PART)
+    result = conformance.run(procedure, implementation, only=part(procedure))
     assert not result.ok
     assert result.diagnosis == name
+    assert (result.smallest_explained is None) == (name is None)
+
+
+@pytest.mark.parametrize("procedure", conformance.PROCEDURES)
+def test_a_mistake_is_named_in_single_precision(procedure):
+    name, implementation = WRONG[procedure][0]
+    only = part(procedure, "float32")
+    result = conformance.run(procedure, implementation, only=only, dtype=np.float32)
+    assert result.diagnosis == name and "in float32" in str(result)
+
+
+def test_single_precision_has_its_own_range():
+    def shifts_past_700(case):
+        return floats.normalised(
+            np.exp(case.logits - (top := case.logits.max()) * (abs(top) > 700))
+        )
+
+    assert conformance.run("softmax", shifts_past_700, only="*/offset-1e2").ok
+    assert not conformance.run("softmax", shifts_past_700, only="*/offset-1e2", dtype="float32").ok
+
+
+def test_a_diagnosis_stands_once_under_a_failure_that_it_explains():
+    def fit(case):
+        return floats.normalised(nnls(case.predictions, case.y)[0])
+
+    result = conformance.run("least_squares", fit, only=["one-observation", "interior", "probe"])
+    smallest, explained = result.failures[0], result.smallest_explained
+    assert "NaN" in smallest.reason and not result.explains(smallest)
+    assert explained.values[0] == pytest.approx(fit(explained.case))
+    before, after = str(result).split("Diagnosis: nnls-normalized")
+    assert before.index(smallest.case.id) < before.index(explained.case.id)
+    assert "np.array" not in after
+
+
+@pytest.mark.parametrize("refusal", [lambda: 1 / 0, lambda: None, lambda: [0.0]])
+@pytest.mark.parametrize(
+    ("procedure", "name"),
+    [
+        ("exponential_weights", "underflow"),
+        ("exponential_weights", "reversed-sign"),
+        ("least_squares", "start-point"),
+        ("softmax", "no-max-shift"),
+    ],
+)
+def test_refusing_one_candidate_does_not_hide_a_diagnosis(procedure, name, refusal):
+    wrong = dict(reversed(WRONG[procedure]))[name]
+    options = {"only": part(procedure), "exclude": "large"}
+    result = conformance.run(procedure, lambda c: wrong(c) if c.count > 1 else refusal(), **options)
+    assert result.diagnosis == name
+    assert not any(result.explains(o) for o in result.failures if o.case.count == 1)
+
+
+def test_a_refusal_is_no_symptom_and_its_message_is_shown():
+    def refuses(case):
+        if case.count == 2:
+            raise ValueError(f"too few candidates for {case.n} rows")
+        return floats.exponential(case) if case.count > 1 else 1 / 0
+
+    result = conformance.run("exponential_weights", refuses, only=PART)
+    pairs = sum(outcome.case.count == 2 for outcome in result.outcomes)
+    assert result.diagnosis is None
+    assert f"commonest exception, on {pairs} cases: ValueError: too few" in str(result)
+
+
+def test_exclude():
+    def ids(**options):
+        return {case.id for case in conformance.cases("softmax", **options)}
+
+    assert (
+        ids(exclude=["masked", "*/scale-*"]) == ids() - ids(only=["masked", "*/scale-*"]) != set()
+    )
+    assert ids(only="probe/p*", exclude="permutation") == {"probe/plain"}
+    assert ids(exclude="extreme") == ids()
 
 
 def test_a_fault_in_the_prior_does_not_hide_another():
@@ -182,7 +267,10 @@ def test_the_report_holds_code_that_reproduces_the_smallest_failure():
 @pytest.mark.parametrize(
     ("procedure", "options", "message"),
     [
-        ("stacking", {}, "the procedure must be one of"),
+        ("boosting", {}, "the procedure must be one of"),
+        ("softmax", {"dtype": "float16"}, "dtype must be one of float64, float32"),
+        ("softmax", {"exclude": "nothing"}, "exclude: no case in this suite"),
+        ("softmax", {"exclude": "*"}, "no case is left"),
         ("selection", {"tier": "hard"}, "tier must be one of"),
         ("selection", {"loss": "total"}, "loss must be one of"),
         ("selection", {"priors": False}, "an option must be one of tier"),

@@ -5,6 +5,7 @@ import math
 import os
 import subprocess
 import sys
+from collections import Counter
 from fractions import Fraction
 from functools import cache
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ import mpmath
 import numpy as np
 import pytest
 
+from symagg.conformance import PROCEDURES
 from tests.cli.running import symagg
 from tests.conformance.implementations import CAREFUL
 
@@ -133,6 +135,65 @@ def test_aggregate_risk(document):
         risk = dot(misses, misses) / len(misses)
         assert Fraction(case["expected"]["risk"]["exact"]) == risk
         assert_rounds_to(real(risk), case["expected"]["risk"])
+
+
+def test_logits(document):
+    exponentials = {}
+    for procedure in ("softmax", "log_softmax", "logsumexp"):
+        for case in cases(document, procedure):
+            logits = [float(x) for x in case["input"]["logits"]]
+            (expected,) = case["expected"].values()
+            if (top := max(logits)) == -math.inf:
+                assert expected["decimal"] == "-Infinity"
+                continue
+            gaps = [None if x == -math.inf else Fraction(x) - Fraction(top) for x in logits]
+            if case["id"] not in exponentials:
+                exponentials[case["id"]] = [0 if g is None else exponential(g) for g in gaps]
+            terms = exponentials[case["id"]]
+            log_sum = mpmath.log1p(sum(sorted(terms)[:-1]))
+            if procedure == "logsumexp":
+                assert_rounds_to(top + log_sum, expected)
+                continue
+            for gap, term, number in list(zip(gaps, terms, expected, strict=True))[:50]:
+                if procedure == "softmax":
+                    assert_rounds_to(term / mpmath.exp(log_sum), number)
+                elif gap is None:
+                    assert number["decimal"] == "-Infinity"
+                else:
+                    assert_rounds_to(real(gap) - log_sum, number)
+
+
+def test_a_projection_is_optimal(document):
+    for case in cases(document, "simplex_projection"):
+        weights = [Fraction(weight["exact"]) for weight in case["expected"]["weights"]]
+        drops = [Fraction(x) - w for x, w in zip(case["input"]["point"], weights, strict=True)]
+        assert sum(weights) == 1 and min(weights) >= 0
+        assert dot(weights, drops) == max(drops)
+
+
+def test_stacking_is_optimal(document):
+    """No candidate's mean density ratio is above 1, which holds at an optimum and nowhere else."""
+    for case in cases(document, "stacking"):
+        weights = [mpmath.mpf(weight["decimal"]) for weight in case["expected"]["weights"]]
+        rows = Counter(tuple(map(float, row)) for row in case["input"]["log_likelihoods"])
+        slopes = 0
+        for row, times in rows.items():
+            gaps = [None if x == -math.inf else Fraction(x) - Fraction(max(row)) for x in row]
+            densities = np.array([0 if gap is None else exponential(gap) for gap in gaps])
+            slopes = slopes + densities * times / dot(densities, weights)
+        assert abs(sum(weights) - 1) < 1e-19 and min(weights) >= 0
+        assert max(slopes) / rows.total() < 1 + mpmath.mpf("1e-18")
+
+
+def test_single_precision_vectors_hold_only_such_floats():
+    done = symagg("vectors", "--dtype=float32", "--only=probe", "--exclude=offset")
+    for suite in done.json["suites"]:
+        assert suite["convention"]["dtype"] == "float32"
+        for case in suite["cases"]:
+            inputs = [np.array(value, float) for value in case["input"].values()]
+            assert "offset" not in case["flags"]
+            assert all((value == value.astype(np.float32)).all() for value in inputs)
+    assert len(done.json["suites"]) == len(PROCEDURES)
 
 
 def test_the_tolerances_judge_online_weights_without_symagg(document):
