@@ -9,6 +9,7 @@ from symagg.documents.readers.definitions import DEFINERS
 from symagg.documents.readers.spellings import without_escapes
 from symagg.documents.readers.stream import Stream
 from symagg.documents.readers.tex import MATH_ENVIRONMENTS, Groups, count_words, up_to_closer
+from symagg.documents.readers.unread import UNKNOWN_SETTING, bare_relation, holds_formula
 from symagg.documents.source import Code, Reference
 
 _TAGS = (
@@ -26,13 +27,14 @@ _SPECIAL = re.compile(
     | (?P<block_end></(?:p|li|t[dh])>)
     | (?P<delimiter>\$\$|\\\\?[(\[])
     | (?P<dollar>\$)
-    | \\begin\s*\{{(?P<environment>{MATH_ENVIRONMENTS})\*?\}}
+    | \\begin\s*\{{(?P<environment>{MATH_ENVIRONMENTS}|array|cases)\*?\}}
+    | \\begin\s*\{{(?P<unknown>[a-zA-Z]+\*?)\}}
     | (?P<definition>\\(?:{DEFINERS})\*?\s*
         (?:\\(?:[a-zA-Z]+|\d)(?:\#\d)*(?:=?\\[a-zA-Z]+)?|(?=\{{)))
     | (?:\\(?:eq)?ref\{{|\\?@ref\(|\]\(\#(?=eq)|(?<!\w)@(?=eq-))(?P<label>[\w:.-]*\w)[}})]?
     | \\(?P<escaped>[!-/:-@\[-`{{-~])
     | (?P<entity>&\#?\w{{1,10}};)
-    | (?P<address>https?://[^\s<>]+)
+    | (?P<address>https?://(?:[^\s<>,]|,(?!\$))+)
     | (?P<markup>\]\((?:[^()\n]|\([^()\n]*\))*+\) | </?(?:{_TAGS})(?:\s[^<>$]*)?/?>
         | \{{[#.:%][^{{}}\n]*\}} | \[\^[^\[\]\s]*\]:? | !?\[(?=[^\[\]\n]*\]\()
         | (?<![\s*])\*++ | \*++(?!\s) | (?<!\w)_++ | (?<!_)_++(?!\w))
@@ -52,6 +54,7 @@ _LABEL_AFTER = re.compile(
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _REFERENCE = re.compile(r"\s*\(?\\(?:eq)?ref\{([^{}]*)\}\)?\s*")
 _WORDS_OF_A_SENTENCE = 3
+_LOOK_AHEAD = 1_000
 
 
 class Inline:
@@ -105,7 +108,7 @@ class Inline:
             return self._delimited(match)
         elif kind == "dollar":
             return self._dollar(match.start())
-        elif kind == "environment":
+        elif kind in ("environment", "unknown"):
             return self._environment(match)
         elif kind == "definition":
             end = self._groups.after_arguments(match.end())
@@ -184,9 +187,27 @@ class Inline:
 
     def _environment(self, match: re.Match[str]) -> int:
         closer = self._groups.closer(match.start())
+        if match["unknown"]:
+            return self._other_environment(match, closer)
         if closer is None:
             return self.stream.unclosed(self.text, match)
         return self.formula(self.text[match.start() : closer[1]], match.start(), closer[1], True)
+
+    def _other_environment(self, match: re.Match[str], closer: tuple[int, int] | None) -> int:
+        """One that the author has defined, or else raw LaTeX, whose text is read as any other."""
+        if closer and self.context.macros.defines(match[0]):
+            return self.formula(
+                self.text[match.start() : closer[1]], match.start(), closer[1], True
+            )
+        inside = (
+            self.text.text[match.end() : min(closer[0], match.end() + _LOOK_AHEAD)]
+            if closer
+            else ""
+        )
+        if not holds_formula(inside) and bare_relation(inside, enclosed=True) is not None:
+            self.stream.fault(self.text.span(*match.span()), UNKNOWN_SETTING)
+        self.stream.prose(match[0])
+        return match.end()
 
 
 def _runs_into_prose(inside: str) -> bool:

@@ -17,7 +17,7 @@ from symagg.documents.readers.tex import (
     split_rows,
     up_to_closer,
 )
-from symagg.documents.readers.unread import bare_relation, holds_formula
+from symagg.documents.readers.unread import UNKNOWN_SETTING, bare_relation, holds_formula
 from symagg.documents.source import Begin, Cell, End, Heading, Item, Reference
 from symagg.errors import LimitError
 
@@ -40,6 +40,7 @@ _UNSEEN = re.compile(
 )
 _FIGURES = (".pdf_tex", ".eps_tex", ".pgf")  # as drawing programs export them
 _THEOREM = re.compile(r"\\newtheorem\*?\s*\{([^{}]*)\}\s*(?:\[[^\[\]]*\]\s*)?\{([^{}]*)\}")
+_ENDING = re.compile(r"\s*+\\end\b")
 _BODY = re.compile(r"\\begin\s*\{document\}")
 _SPECIAL = re.compile(
     r"""(?P<paragraph>\n(?:[ \t]*+\n)++)
@@ -167,7 +168,11 @@ class _Walker:
             self.stream.prose(self.text.text[position : match.start()])
             parts = match["delimiter"] or match["edge"] or match["paragraph"]
             if parts := parts or match["command"] in _PARTING:
-                self._note_bare(start, match.start(), opened and match["edge"] == "end")
+                self._note_bare(
+                    start,
+                    match.start(),
+                    opened and bool(_ENDING.match(self.text.text, match.start())),
+                )
             position = self._special(match)
             if parts:
                 start, opened = position, match["edge"] == "begin"
@@ -176,10 +181,7 @@ class _Walker:
 
     def _note_bare(self, start: int, end: int, enclosed: bool) -> None:
         if (at := bare_relation(self.text.text[start:end], enclosed)) is not None:
-            self.stream.fault(
-                self.text.span(start + at, start + at + 1),
-                "this formula is set by an environment or a command that is not known",
-            )
+            self.stream.fault(self.text.span(start + at, start + at + 1), UNKNOWN_SETTING)
 
     def _special(self, match: re.Match[str]) -> int:
         if match["delimiter"]:
@@ -217,7 +219,8 @@ class _Walker:
         if name in ("par", "item"):
             self.stream.end_paragraph()
         elif _SILENT.fullmatch(name):
-            return self._after_options(self.groups.argument(self._after_options(end))[1])
+            after = self.groups.argument(self._after_options(end))[1]
+            return self._after_options(after) if name == "newtheorem" else after
         elif name == "footnote":
             self.stream.prose(" ")
         elif name == "textcolor":

@@ -75,6 +75,9 @@ class Macros:
         arguments = max(map(int, re.findall(r"#(\d)", body)), default=0)
         self._macros[name] = Macro(tuple(TOKEN.findall(body)), (REQUIRED,) * arguments)
 
+    def defines(self, name: str) -> bool:
+        return name in self._macros
+
     def expand(self, text: Text) -> Text:
         """The text without its definitions and with its macros expanded, as MathJax would have it.
 

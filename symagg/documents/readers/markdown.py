@@ -29,10 +29,12 @@ _MYST_MACRO = re.compile(r"^[ \t]+'(\\[a-zA-Z]+)':[ \t]*'(.*)'[ \t]*$", re.M)
 _MARGIN = re.compile(r"(?P<quotes>(?:[ ]{0,3}> ?)*+)(?P<indent>[ \t]*+)")
 _FENCE = re.compile(r"(?P<marker>`{3,}+(?=[^`]*$)|~{3,}+|:{3,}+)\s*(?P<info>.*)")
 _DIRECTIVE_OPTIONS = re.compile(r"(?:[ \t>]*:[\w-]+:.*\n)*+(?:---\n(?:[\w-]+:.*\n)++---\n)?")
+_CAPTION = re.compile(r"caption:(.*)")
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+|$)|<h([1-6])\b[^<>]*>")
 _UNDERLINE = re.compile(r"[ ]{0,3}(?:(=)=++|--++)[ \t]*+(?:\n|$)")
 _SILENT_LINE = re.compile(
-    r"([-*_])(?:[ \t]*+\1){2,}+|\([\w:.-]+\)=|\[[^\]^][^\]]*\]:\s+\S+.*|\+\+\+.*|(?:!!!|\?\?\?).*"
+    r"([-*_])(?:[ \t]*+\1){2,}+|\([\w:.-]+\)=|\[[^\]^][^\]]*\]:\s+\S+.*"
+    r"|\+\+\+.*|(?:!!!|\?\?\?|=== \").*"
 )
 _INCLUDE = re.compile(r"\{\{<\s*include\s+([^\s>]+)\s*>\}\}")
 _LIST_MARKER = re.compile(r"(?:(?:[-+*]|\d{1,9}[.)])[ \t]+)++")
@@ -104,7 +106,9 @@ class _Blocks:
             return self._indented(position, line)
         if not self.above:
             self.indent = min(self.indent, indent)
-        if line.text.startswith(("!!!", "???", "<", "[^")) and not line.text.startswith("<!--"):
+        if line.text.startswith(("!!!", "???", '=== "', "<", "[^")) and not line.text.startswith(
+            "<!--"
+        ):
             self.indent = indent + _CODE_INDENT
         for block in (self._fence, self._heading, self._aside):
             if (after := block(line, start, end)) is not None:
@@ -175,7 +179,10 @@ class _Blocks:
 
     def _aside(self, line: Text, start: int, end: int) -> int | None:
         """A line that is not rendered as text: a MyST comment, a rule, a target, an include."""
-        if line.text.startswith("%"):
+        pandoc = line.source.file.lower().endswith((".qmd", ".rmd"))  # which has no such comments
+        if line.text.startswith("%") and not (
+            pandoc and holds_formula(line.text) and "symagg" not in line.text.lower()
+        ):
             self.stream.comment(line, self.context.macros)
         elif include := _INCLUDE.fullmatch(line.text):
             self._include(line[slice(*include.span(1))])
@@ -230,6 +237,8 @@ class _Blocks:
             if found.kind:
                 self.stream.add(Begin(found.kind, title.text, found.label))
             self._title(title)
+            if caption := _CAPTION.search(self.text.text, end, body):
+                self._title(self.text[slice(*caption.span(1))])
             return body
         closer = re.compile(rf"^[ \t>]*+{marker}{marker[0]}*+[ \t]*+$", re.M)
         closing = closer.search(self.text.text, end)

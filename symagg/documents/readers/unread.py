@@ -10,6 +10,8 @@ from symagg.documents.readers.tex import (
     outermost,
 )
 
+UNKNOWN_SETTING = "this formula is set by an environment or a command that is not known"
+
 _DISPLAY = re.compile(
     rf"^[ \t]*\$\$|^[ \t]*\\\[|\\begin\s*\{{(?:{MATH_ENVIRONMENTS})\*?\}}|\.\. math::", re.M
 )
@@ -26,6 +28,8 @@ _SETTINGS = re.compile(
 )
 _ONLY_IN_MATH = re.compile(r"(?<!\\)[_^]|&\s*=|\\(?:[dt]?frac|sum|prod|int|sqrt|cdot|left)\b")
 _BETWEEN_COMMANDS = re.compile(r"\s*\\[a-zA-Z]+\s.*\\[a-zA-Z]+\s*", re.S)
+_ARGUMENT = re.compile(r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+\}")
+_KEYWORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{3}")
 _OPERAND = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]|\d")
 
 
@@ -46,9 +50,22 @@ def bare_relation(tex: str, enclosed: bool) -> int | None:
     plain = _SETTINGS.sub(lambda match: " " * len(match[0]), tex)
     sign = next(outermost(plain, RELATION), None)
     if sign is None:
-        return None
+        return _in_argument(plain)
     if _ONLY_IN_MATH.search(plain):
         return sign.start()
-    sides = _OPERAND.search(plain, 0, sign.start()) and _OPERAND.search(plain, sign.end())
     set_apart = enclosed or _BETWEEN_COMMANDS.fullmatch(plain)
-    return sign.start() if sides and set_apart and not count_words(plain) else None
+    return sign.start() if set_apart and _has_sides(sign) and not count_words(plain) else None
+
+
+def _in_argument(plain: str) -> int | None:
+    r"""The sign in `\eq{x^2 = 4}`, but not that in `\geometry{margin=1in}`."""
+    for argument in _ARGUMENT.finditer(plain):
+        sign = _RELATION.search(argument[0])
+        if sign and _has_sides(sign) and not _KEYWORD.search(argument[0]):
+            return argument.start() + sign.start()
+    return None
+
+
+def _has_sides(sign: re.Match[str]) -> bool:
+    text = sign.string
+    return bool(_OPERAND.search(text, 0, sign.start()) and _OPERAND.search(text, sign.end()))
