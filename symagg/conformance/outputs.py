@@ -49,11 +49,10 @@ def _parts(answer: Answer, returned: Any) -> dict[str, Any]:
         if returned.keys() == set(range(case.count)):
             return {name: [returned[j] for j in range(case.count)]}
         return dict(returned)
+    predicts = case.y is not None and not answer.is_scalar
     if hasattr(returned, name):
-        return {
-            name: getattr(returned, name),
-            "predictions": getattr(returned, "predictions", None),
-        }
+        predictions = getattr(returned, "predictions", None) if predicts else None
+        return {name: getattr(returned, name), "predictions": predictions}
     if case.procedure == "selection" and _is_index(case, returned):
         return {"index": returned}
     if case.procedure in SQUARED and not answer.is_scalar and _is_pair(case, returned):
@@ -116,10 +115,10 @@ def _array(parts: dict[str, Any], name: str, shape: tuple[int, int], spare: bool
         raise MalformedError(f'it returned null; in JSON, write minus infinity "{MINUS_INFINITY}"')
     try:
         if np.iscomplexobj(parts[name]):
-            raise TypeError
-        array = np.asarray(parts[name]).astype(float)
-    except (TypeError, ValueError, OverflowError, RuntimeError):
-        raise MalformedError(f"its {name} cannot be read as an array of real numbers") from None
+            raise TypeError("they are complex")
+        array = np.asarray(parts[name], dtype=float).copy()
+    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
+        raise MalformedError(f"its {name} cannot be read as real numbers: {error!s:.200}") from None
     rows, columns = shape
     for length in (rows, rows + 1) if spare else (rows,):
         if array.squeeze().shape == tuple(size for size in (length, columns) if size != 1):

@@ -98,9 +98,9 @@ def _vector(values: Any, name: str, length: int) -> np.ndarray:
 def _doubles(values: Any, name: str, dimensions: int, masks: bool = False) -> np.ndarray:
     wanted = ("a number", "a vector of numbers", "an n × M matrix of numbers")[dimensions]
     try:
-        array = np.asarray(values).astype(float)
-    except (TypeError, ValueError, OverflowError):
-        raise SymaggError(f"{name}: expected {wanted}") from None
+        array = np.asarray(values, dtype=float).copy()
+    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
+        raise SymaggError(f"{name}: expected {wanted} ({error!s:.200})") from None
     if dimensions == 1 and array.shape[1:] == (1,):
         array = array[:, 0]
     if values is None or array.ndim != dimensions or not array.size:

@@ -97,6 +97,7 @@ def test_logits_of_ones_own():
 def test_stacking_of_ones_own(shared):
     logs = np.array([[0, -math.inf], [-math.inf, -5], [3, -math.inf], [-1, -1]]) + shared
     conformance.assert_stacking([2 / 3, 1 / 3], logs)
+    conformance.assert_stacking(Problem.from_log_likelihoods(logs).stacking(), logs)
     # The excess is (2 log(4/3) + log(2/3))/4.
     with pytest.raises(AssertionError, match=r"(?s)by 0.0425.*exact weights: 2/3, 1/3"):
         conformance.assert_stacking([0.5, 0.5], logs)
