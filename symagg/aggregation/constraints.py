@@ -21,10 +21,15 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.gram import Gram
 from symagg.aggregation.simplex import minimise
 from symagg.aggregation.simplex.optima import least_norm, pivot_columns
+from symagg.aggregation.simplex.optimum import EnclosedOptimum, Optimum
 from symagg.errors import SymaggError
+from symagg.exact.expsum import ball_sign
 
 Constraint = Literal["simplex", "sum-to-one", "nonnegative", "none"]
 Matrix = Sequence[Sequence[Any]]
+
+# Up to this many weights, their fractions are about as quick to find as their enclosures.
+_FEW = 40
 
 
 @dataclass(frozen=True)
@@ -95,50 +100,52 @@ def mean_residuals(rows: Matrix) -> list[Any]:
     return [row[-1] - row[-2] for row in rows[:-1]]
 
 
-@dataclass(frozen=True, eq=False)
-class Minimiser:
-    """The optimal weights of least Euclidean norm. The members are as for the simplex."""
+class _Solved(Optimum):
+    """Optimal weights in hand, from which the value and the slacks follow."""
 
-    weights: list[fmpq]
-    value: fmpq
-    slacks: list[fmpq]
-    other: list[fmpq] | None
-    separator: list[fmpq] | None = None
-
-    @property
-    def unique(self) -> bool:
-        return self.other is None
-
-    @property
-    def support(self) -> tuple[int, ...]:
-        return tuple(j for j, weight in enumerate(self.weights) if weight)
+    def __init__(
+        self, form: Matrix, weights: list[fmpq], other: Any, separator: Any = None
+    ) -> None:
+        self.weights, self.other, self.separator = weights, other, separator
+        self.support = tuple(j for j, weight in enumerate(weights) if weight)
+        gradient = _times(form, [*weights, 1 - sum(weights)][: len(form)])
+        # The last weight is free, so its entry of the gradient is the risk.
+        self.value = gradient[-1]
+        self.slacks = [entry - self.value for entry in gradient]
 
 
-def minimise_off_simplex(form: Matrix, constraint: Constraint) -> Minimiser:
-    separator = None
-    if constraint == "sum-to-one":
-        # Ew is constant.
-        equal = [[a - b for a, b in zip(row, form[0], strict=True)] for row in form[1:]]
-        weights, other = _solve([[1] * len(form), *equal], [1] + [0] * len(equal))
-        whole = weights
-    else:
-        # The risk is wᵀAw − 2bᵀw + c.
-        *last, c = form[-1]
-        b = [c - entry for entry in last]
-        a = [
-            [row[k] + shift + b[k] - c for k in range(len(b))]
-            for row, shift in zip(form, b, strict=False)
-        ]
-        if constraint == "none":
-            weights, other = _solve(a, b)
-        else:
-            weights, other, separator = _nonnegative(a, b, c)
-        whole = [*weights, 1 - sum(weights)]
-    gradient = _times(form, whole)
-    # At an optimum, the gradient has the risk as its entry wherever the weight is free.
-    value = gradient[-1]
-    slacks = [entry - value for entry in gradient[: len(weights)]]
-    return Minimiser(weights, value, slacks, other, separator)
+class _Stationary(EnclosedOptimum):
+    """The stationary point of a face, whose weights may have either sign."""
+
+    def is_certified(self) -> bool:
+        """Whether it is the only one, and none of its weights is zero."""
+        return self._system.certified and all(map(ball_sign, self._enclose(128)))
+
+
+def minimise_under(form: Gram, constraint: Constraint) -> Optimum:
+    """The optimum of least norm. Its members may have an entry for the candidate 0 too."""
+    if constraint == "simplex":
+        return minimise(form)
+    rows, face = form.rows, list(range(len(form)))
+    # With the rest of the weight on the last candidate, the risk is wᵀAw − 2bᵀw + c.
+    *last, c = rows[-1]
+    b = [c - entry for entry in last]
+    a = [
+        [x + s + t - c for x, t in zip(row, b, strict=False)]
+        for row, s in zip(rows, b, strict=False)
+    ]
+    if constraint == "nonnegative":
+        cut, reach = _cut_cone(a, b, c)
+        face = list(cut.support) if isinstance(cut, EnclosedOptimum) else []
+    if len(face) > _FEW and (stationary := _Stationary(form, face)).is_certified():
+        return stationary
+    if constraint == "nonnegative":
+        return _Solved(rows, *_nonnegative(a, b, cut, reach))
+    if constraint == "none":
+        return _Solved(rows, *_solve(a, b))
+    # Ew is constant.
+    equal = [[x - y for x, y in zip(row, rows[0], strict=True)] for row in rows[1:]]
+    return _Solved(rows, *_solve([[1] * len(rows), *equal], [1] + [0] * len(equal)))
 
 
 def _solve(a: Matrix, b: list[int]) -> tuple[list[fmpq], list[fmpq] | None]:
@@ -162,29 +169,31 @@ def _solve(a: Matrix, b: list[int]) -> tuple[list[fmpq], list[fmpq] | None]:
     raise AssertionError("the primes do not run out")
 
 
-def _nonnegative(a: Matrix, b: list[int], c: int) -> tuple[list[fmpq], Any, Any]:
-    """The weights, another optimum and a separator.
+def _cut_cone(a: Matrix, b: list[int], c: int) -> tuple[Optimum, int]:
+    """The optimum over w ≥ 0 in units of some K, and K.
 
-    The cone w ≥ 0 is cut off at Σw = K, which makes it a simplex with a corner at 0. An optimum
-    that gives that corner some weight is clear of the cut, and so is one of the cone.
+    The cone is cut off at Σw = K, which makes it a simplex with a corner at 0. An optimum that
+    gives that corner some weight is clear of the cut, and so is one of the cone.
     """
     lengths = [row[j] for j, row in enumerate(a) if row[j]]
     reach = 4 * len(a) << max((c.bit_length() - min(lengths, default=c).bit_length()) // 2 + 1, 0)
     while True:
-        moved = [reach * entry for entry in b]
+        edge = [c - reach * entry for entry in b]
         rows = [
-            [*(reach**2 * x - s - t for x, t in zip(row, moved, strict=True)), -s]
-            for row, s in zip(a, moved, strict=True)
+            [*(reach**2 * x + s + t - c for x, t in zip(row, edge, strict=True)), s]
+            for row, s in zip(a, edge, strict=True)
         ]
-        optimum = minimise([*rows, [*(-s for s in moved), 0]])
-        if len(a) in optimum.support:
-            break
+        if len(a) in (optimum := minimise(Gram([*rows, [*edge, c]], 1))).support:
+            return optimum, reach
         reach *= reach
+
+
+def _nonnegative(a: Matrix, b: list[int], optimum: Optimum, reach: int) -> tuple[Any, Any, Any]:
+    """The weights, another optimum and a separator, from the optimum of the cut cone."""
     weights, other, separator = (
         vector and [reach * entry for entry in vector[:-1]]
         for vector in (optimum.weights, optimum.other, optimum.separator)
     )
-    assert weights
     if other:
         tight = [j for j, slack in enumerate(optimum.slacks[:-1]) if not slack]
         if (least := _least_nonnegative(a, b, tight)) != weights:

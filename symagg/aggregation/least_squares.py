@@ -14,14 +14,13 @@ from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.constraints import (
     SIMPLEX,
     Constraint,
-    Minimiser,
     Model,
     mean_residuals,
-    minimise_off_simplex,
+    minimise_under,
 )
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
-from symagg.aggregation.simplex import Optimum, minimise
+from symagg.aggregation.simplex import Optimum
 from symagg.exact.digits import Rounded
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property
@@ -45,7 +44,7 @@ class Certificate:
 
 
 def _long_weights(fit: LeastSquares) -> Exprs:
-    return _sympy(fit.optimum.weights)
+    return fit._own(fit.optimum.weights)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +56,7 @@ class LeastSquares(Aggregate):
     # The fractions can be long, so they are worked out on first use.
     weights: Exprs = field(init=False, default=cast(Exprs, cached_property(_long_weights)))
     model: Model
-    optimum: Optimum | Minimiser
+    optimum: Optimum
     denominator: int
 
     @property
@@ -71,7 +70,7 @@ class LeastSquares(Aggregate):
     @property
     def support(self) -> tuple[int, ...]:
         """The positions of the candidates whose weight is not zero."""
-        return self.optimum.support
+        return tuple(j for j in self.optimum.support if j < len(self.problem.names))
 
     @cached_property
     def risk(self) -> sympy.Expr:
@@ -81,19 +80,15 @@ class LeastSquares(Aggregate):
     def intercept(self) -> sympy.Expr:
         if not self.model.intercept:
             return sympy.S.Zero
-        gram, weights = self.problem.with_constants.gram, self.optimum.weights
+        gram, weights = self.problem.with_constants.gram, self._rationals or []
         total = sum(map(mul, [*weights, 1 - sum(weights)], mean_residuals(gram.rows)))
         return to_sympy(-total / gram.denominator)
 
     def to_numpy(self) -> np.ndarray:
-        if isinstance(self.optimum, Optimum):
-            return np.array(self.optimum.doubles())
-        return super().to_numpy()
+        return np.array(self.optimum.doubles()[: len(self.problem.names)])
 
     def rounded(self, digits: int) -> list[Rounded]:
-        if isinstance(self.optimum, Optimum):
-            return self.optimum.rounded(digits)
-        return super().rounded(digits)
+        return self.optimum.rounded(digits)[: len(self.problem.names)]
 
     @cached_property
     def certificate(self) -> Certificate:
@@ -101,19 +96,17 @@ class LeastSquares(Aggregate):
         return Certificate(
             self.weights,
             self.risk,
-            _sympy([slack / self.denominator for slack in optimum.slacks]),
-            _sympy(optimum.other) if optimum.other else None,
-            _sympy(optimum.separator) if optimum.separator else None,
+            self._own([slack / self.denominator for slack in optimum.slacks]),
+            self._own(optimum.other) if optimum.other else None,
+            self._own(optimum.separator) if optimum.separator else None,
         )
+
+    def _own(self, values: list[fmpq]) -> Exprs:
+        """Without any entry for the candidate 0."""
+        return tuple(map(to_sympy, values[: len(self.problem.names)]))
 
 
 def least_squares(problem: Dataset, model: Model = SIMPLEX) -> LeastSquares:
     """For rational data."""
     form = model.whole_form(problem)
-    on_simplex = model.constraint == "simplex"
-    optimum = minimise(form) if on_simplex else minimise_off_simplex(form.rows, model.constraint)
-    return LeastSquares(problem, model, optimum, form.denominator)
-
-
-def _sympy(values: list[fmpq]) -> Exprs:
-    return tuple(map(to_sympy, values))
+    return LeastSquares(problem, model, minimise_under(form, model.constraint), form.denominator)

@@ -90,6 +90,18 @@ def test_floats_agree_with_numpy_and_scipy():
     assert [*fit.to_numpy(), float(fit.intercept)] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("constraint", CONSTRAINTS[1:])
+def test_digits_that_come_before_the_fractions_are_theirs(constraint):
+    rng = np.random.default_rng(1)
+    design = rng.normal(size=(60, 46))
+    y = design[:, :44].sum(axis=1) + rng.normal(size=60) / 100
+    fit = Problem.from_matrix(design, y).least_squares(constraint)
+    doubles = fit.to_numpy().tolist()
+    assert "weights" not in vars(fit.optimum)
+    assert doubles == [weight.p / weight.q for weight in fit.weights]
+    assert verify(document(fit)).unique
+
+
 def test_a_prime_that_hides_the_rank_changes_nothing():
     prime = 2**31 - 1
     fit = Problem([prime, 0], [[prime, 0], [0, prime], [0, prime]]).least_squares("none")

@@ -87,6 +87,17 @@ class SymbolicTemperature(SymbolicOptimum):
         return self._by_case(lambda case: case.temperature)
 
 
+class _Pieces(sympy.Piecewise):
+    """SymPy's own class rewrites joined conditions at each `subs`, in exponential time."""
+
+    @classmethod
+    def eval(cls, *pieces: Any) -> sympy.Expr | None:
+        return pieces[0].expr if pieces[0].cond is sympy.true else None
+
+
+_Pieces.__name__ = "Piecewise"
+
+
 def _piecewise(cases: Sequence[Case], values: Sequence[sympy.Expr]) -> sympy.Expr:
     pieces: list[tuple[sympy.Expr, Boolean]] = []
     for case, value in zip(cases, values, strict=True):
@@ -94,7 +105,9 @@ def _piecewise(cases: Sequence[Case], values: Sequence[sympy.Expr]) -> sympy.Exp
         pieces.append(
             (value, sympy.Or(pieces.pop()[1], case.condition) if joins else case.condition)
         )
-    return sympy.Piecewise(*pieces, evaluate=False) if pieces[1:] else values[0]
+    nested = any(part.is_Boolean and not part.is_Relational for _, c in pieces for part in c.args)
+    kind = _Pieces if nested or len(pieces) > 4 else sympy.Piecewise
+    return kind(*pieces, evaluate=False) if pieces[1:] else values[0]
 
 
 def signed_ring(problem: Dataset, values: Sequence[sympy.Expr], shares: Exprs = ()) -> Signed:

@@ -5,7 +5,6 @@ On each of those every polynomial keeps one sign, so every condition is decided 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -16,6 +15,8 @@ from flint import fmpq, fmpq_mpoly, fmpq_poly
 from sympy.logic.boolalg import Boolean
 
 from symagg.aggregation.symbolic.conditions import ANY, Condition, Signed, Signs
+from symagg.errors import UndecidedError
+from symagg.exact.expsum import precisions
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import precision
 
@@ -88,7 +89,7 @@ def _between(x: sympy.Symbol, run: list[Cell], from_low: bool, to_high: bool) ->
 
 def _cells(signed: Signed) -> Iterator[Cell]:
     factors = list(map(_univariate, signed.factors))
-    samples = _around_roots(math.prod(factors, start=fmpq_poly([1])))
+    samples = _around_roots(factors)
     signs = [[frozenset({1 if f(x) > 0 else -1}) for f in factors] for x in samples]
     low, passed = None, [0] * len(factors)
     for before, after in pairwise(signs):
@@ -102,16 +103,19 @@ def _cells(signed: Signed) -> Iterator[Cell]:
     yield Cell(signs[-1], low, None)
 
 
-def _around_roots(polynomial: fmpq_poly) -> list[fmpq]:
+def _around_roots(factors: list[fmpq_poly]) -> list[fmpq]:
     """A rational below the real roots, one between each two, and one above them."""
-    with precision(64):
-        roots = polynomial.complex_roots()
-    # Arb's balls are disjoint, and those of real roots have no imaginary part at all.
-    balls = [root.real for root, _ in roots if root.imag.is_zero()]
-    ends = sorted((b.mid().fmpq() - b.rad().fmpq(), b.mid().fmpq() + b.rad().fmpq()) for b in balls)
-    if not ends:
-        return [fmpq(0)]
-    return [ends[0][0] - 1, *((a[1] + b[0]) / 2 for a, b in pairwise(ends)), ends[-1][1] + 1]
+    for bits in precisions():
+        with precision(bits):
+            # Arb isolates the roots, and gives the real ones no imaginary part at all.
+            balls = [z.real for f in factors for z, _ in f.complex_roots() if z.imag.is_zero()]
+            ends = sorted((ball.lower().fmpq(), ball.upper().fmpq()) for ball in balls)
+        if not ends:
+            return [fmpq(0)]
+        if all(a[1] < b[0] for a, b in pairwise(ends)):
+            between = ((a[1] + b[0]) / 2 for a, b in pairwise(ends))
+            return [ends[0][0] - 1, *between, ends[-1][1] + 1]
+    raise UndecidedError("two boundaries between the cases are too close to tell apart")
 
 
 def _univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
