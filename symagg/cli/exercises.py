@@ -103,6 +103,7 @@ def command(
 
     # SymPy reads this as it loads. Variants share more expressions than its default cache holds.
     os.environ.setdefault("SYMPY_CACHE_SIZE", "20000")
+    from symagg.cli.progress import progress
     from symagg.exercises import sets
     from symagg.exercises.paper_set import PaperSet
     from symagg.exercises.papers import named_papers
@@ -125,7 +126,11 @@ def command(
     elif seed is None:
         sheets = [sets.standard(names)]
     elif students:
-        sheets = sets.for_students(len(roster), count, seed, [*files, *names])
+        sheets = []
+        with progress("Setting papers") as shown:
+            for exercises in sets.for_students(len(roster), count, seed, [*files, *names]):
+                shown.advance(len(sheets), len(roster))
+                sheets.append(exercises)
     else:
         sheets = [sets.variants(count, seed, [*files, *names])]
     sheets = [sets.adapted(exercises, digits, choices, seed or 0) for exercises in sheets]

@@ -39,9 +39,15 @@ class Student:
 
     @classmethod
     def in_row(cls, header: Sequence[str], cells: Sequence[str]) -> "Student":
-        filled = [(_heading(h), " ".join(c.split())) for h, c in zip(header, cells, strict=False)]
+        texts = (unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
+        filled = list(zip(map(_heading, header), texts, strict=False))
         names = [cell for heading, cell in filled if cell and _NAME.fullmatch(heading)]
-        ids = {heading: cell for heading, cell in filled if cell and _ID.fullmatch(heading)}
+        # pandas writes the number 101 as 101.0. An address comes after the numbers.
+        ids = {
+            heading: re.sub(r"^(\d+)\.0$", r"\1", cell)
+            for heading, cell in sorted(filled, key=lambda column: "mail" in column[0])
+            if cell and _ID.fullmatch(heading)
+        }
         return cls(" ".join(names), ids)
 
     def __str__(self) -> str:

@@ -60,7 +60,7 @@ def variants(
 
 def for_students(
     students: int, count: int | None = None, seed: int = 0, kinds: Sequence[str | Path] = ()
-) -> list[list[Exercise]]:
+) -> Iterator[list[Exercise]]:
     """A sheet for each student, with the same kinds in the same places.
 
     A kind with too few variants deals them all out before it repeats one. One more student changes
@@ -71,11 +71,9 @@ def for_students(
     _checked(count * students)
     places = Counter(islice(cycle(chosen), count))
     hands = {kind: _dealt(kind, seed, size) for kind, size in places.items()}
-    sheets = []
     for _ in range(students):
         dealt = {kind: iter(next(hand)) for kind, hand in hands.items()}
-        sheets.append(_numbered([(k, next(dealt[k])) for k in islice(cycle(chosen), count)]))
-    return sheets
+        yield _numbered([(kind, next(dealt[kind])) for kind in islice(cycle(chosen), count)])
 
 
 def from_problem(problem: Problem, temperatures: Sequence[object] = ()) -> list[Exercise]:

@@ -84,7 +84,7 @@ def test_of_sixty_students_exactly_the_five_who_err_lose_marks(tmp_path):
     totals = [student["total"] for student in found["students"]][::-1]
     assert totals == [0.5 if k in erring else 2.5 for k in range(60)]
     assert found["parts"]["1a"]["success"] == 55 / 60
-    assert found["parts"]["1a"]["mistakes"] == {"mistake 1": 5}
+    assert found["parts"]["1a"]["mistakes"] == {"sqrt(log(M)/n)": 5}
 
 
 def test_each_student_has_their_own_variant_on_their_own_pages(exam):
@@ -124,7 +124,7 @@ def test_a_row_is_marked_against_its_own_paper_or_not_at_all(exam, tmp_path):
     rows = [
         ["Student", "id", "Paper ID", "1a", "1b"],
         ["LOVELACE, Ada", "", "", *answers(ada)],
-        ["Ben Ng", "71", "", *answers(ben)],
+        ["Ben Ng", "71.0", "", *answers(ben)],
         ["Zo", "", zoe["id"].lower().replace("-", " "), *answers(zoe)],
         ["Ben Ng", "", "", *answers(other_ben)],
         ["Cy", "", mistyped, *answers(cy)],

@@ -1,9 +1,9 @@
 """What must hold of a variant: its solution is sound and arrives, and no mistake earns marks."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
 
 from symagg.documents import Step, check_document
 from symagg.documents.readers import read_text
@@ -17,9 +17,12 @@ from symagg.exercises.authored.template import Filled
 from symagg.exercises.authored.values import Values
 from symagg.exercises.grading import grade
 from symagg.exercises.parts import Part, Value, entries
-from symagg.notation import read, read_relations
+from symagg.notation import read
 from symagg.render.formulas import formula, stated
 from symagg.terms import Symbol, Term, printing
+
+# A sign between two sides, and not within the limits of a sum.
+_SIGN = re.compile(r"&?(?:=(?![^{}]*\})|≈|\\approx)&?")
 
 
 class SolutionError(SymaggError):
@@ -28,6 +31,13 @@ class SolutionError(SymaggError):
     def __init__(self, message: str, line: int | None) -> None:
         super().__init__(message)
         self.line = line
+
+
+def check_answer(part: Part) -> None:
+    """Refuse a formula that would not earn its own mark, as a key stores it."""
+    is_formula = any(entry.free_symbols for entry in entries(part.answer))
+    if is_formula and (found := grade(_typed(part.answer), part)).status != "correct":
+        raise SymaggError(f"{_typed(part.answer)} cannot be marked: {found.reason}")
 
 
 def check_mistake(wrong: Value, part: Part) -> None:
@@ -77,13 +87,13 @@ def check(
                 if step.status == "wrong":
                     raise SolutionError(f"{where}: {_verdict(step)}", _in_file(file, entry, line))
                 doubts.setdefault(where, _verdict(step))
-        alone = (latex for latex in filled.formulas if "=" not in latex)
-        sides.append([*(step.source for step in own[::-1]), *alone])
+        sides.append([*(step.source for step in own[::-1]), *filled.formulas])
 
-    stated_values = cache(lambda source: list(_stated(source, values)))
+    stated_value = cache(lambda side: _stated(side, values))
 
     def stated_in(sources: Sequence[str]) -> Iterator[tuple[Term, Value]]:
-        return chain.from_iterable(map(stated_values, sources))
+        pieces = (side.strip(" .,;") for source in sources for side in _SIGN.split(source)[::-1])
+        return filter(None, map(stated_value, dict.fromkeys(pieces)))
 
     for place, part in enumerate(parts):
         covering = [k for k, entry in enumerate(file.solutions) if place in entry.parts]
@@ -113,20 +123,13 @@ def _in_file(file: ExerciseFile, solution: SolutionEntry, place: int) -> int | N
     return numbers[0] if len(numbers) == 1 else None
 
 
-def _stated(source: str, values: Values) -> Iterator[tuple[Term, Value]]:
-    """The sides of a step, or a formula that stands alone, with their values."""
+def _stated(side: str, values: Values) -> tuple[Term, Value] | None:
+    """One side of a formula with its value, even where the other is beyond the notation."""
     try:
-        sides = [side for r in read_relations(source) for side in (r.right, r.left)]
+        term = read(side)
+        return term, values.of(term)
     except SymaggError:
-        try:
-            sides = [read(source)]
-        except SymaggError:
-            return
-    for side in sides:
-        try:
-            yield side, values.of(side)
-        except SymaggError:
-            continue
+        return None
 
 
 def _reaches(found: Callable[[], Iterator[tuple[Term, Value]]], part: Part) -> bool:

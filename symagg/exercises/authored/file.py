@@ -259,11 +259,11 @@ def _part(part: _Table, digits: int, reader: _Entries) -> PartEntry:
     answer = None if by_hand else part.get("answer", reader.answer)
     mistakes = [
         MistakeEntry(
-            entry.get("name", _text, f"mistake {place}"),
+            entry.get("name", _text, entry.get("answer", _as_typed)),
             entry.get("answer", reader.formula),
             entry.get("feedback", reader.wording),
         )
-        for place, entry in enumerate(part.tables("mistakes", ("answer", "feedback", "name")), 1)
+        for entry in part.tables("mistakes", ("answer", "feedback", "name"))
     ]
     if mistakes and not isinstance(answer, Term):
         raise SymaggError(f"{part.prefix}mistakes: they need an answer that is a formula")
@@ -326,6 +326,10 @@ def _text(entry: Any) -> str:
     if not isinstance(entry, str):
         raise SymaggError("expected text in quotes")
     return entry
+
+
+def _as_typed(entry: Any) -> str:
+    return f"({', '.join(map(str, entry))})" if isinstance(entry, list) else str(entry)
 
 
 def _listed(entry: Any) -> list[Any]:

@@ -8,6 +8,7 @@ import sympy
 from symagg.aggregation.problem import Problem
 from symagg.claims import prove
 from symagg.errors import LimitError, SymaggError
+from symagg.exact.digits import rounded
 from symagg.exact.expsum import ball_sign
 from symagg.exact.precision import cached_property
 from symagg.exact.reals import Enclosed, enclose, sign
@@ -227,6 +228,8 @@ def _operation(term: Term, operands: Sequence[Value]) -> Value:
     """The term's outermost operation, on these operands."""
     if isinstance(term, Number):
         return _sized(to_sympy(term))
+    if isinstance(term, Call) and term.name in _STEPWISE and not operands[0].free_symbols:
+        return _STEPWISE[term.name](operands[0])
     if isinstance(term, Limit | Moment):
         raise SymaggError(f"{text(term)} cannot be worked out; write its value")
     places = count()
@@ -260,6 +263,20 @@ def _extreme(name: str, values: Sequence[Value]) -> Value:
     for value in values[1:]:
         best = value if _compare(value, best) == (-1 if name == "min" else 1) else best
     return best
+
+
+def _floor(number: Value) -> Value:
+    nearest = sympy.Integer(rounded(number, places=0).mantissa)
+    return nearest - 1 if _compare(number, nearest) < 0 else nearest
+
+
+# SymPy would settle these by a numerical value.
+_STEPWISE: dict[str, Callable[[Value], Value]] = {
+    "sign": lambda x: sympy.Integer(_compare(x, sympy.S.Zero)),
+    "abs": lambda x: x * _compare(x, sympy.S.Zero),
+    "floor": _floor,
+    "ceiling": lambda x: -_floor(-x),
+}
 
 
 def _is_real(number: Value) -> bool:

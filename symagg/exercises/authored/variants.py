@@ -21,8 +21,9 @@ from symagg.exercises.authored.template import Filled, Template
 from symagg.exercises.authored.values import Values
 from symagg.exercises.model import Drawn, Kind, Question
 from symagg.exercises.parts import Part, Trap, Value, entries
+from symagg.exercises.targets import assumptions
 from symagg.render.plain import plain
-from symagg.render.report import Equation, Inline, Paragraph
+from symagg.render.report import Equation, Inline, Paragraph, spans
 from symagg.terms import Apply, Symbol, Term, Tuple, printing
 from symagg.terms.textbook import textbook
 
@@ -103,7 +104,11 @@ class _Variant:
         asked = [self.file.statement, *(part.prompt for part in self.file.parts)]
         for name in sorted({str(symbol) for v in entries(value) for symbol in v.free_symbols}):
             if not any(template.mentions(name) for template in asked):
-                raise SymaggError(f"{key}: {name} is not drawn, derived, or named in the question")
+                known = ", ".join([*self.file.draws, *self.file.derived]) or "none"
+                raise SymaggError(
+                    f"{key}: {name} is not drawn, derived, or named in the question; "
+                    f"the file's names are {known}"
+                )
         return value
 
     def part(self, key: str, entry: PartEntry, prompt: Filled) -> Part:
@@ -117,10 +122,14 @@ class _Variant:
         if isinstance(entry.answer, tuple):
             with at(f"{key}.answer"):
                 holds = all(map(self.values.holds, entry.answer))
-            return replace(part, answer="yes" if holds else "no", words=("yes", "no"))
+            hint = [] if "yes" in plain(part.prompt).lower() else [" Answer yes or no."]
+            answer, asked = "yes" if holds else "no", [*spans(part.prompt), *hint]
+            return replace(part, prompt=asked, answer=answer, words=("yes", "no"))
         if entry.answer is None:
             return part
         part = replace(part, answer=self.answer(f"{key}.answer", entry.answer))
+        with at(f"{key}.answer"):
+            checking.check_answer(part)
         traps = []
         for place, mistake in enumerate(entry.mistakes, start=1):
             where = f"{key}.mistakes[{place}]"
@@ -136,7 +145,9 @@ class _Variant:
             known = (
                 r.map(lambda side: self.term(self.values.of(side))) for r in self.file.assuming
             )
-            return tuple(map(printing.text, known))
+            texts = tuple(map(printing.text, known))
+            assumptions(texts)
+            return texts
 
     def filled(self, key: str, template: Template) -> Filled:
         with at(key):
@@ -175,11 +186,11 @@ class _Variant:
 
 def _line(key: str, filled: Filled) -> list[Inline]:
     """Wording as one paragraph, in which a display stays in the line."""
-    spans: list[Inline] = []
+    line: list[Inline] = []
     for block in filled.blocks:
         if not isinstance(block, Paragraph | Equation):
             raise SymaggError(f"{key}: only a statement or a solution can hold a list or a table")
-        spans += [" ", *(block.text if isinstance(block, Paragraph) else [block.math])]
-    if not spans:
+        line += [" ", *(block.text if isinstance(block, Paragraph) else [block.math])]
+    if not line:
         raise SymaggError(f"{key}: it is empty")
-    return spans[1:]
+    return line[1:]

@@ -116,6 +116,7 @@ PROBLEM = "[problem]\ny = [0, 1]\ncandidates = [[0, 0], [2, 2]]"
         ("(v - 1)^2", "[derive]\nv = [4, 5]", "(9, 16)"),
         ("a x^2", "[draw]\na = 3", "3 x^2"),
         ("log(4) = 2 log(2)", "", "yes"),
+        ("floor(log(8)/log(2)) + ceil(-pi) + abs(1 - e) + sign(log(4) - 2 log(2))", "", "e - 1"),
         ("pi < 3", "", "no"),
         ("risks", PROBLEM, "(1/2, 5/2)"),
         ("least_squares", PROBLEM, "(3/4, 1/4)"),
@@ -184,6 +185,7 @@ def test_a_requirement_guards_what_would_be_undefined(tmp_path):
         ('"a b"', '"risk(a)"', ["derive.area: ", "[problem]"]),
         ('"a b"', "\"__import__('os').getcwd()\"", ["derive.area: "]),
         ('"a < b"', '"a < c"', ['require "a < c": c is neither drawn nor derived']),
+        ("require =", "assume = 'x ≈ 1'\nrequire =", ["assume: ", "exact"]),
         ('"a < b"', '"a + b"', ["require: ", "expected a relation"]),
         ('"a < b"', '"a < b", "b > 99"', ['require "b > 99": too few draws']),
         ('answer = "area"', 'answer = "a z"', ["parts[1].answer: z is not drawn"]),
@@ -210,7 +212,7 @@ def test_a_requirement_guards_what_would_be_undefined(tmp_path):
 )
 def test_a_bad_file_is_refused_with_the_key_and_the_cause(tmp_path, old, new, causes):
     assert old in GOOD
-    (tmp_path / "box.toml").write_text(GOOD.replace(old, new))
+    (tmp_path / "box.toml").write_text(GOOD.replace(old, new), encoding="utf-8")
     done = symagg("exercises", tmp_path / "box.toml", "--seed", 1, "-o", tmp_path / "q.tex")
     assert done.status == 2
     assert [cause for cause in ["box.toml", *causes] if cause not in done.err] == [], done.err
@@ -228,6 +230,11 @@ def test_a_step_that_is_not_decided_is_pointed_out_once(tmp_path):
     done = symagg("exercises", tmp_path / "box.toml", "-n", 3)
     assert done.status == 0
     assert done.err.count("box.toml: solution, line 1: ") == 1
+
+
+def test_a_step_that_is_beyond_the_notation_may_still_reach_the_answer(tmp_path):
+    (exercise,) = posed(tmp_path, GOOD.replace("{@a@} \\cdot {@b@}", "\\oint_{t=0} x \\pm dy"))
+    assert "unchecked" in exercise.question.doubts["solution, line 2"]
 
 
 def test_a_drawn_value_that_is_not_shown_stays_off_the_sheet(tmp_path):
