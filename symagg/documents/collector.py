@@ -39,7 +39,7 @@ def _chosen(config: pytest.Config) -> list[Path]:
     here = config.invocation_params.dir
     paths = [here / argument.partition("::")[0] for argument in config.args]
     settings = load_settings(paths[0] if paths else here)
-    if config.args_source != pytest.Config.ArgsSource.ARGS and settings.paths:
+    if settings.paths and not config.getoption("file_or_dir"):
         paths = list(settings.paths)
     paths = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (pytest keeps links)
     return list(documents_among((p for p in paths if p.is_dir() or is_document(p)), settings))
