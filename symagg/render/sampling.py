@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import sympy
@@ -30,11 +31,17 @@ def sampling_report(
     result: Sampling, digits: int = DIGITS, levels: Sequence[Any] = LEVELS
 ) -> Report:
     """The outcomes, the likeliest if they are many, and the summaries of their risks."""
-    summary = _summary(result)
+    titles = _titles(result)
+    summary = [
+        (key, title, getattr(result, key))
+        for key, title in titles.items()
+        if not result.has_long_formulas
+    ]
     quantiles = {level: result.quantile(level) for level in levels if result.is_numeric}
     pieces = [v for key, _, v in summary if key == _WORSE and v.has(sympy.Piecewise)]
     whole = {title: value for _, title, value in summary if value not in pieces}
     long = [t for t, v in whole.items() if v.free_symbols and not is_short(v, LONGEST_FORMULA)]
+    long = list(titles.values()) if result.has_long_formulas else long
     rows = [[t, shown(v, digits)] for t, v in whole.items() if t not in long]
     rows += [[f"{level} quantile of the risk", shown(v, digits)] for level, v in quantiles.items()]
     blocks: list[Block] = [
@@ -57,7 +64,7 @@ def sampling_report(
         "procedure": result.name,
         "options": result.options,
         "n": result.n,
-        **{key: value for key, _, value in summary},
+        **{key: partial(getattr, result, key) for key in titles},
         "quantiles": [{"level": str(level), "risk": risk} for level, risk in quantiles.items()],
         "outcomes": lambda: list(map(_outcome_data, result.outcomes)),
     }
@@ -113,8 +120,8 @@ def cell(value: sympy.Expr, digits: int, exact: bool) -> Inline:
     )
 
 
-def _summary(result: Sampling) -> list[tuple[str, str, sympy.Expr]]:
-    """Each quantity that the result's symbols allow: its key, its title and its value."""
+def _titles(result: Sampling) -> dict[str, str]:
+    """Each quantity that the result's symbols allow, by its attribute."""
     titles = {
         "expected_risk": "expected risk",
         "expected_empirical_risk": "expected empirical risk",
@@ -127,7 +134,7 @@ def _summary(result: Sampling) -> list[tuple[str, str, sympy.Expr]]:
         result.has_rational_weights and count_conditions(result.outcomes) <= _MOST_CONDITIONS
     ):
         titles[_WORSE] = "probability of worse than the best candidate"
-    return [(key, title, getattr(result, key)) for key, title in titles.items()]
+    return titles
 
 
 def _pieces_table(probability: sympy.Expr, digits: int) -> Table:

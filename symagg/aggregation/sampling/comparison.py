@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import sympy
 
 from symagg.aggregation.data import Exprs, is_sequence
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.q_aggregation import has_uneven_prior
 from symagg.aggregation.sampling.distribution import Progress, Sampling, prepared
 from symagg.aggregation.sampling.expected_temperature import check_curve
@@ -18,9 +19,6 @@ from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find
 from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.numbers import quoted
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
 
 # Over all procedures and sizes together.
 MAX_COMPARED_SAMPLES = 2_000_000
@@ -52,7 +50,7 @@ class Comparison(Displayed):
 
 
 def compare(
-    problem: Problem,
+    problem: Dataset,
     sizes: Any,
     procedures: Any = None,
     *,
@@ -101,7 +99,7 @@ def compare(
     return Comparison(population, ns, series)
 
 
-def _usual(problem: Problem, options: Mapping[str, object]) -> dict[str, Procedure]:
+def _usual(problem: Dataset, options: Mapping[str, object]) -> dict[str, Procedure]:
     """The procedures that go by counts, and need no temperature that was not given."""
 
     def lacks_temperature(procedure: Procedure) -> bool:

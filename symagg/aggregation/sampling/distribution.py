@@ -3,31 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from functools import cmp_to_key
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, fields
+from functools import cmp_to_key, partial
+from itertools import chain, islice
+from typing import Any
 
 import sympy
+from flint import arb, fmpq
 
 from symagg.aggregation.data import read_scalar
+from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.sampling.expected_temperature import ExpectedMinimum, expected_minimum
+from symagg.aggregation.sampling.gibbs import Gibbs, GibbsRisks, LongSum
 from symagg.aggregation.sampling.limits import check_work, read_size
 from symagg.aggregation.sampling.outcome import Outcome
 from symagg.aggregation.sampling.population import Population, with_probabilities
 from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find, read_options
 from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, balanced_sum
 from symagg.aggregation.sampling.worse import worse_than_best
-from symagg.aggregation.weights import T
+from symagg.aggregation.symbols import T, in_any_t
 from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import Floats, exact_text, quoted, rational
 from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose, sign
-
-if TYPE_CHECKING:
-    from symagg.aggregation.problem import Problem
 
 Progress = Callable[[int, int], object]
 
@@ -49,10 +49,12 @@ class Sampling(Displayed):
     progress: Progress | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"progress": None}
+        # A `LongSum` refers back to its sampling, and is quick to make again.
+        kept = [*(field.name for field in fields(self)), "outcomes"]
+        return {key: value for key, value in vars(self).items() if key in kept} | {"progress": None}
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> Dataset:
         return self.population.problem
 
     @cached_property
@@ -73,11 +75,11 @@ class Sampling(Displayed):
 
     @cached_property
     def expected_risk(self) -> sympy.Expr:
-        return self._mean(lambda o: o.exact_population_risk, lambda o: o.population_risk)
+        return self._mean("population")
 
     @cached_property
     def expected_empirical_risk(self) -> sympy.Expr:
-        return self._mean(lambda o: o.exact_empirical_risk, lambda o: o.empirical_risk)
+        return self._mean("empirical")
 
     @cached_property
     def optimism(self) -> sympy.Expr:
@@ -95,10 +97,16 @@ class Sampling(Displayed):
     @cached_property
     def is_numeric(self) -> bool:
         """Whether every probability and every risk is a number, with no symbol left."""
-        formulas = (
-            w for outcome in self.outcomes if not outcome.is_rational for w in outcome.weights
-        )
-        return not any(value.free_symbols for value in (*self.problem.probabilities, *formulas))
+        if self._waiting:
+            formulas: Iterable[sympy.Expr] = self.options.values()
+        else:
+            formulas = (w for o in self.outcomes if not o.is_rational for w in o.weights)
+        return not any(value.free_symbols for value in chain(self.problem.probabilities, formulas))
+
+    @property
+    def has_long_formulas(self) -> bool:
+        """Whether the expected risks are formulas too long to read, and slow to write out."""
+        return bool(self._waiting) and not self.is_numeric
 
     @cached_property
     def has_rational_weights(self) -> bool:
@@ -114,7 +122,10 @@ class Sampling(Displayed):
             return worse_than_best(self.population, self.outcomes)
         self._require_numbers("the probability of doing worse than the best candidate")
         best = self.population.best_candidate_risk
-        worse = (o.mass for o in self.outcomes if _compare(o.population_risk, best) > 0)
+        with precision(128):
+            level = _as_ball(best)
+            orders = {o: _ball_order(ball, level) for o, ball in self._risk_balls.items()}
+        worse = (o.mass for o in orders if (orders[o] or _compare(o.population_risk, best)) > 0)
         return self.population.share(balanced_sum(worse), self.n)
 
     def quantile(self, level: object) -> sympy.Expr:
@@ -123,10 +134,10 @@ class Sampling(Displayed):
         if not 0 <= wanted <= 1:
             raise SymaggError(f"level: {quoted(exact_text(wanted))} is not between 0 and 1")
         self._require_numbers("a quantile")
-        short = wanted * self.population.total_mass(self.n)
+        short, ring = wanted * self.population.total_mass(self.n), self.population.ring
         for outcome in self._by_risk[:-1]:
             short -= outcome.mass
-            if sign(self.population.ring.expression(short)) <= 0:
+            if (sign(ring.expression(short)) if ring.generators else short) <= 0:
                 return outcome.population_risk
         return self._by_risk[-1].population_risk
 
@@ -162,28 +173,73 @@ class Sampling(Displayed):
         given = {key: value.xreplace(found) for key, value in options.items()}
         return prepared(population, self.n, self.name, self.procedure, given)
 
-    def _mean(
-        self, exact: Callable[[Outcome], Element], formula: Callable[[Outcome], sympy.Expr]
-    ) -> sympy.Expr:
-        plain = balanced_sum(o.mass * exact(o) for o in self.outcomes if o.is_rational)
+    @cached_property
+    def _waiting(self) -> list[Outcome]:
+        """The outcomes whose formulas are not written out."""
+        return [outcome for outcome in self.outcomes if isinstance(outcome.fitted, Gibbs)]
+
+    @cached_property
+    def _gibbs(self) -> GibbsRisks | None:
+        if not (self._waiting and self.is_numeric and self.problem.is_numeric):
+            return None
+        samples, fits = zip(*((o.sample, o.fitted) for o in self._waiting), strict=True)
+        return GibbsRisks(self.population, samples, fits)
+
+    def _mean(self, kind: str) -> sympy.Expr:
+        """Of the "population" or the "empirical" risk."""
+        exact = (o for o in self.outcomes if o.is_rational)
+        plain = balanced_sum(o.mass * getattr(o, f"exact_{kind}_risk") for o in exact)
+        if self._gibbs is None:
+            return in_any_t(self._plus_formulas(plain, kind))
+        pairs = zip(self._waiting, self._gibbs.bases[kind], strict=True)
+        base = balanced_sum(outcome.mass * value for outcome, value in pairs)
+        key = f"{self.population.digest} {self.n} {exact_text(self.options['temperature'])}"
+        ball, formula = partial(self._mean_change, kind), partial(self._plus_formulas, -base, kind)
+        return self.population.share(plain + base, self.n) + LongSum(kind, key, ball, formula)
+
+    def _plus_formulas(self, mass: Element, kind: str) -> sympy.Expr:
+        """A mass as a probability, plus the part of a mean that is from irrational weights."""
         alike: dict[sympy.Expr, list[sympy.Expr]] = {}
         for outcome in self.outcomes:
             if not outcome.is_rational:
-                alike.setdefault(formula(outcome), []).append(outcome.probability)
+                alike.setdefault(getattr(outcome, f"{kind}_risk"), []).append(outcome.probability)
         tidy = len(self.outcomes) <= MOST_TIDIED
         terms = (sympy.Mul(sympy.Add(*ps), value, evaluate=tidy) for value, ps in alike.items())
-        return sympy.Add(self.population.share(plain, self.n), *terms, evaluate=tidy)
+        return sympy.Add(self.population.share(mass, self.n), *terms, evaluate=tidy)
+
+    def _mean_change(self, kind: str, bits: int) -> arb:
+        assert self._gibbs
+        total = self._gibbs.changes(kind, bits) @ [outcome.mass for outcome in self._waiting]
+        return total / self.population.total_mass(self.n)
 
     def _less(self, value: sympy.Expr) -> sympy.Expr:
         """The expected risk less a value."""
-        tidy = len(self.outcomes) <= MOST_TIDIED or self.has_rational_weights
-        return sympy.Add(self.expected_risk, sympy.Mul(-1, value, evaluate=tidy), evaluate=tidy)
+        tidy = len(self.outcomes) <= MOST_TIDIED or self.has_rational_weights or bool(self._gibbs)
+        negative = sympy.Mul(-1, value, evaluate=tidy)
+        return in_any_t(sympy.Add(self.expected_risk, negative, evaluate=tidy))
+
+    @cached_property
+    def _risk_balls(self) -> dict[Outcome, tuple[fmpq, arb]]:
+        """Each population risk as a rational plus a ball."""
+        known = {}
+        if gibbs := self._gibbs:
+            pairs = zip(gibbs.bases["population"], gibbs.changes("population", 128), strict=True)
+            known = dict(zip(self._waiting, pairs, strict=True))
+        return {o: known.get(o) or _as_ball(o.population_risk) for o in self.outcomes}
 
     @cached_property
     def _by_risk(self) -> list[Outcome]:
         if self.problem.is_numeric and self.has_rational_weights:
             return sorted(self.outcomes, key=lambda outcome: outcome.exact_population_risk)
-        return _rising(self.outcomes)
+        balls = self._risk_balls
+
+        def compare(a: Outcome, b: Outcome) -> int:
+            if found := _ball_order(balls[a], balls[b]):
+                return found
+            return _compare(a.population_risk, b.population_risk)
+
+        with precision(128):
+            return sorted(balls, key=cmp_to_key(compare))
 
     def _require_numbers(self, what: str) -> None:
         if not self.is_numeric:
@@ -206,18 +262,16 @@ def _compare(left: sympy.Expr, right: sympy.Expr) -> int:
     return 0 if left == right else sign(sympy.Add(left, -right, evaluate=left.is_Rational))
 
 
-@precision(128)
-def _rising(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    balls = {outcome: enclose(outcome.population_risk, 128) for outcome in outcomes}
+def _as_ball(value: sympy.Expr) -> tuple[fmpq, arb]:
+    return (rational(value), arb(0)) if value.is_Rational else (fmpq(0), enclose(value, 128))
 
-    def compare(a: Outcome, b: Outcome) -> int:
-        return ball_sign(balls[a] - balls[b]) or _compare(a.population_risk, b.population_risk)
 
-    return sorted(balls, key=cmp_to_key(compare))
+def _ball_order(left: tuple[fmpq, arb], right: tuple[fmpq, arb]) -> int:
+    return ball_sign(left[1] - right[1] + (left[0] - right[0]))
 
 
 def sampling(
-    problem: Problem,
+    problem: Dataset,
     n: int,
     procedure: Any,
     *,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sympy
@@ -11,6 +12,7 @@ from symagg.aggregation.data import Exprs
 from symagg.aggregation.sampling.population import Sample, quadratic_form
 from symagg.aggregation.sampling.procedures import Weights
 from symagg.aggregation.sampling.sums import Element
+from symagg.aggregation.symbols import in_any_t
 from symagg.exact.numbers import exact_text, to_sympy
 from symagg.exact.precision import cached_property
 
@@ -42,7 +44,7 @@ class Outcome:
 
     @property
     def weights(self) -> Exprs:
-        return tuple(map(to_sympy, self.fitted)) if self.is_rational else tuple(self.fitted)
+        return in_any_t(tuple(map(to_sympy, self.fitted) if self.is_rational else self.fitted))
 
     @cached_property
     def empirical_risk(self) -> sympy.Expr:
@@ -50,14 +52,19 @@ class Outcome:
             return to_sympy(self.exact_empirical_risk)
         n = sum(self.counts)
         shares = [sympy.Rational(count, n) for count in self.counts]
-        return self.sample.population.formula_risk(self.sample, self.weights, shares)
+        return self._formula(shares)
 
     @cached_property
     def population_risk(self) -> sympy.Expr:
         population = self.sample.population
         if self.is_rational:
             return population.ring.expression(self.exact_population_risk)
-        return population.formula_risk(self.sample, self.weights, population.problem.probabilities)
+        return self._formula(population.problem.probabilities)
+
+    def _formula(self, shares: Sequence[sympy.Expr]) -> sympy.Expr:
+        return in_any_t(
+            self.sample.population.formula_risk(self.sample, tuple(self.fitted), shares)
+        )
 
     @property
     def is_rational(self) -> bool:
@@ -71,11 +78,11 @@ class Outcome:
     def exact_empirical_risk(self) -> fmpq:
         population = self.sample.population
         (gram,) = population.grams([self.sample]).tolist()
-        return quadratic_form(gram, self.fitted) / (sum(self.counts) * population.denominator)
+        return quadratic_form(gram, list(self.fitted)) / (sum(self.counts) * population.denominator)
 
     @property
     def exact_population_risk(self) -> Element:
-        return self.sample.population.risk(self.fitted)
+        return self.sample.population.risk(list(self.fitted))
 
     def __repr__(self) -> str:
         names = "probability", "weights", "empirical_risk", "population_risk"

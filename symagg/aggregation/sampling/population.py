@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from operator import mul
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import sympy
 from flint import fmpq, fmpz
 
 from symagg.aggregation.data import Exprs
-from symagg.aggregation.problem import Problem
+from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.least_squares import least_squares
 from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, Ring
 from symagg.aggregation.weights import least
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
+from symagg.exact.numbers import exact_text
 from symagg.exact.precision import cached_property
+
+Data = TypeVar("Data", bound=Dataset)
 
 
 class Sample(NamedTuple):
@@ -41,12 +46,12 @@ class Sample(NamedTuple):
             return fmpz(1)
         return _factorial(sum(self.counts)) // math.prod(map(_factorial, self.counts))
 
-    def problem(self) -> Problem:
-        """The sample as data, with a row for each draw."""
+    def problem(self) -> Any:
+        """The sample as a `Problem`, with a row for each draw."""
         whole = self.population.problem
         rows = self.sequence or [i for i, count in enumerate(self.counts) for _ in range(count)]
         y, *candidates = ([vector[i] for i in rows] for vector in (whole.y, *whole.candidates))
-        return Problem(y, candidates, prior=whole.prior, names=whole.names, floats=whole.floats)
+        return type(whole)(y, candidates, prior=whole.prior, names=whole.names, floats=whole.floats)
 
 
 _factorial = cache(fmpz.fac_ui)
@@ -55,7 +60,9 @@ _factorial = cache(fmpz.fac_ui)
 class Population:
     """The rows of a problem with their probabilities, which alone may be symbolic."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Dataset) -> None:
+        problem.require_squared("sampling")
+        problem.require_predictions("sampling")
         self.problem = problem
         self.ring = Ring(problem.probabilities)
         self.possible = [i for i, chance in enumerate(self.ring.elements) if chance != 0]
@@ -70,9 +77,20 @@ class Population:
         # Neither FLINT's polynomials nor the caches can be pickled.
         return Population, (self.problem,)
 
+    @cached_property
+    def digest(self) -> str:
+        """A text that tells this population from any other."""
+        whole = self.denominator, len(self.residuals), *self.residuals.ravel()
+        shares = map(exact_text, (*self.problem.prior, *self.problem.probabilities))
+        return hashlib.sha256(" ".join([*map(hex, whole), *shares]).encode()).hexdigest()
+
     def count(self, n: int, ordered: bool) -> int:
         rows = len(self.possible)
         return rows**n if ordered else math.comb(n + rows - 1, n)
+
+    def is_tidy(self, n: int, ordered: bool) -> bool:
+        """Whether the samples are so few that their formulas are worth tidying."""
+        return self.count(n, ordered) <= MOST_TIDIED
 
     def samples(self, n: int, ordered: bool) -> Iterator[Sample]:
         """Every sample of positive probability, starting with n draws of the first row."""
@@ -134,7 +152,7 @@ class Population:
         self, sample: Sample, weights: Exprs, shares: Sequence[sympy.Expr]
     ) -> sympy.Expr:
         """The risk of any weights fitted to the sample, when the rows have these shares."""
-        tidy = self.count(sum(sample.counts), sample.sequence is not None) <= MOST_TIDIED
+        tidy = self.is_tidy(sum(sample.counts), sample.sequence is not None)
         return _dot(shares, self._squared_errors(weights, tidy), tidy)
 
     @cached_property
@@ -145,7 +163,7 @@ class Population:
     @cached_property
     def best_mixture_risk(self) -> sympy.Expr:
         if self.problem.is_numeric:
-            return self.problem.least_squares().risk
+            return least_squares(self.problem).risk
         if len(self.residuals) != 2:
             raise SymaggError(
                 "with symbolic probabilities, the best mixture is found only for two candidates"
@@ -171,11 +189,11 @@ class Population:
         return [[sum(map(mul, chances, a * b)) for b in self.residuals] for a in self.residuals]
 
 
-def with_probabilities(problem: Problem, probabilities: Sequence[sympy.Expr]) -> Problem:
+def with_probabilities(problem: Data, probabilities: Sequence[sympy.Expr]) -> Data:
     kept: dict[str, Any] = {
         key: getattr(problem, key) for key in ("prior", "names", "floats", "source")
     }
-    return Problem(problem.y, problem.candidates, probabilities=probabilities, **kept)
+    return type(problem)(problem.y, problem.candidates, probabilities=probabilities, **kept)
 
 
 def quadratic_form(matrix: Sequence[Sequence[Any]], weights: Sequence[fmpq]) -> Element:
@@ -188,7 +206,7 @@ def _dot(left: Sequence[sympy.Expr], right: Exprs, tidy: bool) -> sympy.Expr:
     return sympy.Add(*products, evaluate=tidy)
 
 
-def _columns(problem: Problem) -> list[Column]:
+def _columns(problem: Dataset) -> list[Column]:
     vectors = problem.y, *problem.candidates
     if not all(value.is_Rational for vector in vectors for value in vector):
         raise SymaggError("sampling needs rational data; only the probabilities may be symbolic")

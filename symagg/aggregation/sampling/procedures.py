@@ -23,16 +23,17 @@ from symagg.aggregation.q_aggregation import (
     read_penalty,
 )
 from symagg.aggregation.sampling.faces import minimise_each
+from symagg.aggregation.sampling.gibbs import Gibbs
 from symagg.aggregation.sampling.population import Population, Sample
 from symagg.aggregation.selection import Selection
 from symagg.aggregation.simplex.quadratic import Rows
 from symagg.aggregation.star import Star, selected, star_fits
-from symagg.aggregation.weights import T, masses, normalise, read_temperature
+from symagg.aggregation.weights import T, read_temperature
 from symagg.errors import SymaggError
 from symagg.exact.numbers import Floats, quoted, to_sympy
 
-# A list of rationals that sum to one, or a tuple of any SymPy values.
-Weights = list[fmpq] | Exprs
+# A list of rationals that sum to one, a tuple of any SymPy values, or formulas that wait.
+Weights = list[fmpq] | Exprs | Gibbs
 # The weights fitted to a sample, each with its chance: there are several where they tie.
 Fits = list[tuple[fmpq, Weights]]
 # Fits a batch of samples.
@@ -90,16 +91,28 @@ def _gibbs(population: Population, temperature: sympy.Expr) -> Callable[[Sequenc
     """The weights proportional to π_j exp(−L_j/T), from summed losses in whole numbers."""
     scaled, prior = temperature * population.denominator, population.problem.prior
 
-    @cache
-    def of_gaps(*gaps: int) -> Exprs:
-        return normalise(masses(tuple(map(sympy.Integer, gaps)), scaled, prior))
-
+    of_gaps = cache(lambda *gaps: tuple(Gibbs(gaps, scaled, prior)))
     return lambda losses: of_gaps(*(loss - losses[0] for loss in losses))
 
 
 def _exponential_weights(population: Population, n: int, temperature: sympy.Expr) -> Fitter:
-    gibbs = _gibbs(population, n * temperature)
-    return lambda samples: (_only(_plainest(gibbs(sample.losses))) for sample in samples)
+    gibbs, prior = _gibbs(population, n * temperature), population.problem.prior
+    scaled, alive = n * temperature * population.denominator, np.flatnonzero(prior)
+    # Then the weights are rational only on a sample where all the candidates tie.
+    irrational = temperature == T or (temperature.is_Rational and temperature != 0)
+    waits = (
+        irrational
+        and all(share.is_Rational for share in prior)
+        and not population.is_tidy(n, False)
+    )
+
+    def fit(sample: Sample) -> Fits:
+        losses = sample.losses
+        if waits and len({losses[j] for j in alive}) > 1:
+            return _only(Gibbs(tuple(losses), scaled, prior))
+        return _only(_plainest(gibbs(losses)))
+
+    return partial(map, fit)
 
 
 def _progressive_mixture(population: Population, n: int, temperature: sympy.Expr) -> Fitter:

@@ -39,7 +39,7 @@ def worse_than_best(population: Population, outcomes: Sequence[Outcome]) -> symp
 
 
 def count_conditions(outcomes: Sequence[Outcome]) -> int:
-    return len({tuple(outcome.fitted) for outcome in outcomes}) * len(outcomes[0].fitted)
+    return len({tuple(outcome.fitted) for outcome in outcomes}) * len(outcomes[0].weights)
 
 
 def _probability(outcomes: Iterable[Outcome]) -> sympy.Expr:

@@ -14,6 +14,8 @@ from sympy import Rational
 
 from symagg import Problem, T
 from symagg.aggregation.q_aggregation import q_aggregation
+from symagg.aggregation.sampling import population
+from symagg.aggregation.sampling.gibbs import LongSum
 from symagg.aggregation.sampling.procedures import PROCEDURES
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import decimal_text
@@ -281,3 +283,43 @@ def test_what_follows_from_a_sampling_pickles():
     sampling = coin.sampling(40, "exponential_weights")
     for result in (sampling.best_temperature(), sampling.outcomes[1], coin.compare([1, 2])):
         assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+@pytest.mark.parametrize("temperature", ["1/2", "1/1000"])
+def test_formulas_that_wait_give_what_written_ones_do(temperature, monkeypatch):
+    def summary():
+        problem = Problem(
+            [0, 1, 3],
+            [[0, 0, 2], [1, 1, 1], [2, "1/2", 4], [0, 1, 3]],
+            prior=[1, 2, 1, 0],
+            probabilities=[1, 2, 3],
+        )
+        result = problem.sampling(4, "exponential_weights", temperature=temperature)
+        values = [result.expected_risk, result.optimism, result.excess_over_best_mixture]
+        values += [result.quantile(level) for level in ("0.1", "0.5", "0.9")]
+        return result, [decimal_text(v, 30) for v in values], result.probability_worse_than_best
+
+    written = summary()
+    monkeypatch.setattr(population, "MOST_TIDIED", 0)
+    result, *found = summary()
+    assert found == list(written[1:]) and result.expected_risk.has(LongSum)
+    for risk in (
+        result.expected_risk.doit(deep=True),
+        pickle.loads(pickle.dumps(result.expected_risk)),
+    ):
+        assert decimal_text(risk, 30) == found[0][0]
+    assert "exp(" in str(result.expected_risk)
+
+
+def test_an_expected_risk_takes_the_users_own_temperature():
+    own, result = (
+        sympy.Symbol("T"),
+        Problem([0, 1], [[0, 0], [1, 1]]).sampling(1, "exponential_weights"),
+    )
+    for formula in (result.expected_risk, result.optimism, *result.outcomes[0].weights):
+        assert formula.diff(own) != 0
+
+
+def test_a_problem_with_the_log_score_is_refused():
+    with pytest.raises(SymaggError, match="sampling"):
+        Problem([0, 1], [["1/2", "1/2"]], score="log").sampling(2, "selection")
