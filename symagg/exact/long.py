@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import Any
 
 import sympy
 from flint import fmpq, fmpz
 from sympy.printing.str import StrPrinter
+
+_MOST_SORTED = 100
 
 
 class LongPrinter(StrPrinter):
@@ -15,6 +18,13 @@ class LongPrinter(StrPrinter):
         return top if number.q == 1 else f"{top}/{fmpz(number.q)}"
 
     _print_Integer = _print_Rational
+
+
+def long_text(value: object) -> str:
+    """A long formula keeps its terms as they are. To sort them, SymPy would evaluate each."""
+    nodes = sympy.preorder_traversal(value) if isinstance(value, sympy.Expr) else ()
+    is_long = any(True for _ in islice(nodes, _MOST_SORTED, None))
+    return LongPrinter({"order": "none"} if is_long else {}).doprint(value)
 
 
 class _Long:

@@ -127,6 +127,6 @@ def exact_text(value: object) -> str:
     """`str` of a SymPy expression, also past Python's limit on the digits of an integer."""
     if isinstance(value, fmpq | fmpz):
         return str(value)
-    from symagg.exact.long import LongPrinter
+    from symagg.exact.long import long_text
 
-    return LongPrinter().doprint(value)
+    return long_text(value)

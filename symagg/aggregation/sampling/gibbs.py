@@ -15,6 +15,8 @@ from symagg.aggregation.sampling.population import Population, Sample
 from symagg.aggregation.temperature.values import exponentials
 from symagg.aggregation.weights import masses, normalise
 from symagg.exact.constants import Constant
+from symagg.exact.long import LongPrinter
+from symagg.exact.numbers import exact_text
 from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose
 
@@ -81,7 +83,7 @@ class GibbsRisks:
 
 
 class LongSum(Constant):
-    """A number whose formula has thousands of terms. Printing it, or `doit()`, writes them out."""
+    """A number whose formula has thousands of terms. `doit()` and `exact_text` write them out."""
 
     def __new__(
         cls, label: str, key: str, ball: Callable[[int], arb], formula: Callable[[], sympy.Expr]
@@ -97,9 +99,5 @@ class LongSum(Constant):
         return self._formula()
 
     def _sympystr(self, printer: Any) -> str:
-        return f"({printer._print(self.doit())})"
-
-    _sympyrepr = _sympystr
-
-    def _latex(self, printer: Any) -> str:
-        return rf"\left({printer._print(self.doit())}\right)"
+        whole = isinstance(printer, LongPrinter)
+        return f"({exact_text(self.doit())})" if whole else super()._sympystr(printer)

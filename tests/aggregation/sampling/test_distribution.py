@@ -19,6 +19,7 @@ from symagg.aggregation.sampling.gibbs import LongSum
 from symagg.aggregation.sampling.procedures import PROCEDURES
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import decimal_text
+from symagg.exact.numbers import exact_text
 from tests.aggregation import plain_mpmath
 from tests.aggregation.enumeration import small_data
 
@@ -308,7 +309,7 @@ def test_formulas_that_wait_give_what_written_ones_do(temperature, monkeypatch):
         pickle.loads(pickle.dumps(result.expected_risk)),
     ):
         assert decimal_text(risk, 30) == found[0][0]
-    assert "exp(" in str(result.expected_risk)
+    assert "exp(" in exact_text(result.expected_risk) and "exp(" not in str(result.expected_risk)
 
 
 def test_an_expected_risk_takes_the_users_own_temperature():
