@@ -1,11 +1,12 @@
 """`prove`: read a claim and its hypotheses, from text or from SymPy, and decide it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from symagg.errors import LimitError, SymaggError
-from symagg.notation import Names, names_in, read, read_relations
+from symagg.notation import Names, names_in, read, read_hypotheses
+from symagg.notation.reading import relation_readings
 from symagg.prover import Context, Verdict, decide
 from symagg.prover.verdict import conjunction
 from symagg.terms import Relation, Symbol, Tuple
@@ -32,11 +33,13 @@ def prove(
     # SymPy has already turned a hypothesis such as T > 0, for a positive T, into True.
     given = [entry for entry in _listed(assuming) if entry != True]  # noqa: E712
     names = _names([claim, *given])
-    steps = _relations(claim, names, "the claim")
+    steps = _relations(claim, "the claim", lambda text: relation_readings(text, names))
     hypotheses = [
         relation
         for position, hypothesis in enumerate(given, 1)
-        for relation in _relations(hypothesis, names, f"hypothesis {position}")
+        for relation, *_ in _relations(
+            hypothesis, f"hypothesis {position}", lambda text: zip(read_hypotheses(text, names))
+        )
     ]
     if any(relation.sign == "~" for relation in hypotheses):
         raise SymaggError("a hypothesis must be exact; write an approximation as two inequalities")
@@ -50,8 +53,18 @@ def prove(
         tuple(groups),
         integers=frozenset(_integers([claim, *given])),
     )
-    verdicts = tuple(decide(step, context, prune=False) for step in steps)
+    verdicts = tuple(_decided(readings, context) for readings in steps)
     return replace(conjunction(verdicts, "step"), steps=verdicts) if verdicts[1:] else verdicts[0]
+
+
+def _decided(readings: Sequence[Relation], context: Context) -> Verdict:
+    """The verdict on the usual reading. It is wrong only if every other reading is too."""
+    verdict = decide(readings[0], context, prune=False)
+    for other in readings[1:] if verdict.status == "wrong" else ():
+        if (status := decide(other, context, prune=False).status) != "wrong":
+            reason = f"it fails as read, but its print also allows {text(other)}, which is {status}"
+            return replace(verdict, status="undecided", reason=reason, counterexample=None)
+    return verdict
 
 
 def _listed(items: Any) -> list[Any]:
@@ -66,13 +79,16 @@ def _names(statements: list[Any]) -> Names | None:
         return None
 
 
-def _relations(statement: Any, names: Names | None, where: str) -> tuple[Relation, ...]:
+def _relations(
+    statement: Any, where: str, reader: Callable[[str], Iterable[Sequence[Relation]]]
+) -> list[Sequence[Relation]]:
+    """The readings of each relation in a statement."""
     try:
         if isinstance(statement, str):
-            return read_relations(statement, names)
+            return list(reader(statement))
         from symagg.terms.conversion import relation_from_sympy
 
-        return (relation_from_sympy(statement),)
+        return [[relation_from_sympy(statement)]]
     except RecursionError:
         raise LimitError(f"{where}: it is nested too deeply") from None
     except SymaggError as error:

@@ -25,6 +25,7 @@ def command(
     independent: Annotated[
         list[str] | None, _repeated("X,Y", "Mutually independent symbols.")
     ] = None,
+    steps: Annotated[bool, typer.Option("--steps", help="Print the checked proof.")] = False,
     format: Annotated[str | None, FORMATS.option] = None,
     output: Output = None,
 ) -> None:
@@ -35,10 +36,11 @@ def command(
     destination = FORMATS.destination(format, output, [])
 
     from symagg.claims import prove
+    from symagg.render.verdict import verdict_report
 
     verdict = prove(
         claim, assume or (), random=random, constant=constant or (), independent=independent or ()
     )
-    destination.send(verdict.to_report())
+    destination.send(verdict_report(verdict, steps))
     if verdict.status != "proved":
         raise typer.Exit(FINDING)

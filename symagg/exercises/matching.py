@@ -11,9 +11,10 @@ from flint import fmpq, fmpz
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.precision import cached_property
 from symagg.exercises.forms import WrittenForm
+from symagg.kernel.budget import UndefinedError
+from symagg.kernel.values import sign
 from symagg.prover import Context, decide
-from symagg.prover.budget import UndefinedError
-from symagg.prover.evaluation import closed_sign, closed_value, sign
+from symagg.prover.numbers import closed_sign, closed_value
 from symagg.terms import (
     INFINITY,
     ZERO,

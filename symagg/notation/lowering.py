@@ -34,6 +34,7 @@ from symagg.terms import (
     Moment,
     Neg,
     Number,
+    Opaque,
     Pow,
     Symbol,
     Term,
@@ -41,8 +42,10 @@ from symagg.terms import (
     as_term,
     children,
     free_indices,
+    free_names,
     free_variables,
 )
+from symagg.terms.printing import text
 
 _ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _PREFIXES = ("FUNCTION", "MOMENT", "BIG")
@@ -166,6 +169,9 @@ class Lowering:
             above, variable = row[slash + 1 :], row[slash - 2]
             del row[slash - 2 :]
             term = self.derivative(self.operand(node, above or row), [variable])
+        elif name == "Delta" and not scripts and self.is_increment(row):
+            changed = self.signed(row)
+            term = Opaque(f"Delta {text(changed)}", (changed,))
         elif name:
             term = self.named(name, base, scripts, row)
         elif base.kind == "FUNCTION":
@@ -176,6 +182,10 @@ class Lowering:
             term = self.raised(self.primary(base, row), scripts)
         self.last_kind = node.kind
         return term
+
+    def is_increment(self, row: Row) -> bool:
+        r"""`\Delta x` is one quantity, unless Delta also stands alone."""
+        return bool(row and plain_name(split(row[-1])[0])) and "Delta" not in self.names.variables
 
     def primary(self, node: Node, row: Row) -> Term:
         match node.kind:
@@ -303,7 +313,16 @@ class Lowering:
         if len(powers) < len(scripts) and len(self.names.measures) > 1:
             raise base.refusal("expectations under several distributions are beyond the notation")
         name = cast(Literal["E", "Var", "Cov"], base.text)
-        return self.raised(self.applied(base, row, lambda parts: Moment(name, parts)), powers)
+        law = next((script for script in scripts if script.kind == "subscript"), None)
+
+        def build(parts: tuple[Term, ...]) -> Term:
+            moment = Moment(name, parts)
+            if law is None or not _binds(law, moment):
+                return moment
+            letters = (Symbol(letter) for letter in sorted(free_variables(moment)))
+            return Opaque(f"{name}{law.spelling()}[{', '.join(map(text, parts))}]", tuple(letters))
+
+        return self.raised(self.applied(base, row, build), powers)
 
     def applied(self, head: Node, row: Row, build: Callable[[tuple[Term, ...]], Term]) -> Term:
         r"""A known function of what follows it: brackets, or the factors in `\log 2\pi`."""
@@ -316,7 +335,7 @@ class Lowering:
             if any(part.kind == "GIVEN" for part in inner.parts):
                 raise inner.refusal("a conditional expectation is beyond the notation")
             arguments = tuple(map(self.term, inner.parts[::2] if inner.kind == "list" else [inner]))
-            if after and self.raises_argument(head, inner):
+            if after and self.raises_argument(head, brackets):
                 arguments, after = (self.raised(arguments[0], after), *arguments[1:]), ()
             more = head.text == "E" and inner.kind == "sum" and not after and brackets_ahead(row)
             if more and self.usual("reach of E") == (brackets.parts[0].text == "("):
@@ -325,11 +344,13 @@ class Lowering:
             raise head.refusal(f"{head.text} takes {_ARITY.get(head.text, 1)} argument(s)")
         return self.raised(build(arguments), after)
 
-    def raises_argument(self, head: Node, inner: Node) -> bool:
-        """`E(X)^2` squares the mean, but `E(Y - f)^2` is usually the mean of a square."""
+    def raises_argument(self, head: Node, brackets: Node) -> bool:
+        """`E[X + Y]^2` squares the mean, but `E(Y - f)^2` is usually the mean of a square."""
+        opening, inner = brackets.parts[:2]
         if head.text not in ("E", "log") or inner.kind not in ("sum", "product", "fraction"):
             return False
-        return self.usual("power after brackets") == (head.text == "E" and inner.kind == "sum")
+        inside = head.text == "E" and inner.kind == "sum" and opening.text == "("
+        return self.usual("power after brackets") == inside
 
     def ends_argument(self, row: Row) -> bool:
         kind = split(row[-1])[0].kind
@@ -390,6 +411,17 @@ class Lowering:
         if base.text == "sum" or any(leaf.text in indices for n in row for leaf in n.leaves()):
             return False
         return not self.usual("reach of a product")
+
+
+def _binds(law: Node, moment: Moment) -> bool:
+    """Whether the subscript of a mean makes it average over only some letters, as `x ~ p` does."""
+    letters = {leaf.text for leaf in law.leaves() if leaf.kind == "NAME"}
+    inside = free_names(moment)
+    if any(leaf.kind in ("RELATION", "GIVEN") for leaf in law.leaves()):
+        return True
+    own = {letter for letter in letters & inside if len(letter) == 1}
+    others = {name for name in inside - letters if len(name) == 1 and name.isupper()}
+    return any(map(str.islower, own)) or bool(own and others)
 
 
 def lowered(node: Node, lowering: Lowering) -> Term:

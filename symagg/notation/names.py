@@ -104,6 +104,8 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         if base.text == "E" and (base.kind == "MOMENT" or (after and after.kind == "brackets")):
             subscripts = (script for script in scripts if script.kind == "subscript")
             yield "measures", "".join(script.spelling() for script in subscripts)
+        elif name == "Delta" and not scripts and after and plain_name(after):
+            continue
         elif name:
             yield from _name_roles(name, scripts, after)
         elif base.kind == "BIG" and base.text in ("sum", "prod"):

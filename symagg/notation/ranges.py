@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from symagg.notation.names import plain_name, split
+from symagg.kernel.names import named
+from symagg.notation.names import INDEX_LETTERS, plain_name, split
 from symagg.notation.syntax import Node
 from symagg.terms import Big, Neg, Symbol, Term, as_term, free_names, fresh_name, substitute, walk
 
@@ -28,7 +29,7 @@ def ranges(below: Node, above: Node | None, bound: Collection[str], lower: Lower
         if signs == ["!="]:
             found = _excluded(found, part, bound, lower)
             continue
-        new = _range(part, signs, lower)
+        new = _range(part, signs, bound, lower)
         bare = [old for old in found if old == Range(old.index)]  # the i of `i, j = 1`
         found = [replace(new, index=old.index) if old in bare else old for old in found] + [new]
     if above is not None:
@@ -38,17 +39,29 @@ def ranges(below: Node, above: Node | None, bound: Collection[str], lower: Lower
     return found
 
 
-def _range(part: Node, signs: list[str], lower: Lower) -> Range:
+def _range(part: Node, signs: list[str], bound: Collection[str], lower: Lower) -> Range:
     sides = part.parts[::2]
     if not signs:
         return Range(_index(part))
     if signs == ["="]:
         return Range(_index(sides[0]), lower(sides[1]))
     if signs == ["in"]:
-        return Range(_index(sides[0]), over=plain_name(sides[1]) or sides[1].spelling())
+        return _in_set(_index(sides[0]), sides[1].unbraced(), bound, lower)
     if signs == ["<=", "<="]:
         return Range(_index(sides[1]), lower(sides[0]), lower(sides[2]))
     raise part.refusal("this range is beyond the notation")
+
+
+def _in_set(index: str, within: Node, bound: Collection[str], lower: Lower) -> Range:
+    """`j in [n]`, or a finite set with a name. A name cannot say how a set varies with an index."""
+    if within.kind == "brackets" and within.parts[0].text == "[" and within.parts[1].kind != "list":
+        return Range(index, as_term(1), lower(within.parts[1]))
+    base, scripts = split(within)
+    name = plain_name(base)
+    letters = {leaf.text for script in scripts for leaf in script.leaves()}
+    if name is None or named(name).font == "bb" or letters & {*bound, *INDEX_LETTERS}:
+        raise within.refusal("this range is beyond the notation")
+    return Range(index, over=name + "".join(script.spelling() for script in scripts))
 
 
 def _excluded(found: list[Range], part: Node, bound: Collection[str], lower: Lower) -> list[Range]:
@@ -61,7 +74,8 @@ def _excluded(found: list[Range], part: Node, bound: Collection[str], lower: Low
     elif found[-1].index == plain_name(second):
         index, second = found[-1].index, first
     return [
-        replace(old, excluding=(lower(second),)) if old.index == index else old for old in found
+        replace(old, excluding=(*old.excluding, lower(second))) if old.index == index else old
+        for old in found
     ]
 
 

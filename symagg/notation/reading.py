@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import cast
 
 from symagg.notation.chains import Clause, Side, clauses, is_list
 from symagg.notation.lowering import Lowering, lowered
+from symagg.notation.memberships import is_membership, membership
 from symagg.notation.names import Names, names_of
 from symagg.notation.refusal import NotationError
 from symagg.notation.syntax import Node, parse
 from symagg.notation.tokens import Token, tokenize
 from symagg.notation.vocabulary import COMPARISONS, DEFINING
-from symagg.terms import Number, Relation, Sign, Term, Tuple
+from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple
 
 MAX_READINGS = 4
+_QUANTIFIERS = frozenset({"for", "for all", "for every", "for each", "for any", "for some"})
 
 
 def readings(tree: Node, names: Names) -> list[Term]:
@@ -34,7 +36,8 @@ def readings(tree: Node, names: Names) -> list[Term]:
 def names_in(texts: Iterable[str]) -> Names:
     """What these formulas show about their names, for reading each in the light of all."""
     found = (clause for text in texts for clause in _clauses(text))
-    return names_of(_tree(side) for clause in found for side in clause.sides if side)
+    sides = (clause.sides[: 1 if is_membership(clause) else None] for clause in found)
+    return names_of(_tree(side) for some in sides for side in some if side)
 
 
 def read(text: str, names: Names | None = None) -> Term:
@@ -49,18 +52,68 @@ def read(text: str, names: Names | None = None) -> Term:
 
 def read_relations(text: str, names: Names | None = None) -> tuple[Relation, ...]:
     """Every step of every chain in the text: `a = b <= c, d > 0` has three."""
-    found = _statements(text)
-    trees = [[_side(clause, side) for side in clause.sides] for clause in found]
-    names = names or names_of(tree for chain in trees for tree in chain)
-    relations: list[Relation] = []
-    for clause, chain in zip(found, trees, strict=True):
-        if not clause.signs:
-            raise chain[0].refusal("expected a relation, such as = or <=")
-        terms = [lowered(tree, Lowering(names)) for tree in chain]
-        for position, sign in enumerate(clause.signs):
-            relation = Relation(terms[position], comparison(sign), terms[position + 1])
-            relations += shared_out(relation, clause.sides[position])
-    return tuple(relations)
+    return tuple(each[0] for each in relation_readings(text, names))
+
+
+def relation_readings(text: str, names: Names | None = None) -> list[list[Relation]]:
+    """For each step in the text, its usual reading and then the others that its print allows."""
+    names = names or names_in([text])
+    return [each for clause in _statements(text) for each in _steps(clause, names)]
+
+
+def read_hypotheses(text: str, names: Names | None = None) -> tuple[Relation, ...]:
+    r"""Relations that may also declare, as `x \in [0, 1]` does, or end in `for all j != k`."""
+    names = names or names_in([text])
+    found = _statements(text, _QUANTIFIERS)
+    leads = [{token.text for token in clause.lead} & _QUANTIFIERS for clause in found]
+    start = next((k for k, lead in enumerate(leads) if lead), len(found))
+    stated, ranges = found[:start], found[start:]
+    if not stated:  # "for all j: ..."
+        stated, ranges = found[1:], found[:1]
+    relations = [each for clause in stated for each in _declared(clause, names)]
+    if not ranges:
+        return tuple(relations)
+    if not relations or sum(map(bool, leads)) > 1:
+        raise NotationError("expected one relation and one quantifier", ranges[0].lead[-1].start)
+    letters = _letters(ranges[0], names)
+    restrictions = (each for clause in ranges if clause.signs for each in _declared(clause, names))
+    for clause in ranges[1:]:
+        letters += [] if clause.signs else _letters(clause, names)
+    scope = tuple(letters), tuple(restrictions), "for some" in leads[start]
+    if scope[2] and relations[1:]:
+        raise NotationError("write one relation after `for some`", ranges[0].lead[-1].start)
+    return tuple(Quantified(each.left, each.sign, each.right, *scope) for each in relations)
+
+
+def _letters(clause: Clause, names: Names) -> list[str]:
+    """The letters that `j`, `i, j`, `j != k` or `1 <= j <= M` quantifies."""
+    sides = clause.sides[1:-1] or clause.sides[:1]
+    terms = [lowered(_side(clause, side), Lowering(names)) for side in sides]
+    if clause.signs and isinstance(terms[0], Number):
+        terms = [lowered(_side(clause, clause.sides[-1]), Lowering(names))]
+    items = [item for term in terms for item in (term.items if isinstance(term, Tuple) else [term])]
+    if not all(isinstance(item, Symbol) and not item.indices for item in items):
+        raise NotationError("expected the letters that are quantified", sides[0][0].start)
+    return [item.name for item in items if isinstance(item, Symbol)]
+
+
+def _declared(clause: Clause, names: Names) -> list[Relation]:
+    if not is_membership(clause):
+        return [each[0] for each in _steps(clause, names)]
+    return membership(clause, lambda side: lowered(_side(clause, side), Lowering(names)))
+
+
+def _steps(clause: Clause, names: Names) -> Iterator[list[Relation]]:
+    trees = [_side(clause, side) for side in clause.sides]
+    if not clause.signs:
+        raise trees[0].refusal("expected a relation, such as = or <=")
+    terms = [readings(tree, names) for tree in trees]
+    for k, sign in enumerate(clause.signs):
+        ways = (
+            Relation(left, comparison(sign), right) for left, right in product(*terms[k : k + 2])
+        )
+        shared = (shared_out(relation, clause.sides[k]) for relation in ways)
+        yield from map(list, zip(*shared, strict=True))
 
 
 def comparison(sign: Token) -> Sign:
@@ -97,11 +150,11 @@ def _clauses(text: str) -> list[Clause]:
 _tree = lru_cache(maxsize=64)(parse)
 
 
-def _statements(text: str) -> list[Clause]:
+def _statements(text: str, words: frozenset[str] = frozenset()) -> list[Clause]:
     """The clauses of a text that holds nothing but mathematics and punctuation."""
     found = _clauses(text)
     for token in (token for clause in found for token in clause.lead):
-        if token.text not in (",", ";", ".", " ", "and"):
+        if token.text not in (",", ";", ".", " ", "and", *words, *(":" if words else "")):
             raise NotationError(f"unexpected {token.text!r}", token.start)
     found = [clause for clause in found if clause.signs or clause.sides[0]]
     if not found:

@@ -33,6 +33,7 @@ _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+|[₀-₉ᵢⱼₖₙ]+")
 _SCRIPT = re.compile(r"\s*[_^']")
 _LONE_SIGN = re.compile(r"[-+](?=\s*(?:[-+=})]|$))")
 _BRACE = re.compile(r"\\.|[{}]", re.S)
+_QUANTIFIER = re.compile(r"for\s+(?:all|every|each|some)\b")
 _SPACE = re.compile(r"\s*")
 _ALPHANUMERIC = re.compile(r"[A-Za-z]+|[0-9]+")
 _LONGEST_FIRST = sorted(words.WORDS.keys() | words.GREEK, key=len, reverse=True)
@@ -83,13 +84,20 @@ class _Scanner:
         return True
 
     def letters(self, run: str, start: int) -> None:
-        for kind, name, length in _split_letters(run, self.latex):
+        if not self.latex and (quantifier := _QUANTIFIER.match(self.text, start)):
+            self.position = quantifier.end()
+            self.emit("WORDS", " ".join(quantifier[0].split()), start)
+            return
+        for kind, name, length in _split_letters(run, self.latex, self.peeks_bracket()):
             self.tokens.append(Token(kind, name, start, start + length))
             start += length
         digits = _ALPHANUMERIC.match(self.text, self.position)
         last = self.tokens[-1]
         if digits and not self.latex and last.kind == "NAME" and last.text not in self.alone:
             self.emit("SUBSCRIPT", "_", self.position)  # w1 is w_1, unless there is also a w.
+
+    def peeks_bracket(self) -> bool:
+        return self.text.startswith(("(", r"\left("), self.position)
 
     def command(self, name: str, start: int) -> None:
         if name in ("^", "_"):
@@ -330,7 +338,7 @@ def _is_remark(text: str, after_gap: bool) -> bool:
     return first in words.CONNECTIVES or punctuated or (after_gap and " " in text)
 
 
-def _split_letters(run: str, latex: bool) -> Iterator[tuple[str, str, int]]:
+def _split_letters(run: str, latex: bool, called: bool) -> Iterator[tuple[str, str, int]]:
     """A run of letters as known words and one-letter names: `xlogx` is x log x."""
     if run in words.WORDS:
         yield *words.WORDS[run], len(run)
@@ -338,6 +346,10 @@ def _split_letters(run: str, latex: bool) -> Iterator[tuple[str, str, int]]:
         yield "NAME", "oo" if run == "inf" else run, len(run)
     elif not latex and run in ("and", "for"):
         yield "WORDS", run, len(run)
+    elif not latex and run == "in":
+        yield "RELATION", run, len(run)
+    elif called and _is_function_name(run):
+        yield "NAME", run, len(run)
     else:
         pieces = list(_pieces(run, latex))
         loose = "".join(name if length == 1 else " " for _, name, length in pieces)
@@ -352,6 +364,21 @@ def _pieces(run: str, latex: bool) -> Iterator[tuple[str, str, int]]:
             word = next((w for w in _LONGEST_FIRST if run.startswith(w, position)), word)
         yield *words.WORDS.get(word, ("NAME", word)), len(word)
         position += len(word)
+
+
+def _is_function_name(run: str) -> bool:
+    """Whether letters before a bracket name one function, as `relu`, `sinc` and `arcsec` do.
+
+    They do not in `xlog(x)`, where a factor or two precede a known function, or in `np(1-p)`.
+    """
+    *factors, (kind, name, _) = _pieces(run, latex=False)
+    loose = all(length == 1 for _, _, length in factors)
+    if kind != "NAME":
+        inverse = run[0] == "a" and len(factors) == 1 and name not in ("exp", "log", "sqrt", "abs")
+        return inverse or (loose and len(factors) > 2)
+    if factors and factors[0][0] != "NAME":
+        return True
+    return loose and len(run) > 2 and len(name) == 1 and run.islower() and sorted(run) != list(run)
 
 
 def _is_word(letters: str) -> bool:

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from symagg.terms import FUNCTIONS
+
 
 def _each(kind: str, spellings: dict[str, str]) -> dict[str, tuple[str, str]]:
     return {way: (kind, name) for name, ways in spellings.items() for way in ways.split()}
@@ -15,13 +17,9 @@ GREEK = _listed(
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
-FUNCTION_NAMES = {name: name for name in _listed("exp log sqrt abs sign sin cos tan")} | {
-    **{name: name for name in _listed("sinh cosh tanh floor factorial binomial")},
-    **{"ln": "log", "sgn": "sign", "ceil": "ceiling", "Abs": "abs", "Exp": "exp"},
-}
 
 WORDS = {
-    **{word: ("FUNCTION", name) for word, name in FUNCTION_NAMES.items() if word != "Exp"},
+    **_each("FUNCTION", {name: record.spellings for name, record in FUNCTIONS.items()}),
     **_each("BIG", {"sum": "sum", "prod": "prod", "min": "min Min", "max": "max Max"}),
     **_each("BIG", {"lim": "lim"}),
     **_each("MOMENT", {"Var": "Var var VAR", "Cov": "Cov cov COV"}),
@@ -80,7 +78,8 @@ SIGNS = {
     **_each("RELATION", {"to": r"\to \rightarrow \longrightarrow \downarrow \uparrow → ->"}),
     **_each("RELATION", {"propto": r"\propto ∝", "much": r"\ll \gg \lesssim \gtrsim \asymp"}),
     **_each("RELATION", {"set": r"\subset \subseteq \supset \supseteq \notin \mapsto"}),
-    **_each("RELATION", {"gets": r"\leftarrow \gets", "order": r"\succeq \preceq \succ \prec"}),
+    **_each("RELATION", {"gets": r"\leftarrow \gets", "order": r"\succeq \preceq \prec"}),
+    **_each("RELATION", {"definite": r"\succ ≻"}),
 }
 
 COMPARISONS = _listed("= != < <= > >= ~")

@@ -1,6 +1,7 @@
-"""Decides a claim about real numbers, sums and expectations: proved, wrong or undecided."""
+"""The search for a proof or a counterexample. The kernel checks whatever it finds."""
 
 from symagg.prover.decision import decide, simplified
-from symagg.prover.verdict import Context, Counterexample, Verdict
+from symagg.prover.verdict import Counterexample, Verdict
+from symagg.statements import Context
 
 __all__ = ["Context", "Counterexample", "Verdict", "decide", "simplified"]

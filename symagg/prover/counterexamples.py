@@ -1,159 +1,130 @@
-"""Exact values that refute a statement, or that show its hypotheses can be met."""
+"""The search for exact values that refute a statement, or that show its hypotheses can be met."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice, product
 
 from flint import fmpq
 
 from symagg.errors import LimitError, UndecidedError
 from symagg.exact.precision import precision
-from symagg.prover.budget import Budget, UndefinedError
-from symagg.prover.evaluation import Real, rational_value, subtract, written
-from symagg.prover.models import Cell, Model, certain_sign
-from symagg.prover.premises import Premise, scoped
+from symagg.kernel.budget import Budget, UndefinedError
+from symagg.kernel.evaluation import Cell, rational_value
+from symagg.kernel.proof import Setting
+from symagg.kernel.propositions import ANY, Comparison, Fact
+from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
+from symagg.kernel.statement import Statement
+from symagg.kernel.terms import ZERO, Expr, Unknown, walk
+from symagg.kernel.values import Real, subtract
+from symagg.prover.models import DrawnModel, certain_sign
 from symagg.prover.repair import satisfy
-from symagg.prover.signs import ALLOWED
-from symagg.prover.statement import Statement, exposed
-from symagg.prover.verdict import Counterexample
-from symagg.terms import ZERO, Apply, Pow, Relation, Symbol, Term, Tuple
 
 WITNESS_WORK = 6_000  # Operations of the evaluator.
 WORK_FOR_EACH_ATTEMPT = 1_000
 WORK_FOR_EACH_PART = 60
 WITNESS_ATTEMPTS = 8
-BITS = 256
 MAX_BITS = 4_000  # A counterexample with longer sides could not be read.
 MAX_BASE_ATTEMPTS = 54
 
+NO_CLAIM = Comparison(ZERO, ANY)
 _EXPONENTS = fmpq(1), fmpq(2), fmpq(1, 2)
 _BASES = fmpq(-2), fmpq(2)  # One of them makes x negative, and the other 1 - x.
 
 
-def _models(
+def models(
     statement: Statement,
-    premises: Sequence[Premise],
+    claim: Comparison,
+    facts: Sequence[Fact],
     attempts: Iterable[int],
     work: int,
     start: Mapping[Cell, fmpq],
-) -> Iterator[Model]:
-    budget = Budget(work + WORK_FOR_EACH_PART * len(scoped(statement.claim)))
+) -> Iterator[DrawnModel]:
+    """Models of the facts in which the claim has a value. The caller sets the precision."""
+    budget = Budget(work + WORK_FOR_EACH_PART * claim.gap.size)
     for attempt in attempts:
-        model = Model(statement, attempt, budget, start)
+        model = DrawnModel(statement, attempt, budget, start)
         with suppress(UndecidedError, LimitError):
-            if satisfy(model, premises, statement.claim):
-                model.evaluator.budget = Budget(budget.left + work)  # For reading the result.
+            if satisfy(model, facts, claim):
+                model.budget = Budget(budget.left + work)  # For reading the result.
                 yield model
         if budget.left < 0 or not model.cells:
             return
 
 
-def has_witness(statement: Statement, conditions: Sequence[Premise]) -> bool:
+@precision(BITS)
+def has_witness(statement: Statement, claim: Comparison, conditions: Sequence[Fact]) -> bool:
     """Whether some values meet the hypotheses and conditions, and give the claim a value."""
-    premises = (*statement.premises, *conditions)
-    with precision(BITS):
-        return any(_models(statement, premises, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}))
+    facts = (*statement.hypotheses, *conditions)
+    return any(models(statement, claim, facts, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}))
 
 
-def seems_undefined(statement: Statement) -> bool:
+@precision(BITS)
+def seems_undefined(statement: Statement, claim: Comparison) -> bool:
     """Whether values that meet the hypotheses were found, and a side had no value at any."""
-    bare = replace(statement, claim=Relation(ZERO, "=", ZERO))
     failures = 0
-    with precision(BITS):
-        for model in _models(bare, statement.premises, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}):
-            try:
-                model.sides(statement.claim, {})
-            except UndefinedError:
-                failures += 1
-                continue
-            except (UndecidedError, LimitError):
-                pass
-            return False
+    for model in models(
+        statement, NO_CLAIM, statement.hypotheses, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}
+    ):
+        try:
+            model.sides(claim, {})
+        except UndefinedError:
+            failures += 1
+            continue
+        except (UndecidedError, LimitError):
+            pass
+        return False
     return failures > 0
 
 
-def counterexample(
-    statement: Statement, attempts: range, guess: Mapping[Term, fmpq]
-) -> Counterexample | None:
-    """Values that meet the hypotheses and fail the claim. `guess` gives some starting values."""
-    start = {cell: value for atom, value in guess.items() if (cell := _cell(atom, statement))}
-    premises = (*statement.premises, *statement.inherent)
-    with precision(BITS), suppress(LimitError):
-        for model in _models(
-            statement, premises, attempts, WORK_FOR_EACH_ATTEMPT * len(attempts), start
-        ):
-            for left, right in model.sides(statement.claim, {}):
-                sign = certain_sign(subtract(left, right))
-                small = all(
-                    isinstance(side, Real) or side.height_bits() <= MAX_BITS
-                    for side in (left, right)
-                )
-                if small and sign is not None and sign not in ALLOWED[statement.claim.sign]:
-                    return Counterexample(_values(model, premises), written(left), written(right))
-    return None
+class Trials:
+    """Tries the claim of a setting at exact values. `held` counts those at which it held."""
 
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.statement, self.held = setting, setting.statement, 0
 
-def at_negative_base(statement: Statement, conditions: Sequence[Premise]) -> Counterexample | None:
-    """A counterexample that the condition x > 0 of a power x^a would hide.
-
-    Unlike a logarithm, a power has a value outside its condition, at a whole exponent.
-    """
-    relations = {condition.relation for condition in conditions}
-    powers = [
-        part
-        for part, _ in scoped(statement.claim)
-        if isinstance(part, Pow) and Relation(part.base, ">", ZERO) in relations
-    ]
-    exponents = _symbols([power.exponent for power in powers], statement)
-    bases = [s for s in _symbols([p.base for p in powers], statement) if s not in exponents]
-    if not exponents:
+    def run(self, attempts: range, guess: Mapping[Expr, fmpq] = {}) -> Refutation | None:
+        """Values that meet the hypotheses and fail the claim. `guess` gives some to start from."""
+        statement = self.statement
+        start = {cell: value for atom, value in guess.items() if (cell := _cell(atom))}
+        facts, work = (
+            (*statement.hypotheses, *statement.doubts),
+            WORK_FOR_EACH_ATTEMPT * len(attempts),
+        )
+        claim = evaluable(self.setting)[0]
+        if statement.barred or any(symbol.opaque for symbol in claim.gap.symbols):
+            return None
+        with precision(BITS), suppress(LimitError):
+            for model in models(statement, claim, facts, attempts, work, start):
+                pairs = model.sides(claim, {})
+                sides = [side for pair in pairs for side in pair if not isinstance(side, Real)]
+                signs = {certain_sign(subtract(*pair)) for pair in pairs}
+                if signs <= claim.signs | {None}:
+                    self.held += 1
+                elif all(side.height_bits() <= MAX_BITS for side in sides):
+                    return refute(self.setting, model.cells, model.outcomes)
         return None
-    choices = product(*[_EXPONENTS] * len(exponents), _BASES)
-    for *values, base in islice(choices, MAX_BASE_ATTEMPTS):
-        guess = dict(zip(exponents, values, strict=True)) | dict.fromkeys(bases, base)
-        if found := counterexample(statement, range(1), guess):
-            return found
-    return None
 
-
-def _symbols(terms: Iterable[Term], statement: Statement) -> list[Term]:
-    """The symbols that may take any real value."""
-    parts = (part for term in terms for part, _ in scoped(term) if isinstance(part, Symbol))
-    return list(dict.fromkeys(part for part in parts if part.name not in statement.integers))
-
-
-def _cell(atom: Term, statement: Statement) -> Cell | None:
-    if not isinstance(atom, Symbol) or atom.name in statement.random:
+    def at_negative_base(self) -> Refutation | None:
+        """A power has a value at a negative base and a whole exponent, which draws seldom meet."""
+        facts = (each.fact.comparison for each in self.setting.conditions)
+        powers = [each.left for each in facts if each.signs == ANY]
+        exponents = _reals(power.parts[1] for power in powers)
+        bases = [s for s in _reals(power.parts[0] for power in powers) if s not in exponents]
+        choices = product(*[_EXPONENTS] * len(exponents), _BASES) if exponents else ()
+        for *values, base in islice(choices, MAX_BASE_ATTEMPTS):
+            guess = dict(zip(exponents, values, strict=True)) | dict.fromkeys(bases, base)
+            if found := self.run(range(1), guess):
+                return found
         return None
-    indices = [rational_value(index) for index in atom.indices]
-    return None if None in indices else (atom.name, tuple(indices), (), None)
 
 
-def _values(model: Model, premises: Sequence[Premise]) -> tuple[tuple[Term, Term], ...]:
-    """The cells that the claim and the hypotheses read, then the values of defined symbols."""
-    statement = model.statement
-    defined: dict[Term, Term] = {}
-    model.seen = {}
-    for definition in statement.definitions:
-        with suppress(UndecidedError, LimitError):
-            if not definition.parameters and statement.random.isdisjoint(exposed(definition.body)):
-                defined[definition.head] = written(model.evaluator.value(definition.body, {}, {}))
-    read = dict(model.seen)
-    for constraint in [(statement.claim, {}), *model.constraints(premises, statement.claim)]:
-        model.gaps(constraint)
-        read |= model.seen
-    values: dict[Term, Term] = {}
-    for cell in sorted(read, key=lambda cell: (not model.is_whole(cell), cell[:3])):
-        name, indices, arguments, outcome = cell
-        head = Symbol(name, tuple(map(written, indices)))
-        value = written(model.cells[cell])
-        if outcome is not None:
-            value = Tuple(
-                tuple(
-                    written(model.cells.get((name, indices, arguments, k), model.cells[cell]))
-                    for k in range(model.outcomes)
-                )
-            )
-        values[Apply(head, tuple(map(written, arguments))) if arguments else head] = value
-    return tuple((values | defined).items())
+def _reals(terms: Iterable[Expr]) -> list[Expr]:
+    parts = (part for term in terms for part in walk(term) if isinstance(part, Unknown))
+    return list(dict.fromkeys(part for part in parts if part.head.sort.numbers == "real"))
+
+
+def _cell(atom: Expr) -> Cell | None:
+    if not isinstance(atom, Unknown) or atom.random:
+        return None
+    point = tuple(map(rational_value, atom.parts))
+    return None if None in point else (atom.head, point, None)

@@ -1,28 +1,39 @@
 """The order in which a claim is put to proof and to refutation, and the verdict that results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
+from symagg import terms as written
 from symagg.errors import LimitError, SymaggError, UndecidedError
-from symagg.prover.budget import UndefinedError, check_size
-from symagg.prover.counterexamples import (
-    at_negative_base,
-    counterexample,
-    has_witness,
-    seems_undefined,
-)
-from symagg.prover.equations import ContradictionError
-from symagg.prover.evaluation import rational_value, written
-from symagg.prover.normal import Result
-from symagg.prover.premises import Premise, Requirement, Sources, mentions
-from symagg.prover.proof import Proof
-from symagg.prover.statement import Statement, averaged, connected, entrywise, read
-from symagg.prover.verdict import Context, Counterexample, Verdict, conjunction
-from symagg.terms import ZERO, Big, Relation, Term, children, free_names
+from symagg.kernel.budget import Budget
+from symagg.kernel.domains import Need
+from symagg.kernel.evaluation import rational_value
+from symagg.kernel.limits import infinite
+from symagg.kernel.proof import Proof, Setting
+from symagg.kernel.propositions import NIL, Fact
+from symagg.kernel.refutation import Refutation, refute_numbers
+from symagg.kernel.rules import Certificate, Goal, Polynomial
+from symagg.kernel.statement import Statement
+from symagg.kernel.terms import Expr, Rational
+from symagg.prover import account, conditions, smt
+from symagg.prover.counterexamples import Trials
+from symagg.prover.equations import ContradictionError, after, eliminate, multiple_of_one
+from symagg.prover.moves import PLAIN
+from symagg.prover.search import Search, attained
+from symagg.prover.verdict import Verdict, conjunction
+from symagg.statements import Context, Elaboration, elaborate
+from symagg.statements.occurrences import parts_of, sizes_in
+from symagg.terms import Relation, free_indices, free_names
 from symagg.terms.printing import text
 
+Result = TypeVar("Result")
+
+SEARCH_WORK = 6_000_000
+QUICK_WORK = 1_500_000
+MAX_RESIDUAL_TERMS = 200
 FIRST_ATTEMPTS = range(8)  # At a counterexample, before the longer searches for a proof.
 LATER_ATTEMPTS = range(8, 60)
 GUESSED_ATTEMPTS = range(3)
@@ -38,188 +49,245 @@ def decide(
     With `prune`, hypotheses that share no symbols with the claim are left out.
     """
     try:
-        if claim.sign == "~":
-            raise UndecidedError("an approximation is not an exact claim")
-        for relation in (claim, *context.hypotheses):
-            check_size(relation)
-        if prune:
-            context = replace(context, hypotheses=connected(claim, context.hypotheses))
-        statement = read(claim, context)
-        verdict = _of_entries(statement, refute)
+        elaboration = elaborate(claim, connected(claim, context) if prune else context)
+        entries = [
+            _Decision(claim, each, elaboration, refute).verdict() for each in elaboration.statements
+        ]
     except (SymaggError, RecursionError) as error:
-        return Verdict(claim, "undecided", _cause(error))
-    quantified = (
-        (source, premise.variables)
-        for premise in statement.hypotheses
-        for source in premise.sources
-    )
-    return replace(
-        verdict,
-        claim=claim,
-        hypotheses=tuple(quantified),
-        random=tuple(sorted(statement.random)),
-        constant=tuple(sorted(averaged(statement.claim) - statement.random - statement.integers)),
-    )
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        return Verdict(claim, "undecided", cause)
+    return replace(conjunction(entries, "entry"), reading=elaboration.reading)
 
 
-def simplified(term: Term, context: Context = _NOTHING_GIVEN) -> Term | None:
+def simplified(term: written.Term, context: Context = _NOTHING_GIVEN) -> written.Term | None:
     """The normal form of a term, wherever it has a value. None if there is none to be had."""
-    claim = Relation(term, "=", ZERO)
+    claim = Relation(term, "=", written.ZERO)
     try:
-        proof = Proof(
-            read(claim, replace(context, hypotheses=connected(claim, context.hypotheses)))
-        )
-        residual = proof.infinite_sides[0] if proof.infinite_sides else proof.residual()
+        elaboration = elaborate(claim, connected(claim, context))
+        setting = Setting(elaboration.statements[0], Budget())
+        found = setting.run(setting.without_limits).left
+        residual = found if infinite(found) else _residual(setting)
     except (SymaggError, RecursionError):
         return None
-    rational = None if residual is None else rational_value(residual)
-    return residual if rational is None else written(rational)
+    if residual is None:
+        return None
+    rational = rational_value(residual)
+    return elaboration.display.term(residual if rational is None else Rational(rational))
 
 
-def _cause(error: Exception) -> str:
-    return "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+def connected(claim: Relation, context: Context) -> Context:
+    """The context with only the hypotheses that a chain of shared names links to the claim."""
+
+    def names(relation: Relation) -> set[str]:
+        sets = {big.over for big in parts_of(relation, written.Big) if big.over}
+        sets.update(space.name for space in parts_of(relation, written.Space) if space.name)
+        return {name.rstrip("'") for name in free_names(relation)} | sets
+
+    reached, rest = names(claim), {each: names(each) for each in context.hypotheses}
+    while found := [relation for relation, own in rest.items() if own & reached]:
+        for relation in found:
+            reached |= rest.pop(relation) - (free_indices(relation) - sizes_in(relation))
+    # What is said of an index alone restricts the hypotheses that hold it.
+    letters = frozenset[str]().union(
+        *(free_indices(h) for h in context.hypotheses if h not in rest)
+    )
+    kept = (
+        h
+        for h in context.hypotheses
+        if h not in rest or (rest[h] & letters and not free_indices(h))
+    )
+    return replace(context, hypotheses=tuple(kept))
 
 
-def _of_entries(statement: Statement, refute: bool) -> Verdict:
-    verdicts = [
-        _Decision(replace(statement, claim=entry), refute).verdict()
-        for entry in entrywise(statement.claim)
-    ]
-    return conjunction(verdicts, "entry")
+def _residual(setting: Setting) -> Expr | None:
+    def work(written: Goal) -> Expr | None:
+        goal = eliminate(setting.opened(written))[0]
+        form = goal.scope.form(goal.claim.gap)
+        return (
+            account.factored(form)
+            if len(form.top) + len(form.bottom) <= MAX_RESIDUAL_TERMS
+            else None
+        )
+
+    return setting.run(work)
+
+
+def _plainly(goal: Goal) -> Certificate | None:
+    return PLAIN if goal.scope.meets(goal.claim) else None
+
+
+def _by_rules(goal: Goal, work: int) -> Certificate | None:
+    scope = goal.scope
+    if (
+        goal.claim.signs == NIL and (form := scope.attempt(scope.form, goal.claim.gap)) is not None
+    ) and (found := multiple_of_one(goal, form) if form else PLAIN):
+        return found
+    goal, lemmas = eliminate(goal)
+    found = Search(goal, work).prove(goal)
+    return found and after(lemmas, found)
+
+
+def _by_solver(goal: Goal) -> Certificate | None:
+    goal, lemmas = eliminate(goal)
+    goal, wrap = attained(goal)
+    found = smt.by_solver(goal, Search(goal, QUICK_WORK).prove)
+    return (found := found and wrap(found)) and after(lemmas, found)
 
 
 class _Decision:
-    def __init__(self, statement: Statement, refute: bool) -> None:
-        self.proof, self.refute = Proof(statement), refute
-        self.statement = self.proof.statement
-        self.claim = self.statement.claim
-        self.stated = [source for premise in statement.hypotheses for source in premise.sources]
+    def __init__(
+        self, claim: Relation, statement: Statement, elaboration: Elaboration, refute: bool
+    ) -> None:
+        self.claim, self.statement, self.refute = claim, statement, refute
+        self.elaboration, self.display = elaboration, elaboration.display
+        self.setting = Setting(statement, Budget())
+        self.trials = Trials(self.setting)
         self.cause = "no proof and no counterexample was found" if refute else "no proof was found"
 
     def verdict(self) -> Verdict:
         try:
             return self._search()
         except ContradictionError as clash:
-            return self._contradictory(clash.sources)
+            return self._contradictory(clash.used)
 
     def _search(self) -> Verdict:
-        equation = self.claim.sign == "="
-        by_rules = partial(self.proof.by_rules, quick=not self.refute)
-        sources = self._try(by_rules if equation else self.proof.by_signs)
+        equation, check = self.statement.claim.signs == NIL, self.setting.check
+        by_rules = partial(_by_rules, work=SEARCH_WORK if self.refute else QUICK_WORK)
+        proof = self._try(check, by_rules if equation else _plainly)
         found = None
-        if sources is None and (self.refute or not equation):
-            found = counterexample(self.statement, FIRST_ATTEMPTS, {})
+        if proof is None and (self.refute or not equation):
+            found = self._try(self.trials.run, FIRST_ATTEMPTS)
         # A false inequality would use up the whole search for a proof, so values were tried first.
-        if sources is None and found is None and not equation:
-            sources = self._try(by_rules)
-        if sources is not None:
-            return self._proved(sources)
+        if proof is None and found is None and not equation:
+            proof = self._try(check, by_rules)
+        if proof is not None:
+            return self._proved(proof)
         if not self.refute:
             return Verdict(self.claim, "undecided", self.cause)
         return self._wrong(found) if found else self._search_further()
 
     def _search_further(self) -> Verdict:
-        if found := self._closed_failure() or counterexample(self.statement, LATER_ATTEMPTS, {}):
+        trials, setting = self.trials, self.setting
+        found = (
+            self._of_numbers()
+            or self._try(trials.run, LATER_ATTEMPTS)
+            or self._try(trials.at_negative_base)
+        )
+        if found:
             return self._wrong(found)
-        if (sources := self._try(self.proof.by_solver)) is not None:
-            return self._proved(sources)
-        guess = self._try(self.proof.guess)
-        if guess and (found := counterexample(self.statement, GUESSED_ATTEMPTS, guess)):
+        if proof := self._try(setting.check, _by_solver):
+            return self._proved(proof)
+        guess = self._try(setting.run, lambda goal: smt.guess(setting.opened(goal), lambda _: None))
+        if guess and (found := self._try(trials.run, GUESSED_ATTEMPTS, guess)):
             return self._wrong(found)
-        self._try(lambda: self._check_consistent([]))
-        return Verdict(self.claim, "undecided", self.cause, residual=self._try(self.proof.residual))
+        self._try(conditions.check_possible, setting, [])
+        if (wanted := conditions.customary(setting)) and self._holds_with(wanted):
+            return self._missing(wanted, "which is more than it needs to have a value")
+        opaque = sorted(
+            str(symbol.name) for symbol in self.statement.claim.gap.symbols if symbol.opaque
+        )
+        barred = self.statement.barred or (opaque and f"the meaning of {opaque[0]} is not known")
+        reason = f"no proof was found, and {barred}" if barred else self.cause
+        return Verdict(
+            self.claim, "undecided", reason, residual=self._residual(), trials=trials.held
+        )
 
-    def _try(self, method: Callable[[], Result]) -> Result | None:
+    def _try(self, method: Callable[..., Result], *arguments: object) -> Result | None:
         """The result of a method, or None with its reason kept if it cannot go on."""
         try:
-            return method()
+            return method(*arguments)
         except ContradictionError:
             raise
         except (UndecidedError, LimitError) as error:
             self.cause = str(error)
             return None
 
-    def _closed_failure(self) -> Counterexample | None:
-        """The two sides of a claim about numbers, if they are too close for enclosures alone."""
-        closed = not free_names(self.claim) and not mentions(self.claim, Big)
-        if closed and self._try(self.proof.fails_everywhere) and self._has_values():
-            return Counterexample((), *children(self.claim))
+    def _holds_with(self, facts: list[Fact]) -> bool:
+        statement = replace(self.statement, hypotheses=(*self.statement.hypotheses, *facts))
+        setting = Setting(statement, self.setting.budget)
+        with suppress(SymaggError):
+            if setting.check(partial(_by_rules, work=QUICK_WORK)):
+                conditions.check_possible(setting, [])
+                return True
+        return False
+
+    def _of_numbers(self) -> Refutation | None:
+        with suppress(SymaggError):
+            if not self.statement.claim.gap.symbols:
+                return refute_numbers(self.statement, PLAIN)
         return None
 
-    def _has_values(self) -> bool:
-        return not self.proof.conditions()[0] and has_witness(self.statement, [])
-
-    def _wrong(self, found: Counterexample) -> Verdict:
-        if sides := self.proof.infinite_sides:
-            found = Counterexample(found.values, *sides)
-            return Verdict(self.claim, "wrong", "a side is infinite", counterexample=found)
-        reason = "the exact values of the sides say otherwise"
-        if found.values:
-            reason = "it fails at these values" + ", which meet the hypotheses" * bool(self.stated)
-        residual = None
+    def _residual(self) -> written.Term | None:
         with suppress(SymaggError):
-            residual = self.proof.residual()
-        return Verdict(self.claim, "wrong", reason, counterexample=found, residual=residual)
+            if found := _residual(self.setting):
+                return self.display.term(found)
+        return None
 
-    def _proved(self, sources: Sources) -> Verdict:
-        needs, taken = self.proof.conditions()
-        sources |= taken | self.statement.sources
-        known = {need.premise.relation for need in self.proof.needs}.union(self.stated)
-        # What a derivative needs is taken for granted in the proof, so it is never among `needs`.
-        inherent = [p for p in self.statement.inherent if p.relation not in self.stated]
-        extra = sorted(sources - known - {premise.relation for premise in inherent}, key=text)
-        assumed = [*inherent, *(Premise(relation, (), frozenset({relation})) for relation in extra)]
-        self._check_consistent(assumed, needs)
-        missing, taken = self.proof.one_sided(needs)
-        if wanted := tuple(dict.fromkeys(need.premise.relation for need in missing)):
-            where = " and ".join(map(text, wanted))
-            reason = f"it holds where {where}, but only one side needs that"
-            return Verdict(self.claim, "undecided", reason, missing=wanted)
-        premises = (*(need.premise for need in needs), *assumed)
-        if self.refute and (found := at_negative_base(self.statement, premises)):
-            return self._wrong(found)
-        conditions = tuple(dict.fromkeys(premise.relation for premise in premises))
-        used = self._stated_among(sources | taken)
-        return Verdict(self.claim, "proved", self._grounds(used, conditions), used, conditions)
-
-    def _stated_among(self, sources: Sources) -> tuple[Relation, ...]:
-        return tuple(relation for relation in dict.fromkeys(self.stated) if relation in sources)
-
-    def _grounds(self, used: Sequence[Relation], conditions: Sequence[Relation]) -> str:
-        if used:
-            return "it follows from the hypotheses"
-        if conditions:
-            return "it holds wherever the side conditions do"
-        return "it holds for all values" if free_names(self.claim) else "it holds exactly"
-
-    def _check_consistent(self, assumed: list[Premise], needs: Sequence[Requirement] = ()) -> None:
-        """Values that meet everything settle it. Failing those, look for a contradiction."""
-        # A claim with no requirements has a value everywhere, and need not be evaluated.
-        tested = (
-            self.statement if needs else replace(self.statement, claim=Relation(ZERO, "=", ZERO))
+    def _wrong(self, found: Refutation) -> Verdict:
+        example = account.counterexample(found, self.elaboration)
+        if infinite(found.left) or infinite(found.right):
+            return Verdict(self.claim, "wrong", "a side is infinite", counterexample=example)
+        reason = "the exact values of the sides say otherwise"
+        if example.values:
+            stated = bool(self.elaboration.reading.hypotheses)
+            reason = "it fails at these values" + ", which meet the hypotheses" * stated
+        return Verdict(
+            self.claim, "wrong", reason, counterexample=example, residual=self._residual()
         )
-        if not (tested.premises or assumed or needs) or has_witness(tested, assumed):
-            return
-        conditions = [need.premise for need in needs]
-        plain = [condition for condition in conditions if not condition.variables]
-        if plain and has_witness(self.statement, [*assumed, *plain]):
-            return
-        self.proof.check_consistent([*assumed, *conditions])
-        closed = any(not free_names(condition.relation) for condition in conditions)
-        if closed or (needs and seems_undefined(self.statement)):
-            raise UndefinedError("no values were found at which both sides have a value")
 
-    def _contradictory(self, sources: Sources) -> Verdict:
-        used = self._stated_among(sources)
+    def _missing(self, facts: Sequence[Fact], but: str) -> Verdict:
+        wanted = tuple(dict.fromkeys(map(self.display.fact, facts)))
+        reason = f"it holds where {' and '.join(map(text, wanted))}, {but}"
+        return Verdict(self.claim, "undecided", reason, missing=wanted)
+
+    def _proved(self, proof: Proof) -> Verdict:
+        conditions.check_possible(self.setting, proof.conditions)
+        missing, bits = conditions.one_sided(self.setting, proof)
+        if missing:
+            return self._missing(missing, "but only one side needs that")
+        # A side condition that is only usual must not hide values at which the claim fails.
+        usual = any(each.need == Need.USUAL for each in proof.conditions)
+        if usual and self.refute and (found := self._try(self.trials.run, range(24))):
+            return self._wrong(found)
+        sources = (
+            self._sources([*proof.used, *self._positions(bits)]) | self.elaboration.definitions
+        )
+        needs = [self.display.fact(each.fact) for each in proof.conditions]
+        needs += [each for each in self.elaboration.assumed if each in sources]
+        used, by_z3 = (
+            self._stated_among(sources),
+            any(isinstance(r, Polynomial) for r in proof.line.rules()),
+        )
+        if used:
+            grounds = "it follows from the hypotheses"
+        elif needs:
+            grounds = "it holds wherever the side conditions do"
+        else:
+            grounds = "it holds for all values" if free_names(self.claim) else "it holds exactly"
+        return Verdict(
+            self.claim,
+            "proved",
+            grounds,
+            used,
+            tuple(dict.fromkeys(needs)),
+            rests_on=("z3",) * by_z3 + ("series",) * proof.by_series,
+            lines=partial(account.lines, proof.line, self.display),
+        )
+
+    def _positions(self, bits: int) -> list[int]:
+        return [k for bit, k in enumerate(self.setting.positions) if bits >> bit & 1]
+
+    def _sources(self, positions: Iterable[int]) -> frozenset[Relation]:
+        return frozenset[Relation]().union(*(self.elaboration.sources[k] for k in positions))
+
+    def _stated_among(self, sources: frozenset[Relation]) -> tuple[Relation, ...]:
+        return tuple(each for each in self.elaboration.stated if each in sources)
+
+    def _contradictory(self, bits: int) -> Verdict:
+        used = self._stated_among(self._sources(self._positions(bits)))
         try:
-            self.proof.check_consistent([])
-        except ContradictionError:
-            return Verdict(
-                self.claim,
-                "undecided",
-                "the hypotheses contradict each other",
-                used,
-                contradictory=True,
-            )
-        reason = "a side has no value" + (" where the hypotheses hold" if self.stated else "")
-        return Verdict(self.claim, "undecided", reason, used)
+            conditions.check_consistent(self.setting, [])
+        except ContradictionError as clash:
+            return Verdict(self.claim, "undecided", str(clash), used, contradictory=True)
+        where = " where the hypotheses hold" if self.elaboration.stated else ""
+        return Verdict(self.claim, "undecided", "a side has no value" + where, used)

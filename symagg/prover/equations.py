@@ -1,175 +1,233 @@
-"""Reduction by the equations among the premises: elimination first, then a Gröbner basis."""
+"""The use of equations: those linear in an atom become rewrites, and the rest divide the goal."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from math import lcm
-
-from flint import fmpz_mpoly_ctx, fmpz_mpoly_vec
-from flint.utils.flint_exceptions import DomainError
+from itertools import combinations
 
 from symagg.errors import UndecidedError
-from symagg.prover.budget import STEP
+from symagg.kernel.budget import STEP
+from symagg.kernel.operators import is_whole
+from symagg.kernel.propositions import ANY, NIL, NONZERO, Comparison, Fact
+from symagg.kernel.ring import Form, Poly, Ring, divides
+from symagg.kernel.rules import Certificate, Goal, Have, Instantiate, generic
+from symagg.kernel.terms import Binder, Expr, Unknown, places, walk
 from symagg.prover.monotone import same_sign
-from symagg.prover.normal import Normaliser, Rule
-from symagg.prover.premises import Premise, Sources, is_whole, places
-from symagg.prover.ring import Form, Poly, Ring
-from symagg.prover.signs import NIL, NONZERO
-from symagg.terms import ZERO, Apply, Big, Moment, Relation, Symbol, Term, substitute, walk
+from symagg.prover.moves import PLAIN, Known, combined, scaled
 
-MAX_BASIS = (24, 150, 256)  # Polynomials, terms of one, and bits of a coefficient.
-MAX_BASIS_DEGREE = 12
+MAX_DEGREE = 12
 MAX_EQUATIONS = 10
+MAX_BASIS = 16
+MAX_BASIS_TERMS = 150
+
+Lemmas = list[tuple[Have, Certificate]]
 
 
 class ContradictionError(UndecidedError):
-    """Premises that cannot all hold."""
+    """Premises that cannot all hold. `used` has the bits of some that suffice."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, used: int) -> None:
         super().__init__("the hypotheses contradict each other")
-        self.sources = sources
+        self.used = used
 
 
-def eliminate(normal: Normaliser) -> None:
-    """Solve each equation that is linear in some atom, and teach the normal form the result."""
-    pending = [_generic(premise) for premise in normal.premises if premise.relation.sign == "="]
-    pending += [other for premise in pending for other in _restated(normal, premise)]
+def after(lemmas: Lemmas, certificate: Certificate) -> Certificate:
+    for rule, proof in reversed(lemmas):
+        certificate = Certificate(rule, (proof, certificate))
+    return certificate
+
+
+def eliminate(goal: Goal) -> tuple[Goal, Lemmas]:
+    """The goal with a rewrite for each equation that is linear in some atom, and their proofs."""
+    lemmas: Lemmas = []
+
+    def have(fact: Fact, proof: Certificate, rewrites: bool) -> None:
+        nonlocal goal
+        lemmas.append((Have(fact, rewrites), proof))
+        goal = goal.assuming(fact, rewrites=rewrites)
+
+    stated = (premise.fact for premise in goal.scope.premises if not premise.rewrites)
+    pending = [
+        f for f in stated if f.comparison.signs == NIL and not any(g.gap.random for g in f.guards)
+    ]
+    for fact in list(pending):
+        for restated, proof in _restated(goal, fact):
+            have(restated, proof, rewrites=False)
+            pending.append(restated)
     for simplest in (True, False, False):
-        pending = [premise for premise in pending if not _solve(normal, premise, simplest)]
+        for fact in list(pending):
+            solution = _solution(goal, fact, simplest)
+            if solution is not None:
+                pending.remove(fact)
+            if solution:
+                have(solution[0], PLAIN, rewrites=True)
+    return goal, lemmas
 
 
-def _generic(premise: Premise) -> Premise:
-    """The premise, with variables about which nothing else is known."""
-    names = tuple(f"?{k}" for k in range(len(premise.variables)))
-    values: dict[Term, Term] = {
-        Symbol(old): Symbol(new) for old, new in zip(premise.variables, names, strict=True)
-    }
-    return Premise(
-        premise.relation.map(lambda side: substitute(side, values)), names, premise.sources
-    )
+def _opened(goal: Goal, fact: Fact) -> tuple[Goal, Form | None]:
+    inner = generic(goal, fact)
+    return inner, inner.scope.attempt(inner.scope.form, inner.claim.gap)
 
 
-def _restated(normal: Normaliser, premise: Premise) -> list[Premise]:
-    forms = list(same_sign(normal, normal.ring.form(normal.form(premise.difference).top)))
-    sources = premise.sources | normal.used
-    return [Premise(Relation(form.term(), "=", ZERO), premise.variables, sources) for form in forms]
+def _closed(goal: Goal, inner: Goal, fact: Fact, comparison: Comparison) -> Fact:
+    """A comparison at the local variables of `inner`, for all the variables of the fact."""
+    values = dict(zip(inner.local[len(goal.local) :], fact.variables, strict=True))
+    return fact._replace(comparison=comparison.at(values))
 
 
-def vanishing(normal: Normaliser, form: Form) -> Poly:
+def _restated(goal: Goal, fact: Fact) -> Iterator[tuple[Fact, Certificate]]:
+    inner, form = _opened(goal, fact)
+    if not form:
+        return
+    top = form.ring.form(form.top)
+    for move in same_sign(inner, top, NIL):
+        # A rule about a rising function works in both directions, so the move is made backwards.
+        last = move.wrap(PLAIN)
+        while last and last.parts[1:]:
+            last = last.parts[1]
+        if last and inner.scope.attempt(_is_plain, last, inner, move.form):
+            yield _closed(goal, inner, fact, Comparison(move.form.term, NIL)), last
+
+
+def _is_plain(certificate: Certificate, goal: Goal, form: Form) -> bool:
+    left = certificate.rule.subgoals(goal.to(form.term, NIL))
+    return all(each.scope.meets(each.claim) for each in left)
+
+
+def vanishing(goal: Goal, form: Form) -> Poly:
     """The polynomial that is zero exactly where the form is: its factors that can vanish."""
-    core = normal.ring.unit if form else form.top
-    for part, _ in normal.ring.factors(form.top)[1]:
-        if not normal.signs.shows(normal.ring.form(part), NONZERO, level=1):
+    core = form.ring.unit if form else form.top
+    for part, _ in form.ring.factors(form.top)[1]:
+        if not goal.scope.shows(form.ring.form(part), NONZERO, 1):
             core = core * part
     return core
 
 
-def _solve(normal: Normaliser, premise: Premise, simplest: bool) -> bool:
-    """Whether the equation is used up. The `simplest` ones give a symbol outright."""
-    poly = vanishing(normal, normal.form(premise.difference))
-    if poly.is_one():
-        raise ContradictionError(premise.sources | normal.used)
-    for rule in _solutions(normal, poly, premise):
-        if simplest and (len(poly) > 2 or not isinstance(rule.atom, Symbol)):
-            break
-        normal.learn(rule)
-        return True
-    return not poly
+def _solution(goal: Goal, fact: Fact, simplest: bool) -> tuple[Fact, ...] | None:
+    """A rewrite for the equation, no rewrite if it says nothing new, or else None.
 
+    The `simplest` equations give a symbol outright.
+    """
+    goal.scope.shared.used = 0
+    inner, form = _opened(goal, fact)
+    if form is None:
+        return None
+    poly, scope, ring = vanishing(inner, form), inner.scope, form.ring
+    if poly.is_one() and not fact.variables and not fact.guards:
+        bits = (premise.bit for premise in scope.premises if premise.fact == fact)
+        raise ContradictionError(scope.shared.used | next(bits))
+    linear = {a: ring.linear_parts(poly, a) for a, k in ring.degrees(poly).items() if k == 1}
 
-def _solutions(normal: Normaliser, poly: Poly, premise: Premise) -> Iterator[Rule]:
-    ring = normal.ring
-    linear = {
-        atom: ring.linear_parts(poly, atom) for atom, k in ring.degrees(poly).items() if k == 1
-    }
+    def preference(atom: Expr) -> tuple[bool, ...]:
+        unknown = isinstance(atom, Unknown | Binder) or atom.head == "E"
+        constant = linear[atom][0].is_constant()
+        return not unknown, not isinstance(atom, Unknown), not constant, not atom.random
 
-    def preference(atom: Term) -> tuple[bool, ...]:
-        random = isinstance(atom, Symbol) and atom.name in normal.statement.random
-        unknown = isinstance(atom, Symbol | Apply | Big | Moment)
-        return (
-            not unknown,
-            not isinstance(atom, Symbol),
-            not linear[atom][0].is_constant(),
-            not random,
-        )
-
+    local = inner.local[len(goal.local) :]
     for atom in sorted(linear, key=preference):
+        if simplest and (len(poly) > 2 or not isinstance(atom, Unknown)):
+            break
         slope, rest = map(ring.form, linear[atom])
-        entries = {entry for _, entry in places(atom)}
-        if not entries.issuperset(map(Symbol, premise.variables)) or not normal.signs.shows(
-            slope, NONZERO
+        if not {entry for _, entry in places(atom)}.issuperset(local) or not scope.shows(
+            slope, NONZERO, 2
         ):
             continue
-        value = (-rest / slope).term()
-        if is_whole(atom, normal.indices.integers) and not is_whole(value, normal.indices.integers):
+        value = (-rest / slope).term
+        if (
+            is_whole(atom) > is_whole(value)
+            or atom.random < value.random
+            or _recurs(atom, value, len(local))
+        ):
             continue
-        rule = Rule(atom, value, premise.variables, premise.sources | normal.used)
-        if all(rule.instance(part) is None for part in walk(value)):
-            yield rule
-        elif len(premise.variables) == 2 and rule.instance(value) == atom:
-            yield replace(rule, symmetry=True)
+        if scope.meets_all([Comparison(atom, NIL, value)]):
+            return (_closed(goal, inner, fact, Comparison(atom, NIL, value)),)
+    return None if poly else ()
 
 
-def multiple_of_one(normal: Normaliser, form: Form) -> Sources | None:
+def _recurs(atom: Expr, value: Expr, variables: int) -> bool:
+    """Whether the rewrite could apply to its own result. A symmetry applies in one direction."""
+    if not variables:
+        return atom in walk(value)
+    alike = [
+        part for part in walk(value) if part.head == atom.head and part.symbols == atom.symbols
+    ]
+    return bool(alike) and not (variables == 2 and alike == [value])
+
+
+def multiple_of_one(goal: Goal, form: Form) -> Certificate | None:
     """An equation of which the form is a multiple. One division is far cheaper than elimination."""
-    if form.top.total_degree() > MAX_BASIS_DEGREE:
+    if form.top.total_degree() > MAX_DEGREE:
         return None
-    for premise in reversed(normal.premises):
-        if premise.relation.sign == "=" and not premise.variables:
-            divisor = normal.form(premise.difference).top
-            if not divisor.is_constant() and _divides(divisor, form.top):
-                return premise.sources
+    scope = goal.scope
+    for position, (fact, _, _) in reversed(list(enumerate(scope.premises))):
+        if fact.comparison.signs == NIL and not fact.variables and not fact.guards:
+            divisor = scope.attempt(scope.form, fact.comparison.gap)
+            if divisor and not divisor.top.is_constant() and divides(divisor.top, form.top):
+                return Certificate(Instantiate(position))
     return None
 
 
-def _divides(divisor: Poly, poly: Poly) -> bool:
-    try:
-        poly / divisor
-    except DomainError:
-        return False
-    return True
-
-
-def in_ideal(normal: Normaliser, form: Form) -> Sources | None:
-    """The equations that make the form zero, where elimination could not use them."""
-    ring = normal.ring
+def in_ideal(goal: Goal, form: Form) -> Certificate | None:
+    """A polynomial as a combination of the equations that elimination could not use."""
+    scope, ring = goal.scope, form.ring
     atoms = dict.fromkeys(form.atoms())
     for _ in range(2):
-        facts = [fact for fact in normal.signs.facts(atoms, shapes=False) if fact.form]
-        atoms |= dict.fromkeys(
-            atom for fact in facts if fact.signs == NIL for atom in fact.form.atoms()
-        )
-    equations = [fact for fact in facts if fact.signs == NIL][:MAX_EQUATIONS]
-    if not equations:
+        facts = [fact for fact in scope.instances(atoms) if fact.form]
+        atoms |= dict.fromkeys(a for fact in facts if fact.signs == NIL for a in fact.form.atoms())
+    polys = [vanishing(goal, fact.form) for fact in facts if fact.signs == NIL][:MAX_EQUATIONS]
+    polys = [p for p in polys if not p.is_constant() and scope.shows(ring.form(p), NIL)]
+    if not polys or max(poly.total_degree() for poly in (form.top, *polys)) > MAX_DEGREE:
         return None
-    goal = vanishing(normal, form)
-    polys = [vanishing(normal, fact.form) for fact in equations]
-    if max(poly.total_degree() for poly in (goal, *polys)) > MAX_BASIS_DEGREE:
-        return None
-    for poly, fact in zip(polys, equations, strict=True):
-        if not poly.is_constant() and _divides(poly, goal):
-            return fact.sources
-    polys += [relation for atom, relation in ring.relations.items() if atom in atoms]
-    nonzero = [fact for fact in facts if 0 not in fact.signs and len(fact.form.top) < 8][:3]
-    scaled = goal
-    for fact in nonzero:
-        scaled = ring.multiply(scaled, fact.form.top**2)
-    if max(map(len, polys)) > MAX_BASIS[1] or not _reduces_to_zero(ring, scaled, polys):
-        return None
-    return frozenset[Relation]().union(*(fact.sources for fact in (*equations, *nonzero)))
+    scale = ring.constant(1)
+    nonzero = [fact.form.top for fact in facts if 0 not in fact.signs and len(fact.form.top) < 8]
+    basis = _basis(ring, polys)
+    for factor in (ring.unit, *nonzero[:3]):
+        scale *= ring.form(factor**2)
+        rest, cofactors = _reduced(ring, (form * scale).top, basis, len(polys))
+        if not ring.reduced(rest):
+            certificate: Certificate | None = PLAIN
+            for poly, cofactor in zip(polys, cofactors, strict=True):
+                if cofactor and certificate:
+                    wrap = combined(Known(ring.form(cofactor), ANY), Known(ring.form(poly), NIL))
+                    certificate = wrap(certificate)
+            inverse = Known(ring.constant(1) / scale, ANY)
+            return certificate and scaled(inverse, form * scale, NIL)(certificate)
+    return None
 
 
-def _reduces_to_zero(ring: Ring, goal: Poly, polys: list[Poly]) -> bool:
-    slots = sorted({ring.slots[atom] for poly in (goal, *polys) for atom in ring.degrees(poly)})
-    context = fmpz_mpoly_ctx.get(("x", max(len(slots), 1)), "degrevlex")
+Combination = tuple[Poly, list[Poly]]  # A polynomial, and its cofactors in the equations.
 
-    def integral(poly: Poly) -> Poly:
-        scale = lcm(*(int(c.q) for c in poly.coeffs()))
-        return context.from_dict(
-            {tuple(powers[k] for k in slots): (c * scale).p for powers, c in poly.terms()}
-        )
 
-    ring.budget.spend(STEP * (100 + len(goal)))
-    if not slots or any(poly.total_degree() > MAX_BASIS_DEGREE for poly in polys):
-        return False
-    basis, _ = fmpz_mpoly_vec(list(map(integral, polys)), context).buchberger_naive(MAX_BASIS)
-    return not integral(goal).reduction_primitive_part(basis)
+def _basis(ring: Ring, polys: list[Poly]) -> list[Combination]:
+    """The start of a Gröbner basis, by Buchberger's algorithm with the cofactors kept."""
+    zero = ring.unit * 0
+    basis = [
+        (p, [ring.unit if j == k else zero for j in range(len(polys))]) for k, p in enumerate(polys)
+    ]
+    pairs = list(combinations(basis, 2))
+    while pairs and len(basis) < MAX_BASIS:
+        (a, of_a), (b, of_b) = pairs.pop(0)
+        leads = [ring.context.term(p.leading_coefficient(), p.monomial(0)) for p in (a, b)]
+        if (common := leads[0].gcd(leads[1])).is_constant():
+            continue
+        u, v = leads[1] / common, leads[0] / common
+        rest, taken = _reduced(ring, u * a - v * b, basis, len(polys))
+        if rest and len(rest) <= MAX_BASIS_TERMS and rest.total_degree() <= MAX_DEGREE:
+            new = rest, [u * x - v * y - z for x, y, z in zip(of_a, of_b, taken, strict=True)]
+            pairs += [(old, new) for old in basis]
+            basis.append(new)
+    return basis
+
+
+def _reduced(ring: Ring, poly: Poly, basis: list[Combination], count: int) -> Combination:
+    """The remainder on division, and the cofactors of what was taken away."""
+    cofactors, changed = [ring.unit * 0] * count, True
+    while changed and poly:
+        changed = False
+        for divisor, own in basis:
+            ring.budget.spend(STEP + 20 * len(poly) * len(divisor))
+            quotient, poly = divmod(poly, divisor)
+            if quotient:
+                changed = True
+                cofactors = [
+                    c + ring.multiply(quotient, x) for c, x in zip(cofactors, own, strict=True)
+                ]
+    return poly, cofactors

@@ -2,29 +2,20 @@
 
 from collections.abc import Iterator
 
-from symagg.prover import powers
-from symagg.prover.normal import Normaliser
-from symagg.prover.premises import is_call
-from symagg.prover.ring import Form
-from symagg.prover.signs import NONNEGATIVE, POSITIVE
-from symagg.terms import Pow
+from symagg.kernel.operators import exp, log
+from symagg.kernel.propositions import NONNEGATIVE, POSITIVE, Signs
+from symagg.kernel.ring import Form
+from symagg.kernel.rules import Certificate, Goal, Rising
+from symagg.prover.moves import Known, Move, Wrap, scaled, then, until_stuck
 
 
-def same_sign(normal: Normaliser, form: Form) -> Iterator[Form]:
+def same_sign(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
     """Forms with the sign of a polynomial form, and fewer logarithms, exponentials or roots."""
-    if not form.bottom.is_one():
-        return
-    ring, atoms = normal.ring, form.atoms()
-    if any(is_call(atom, "log") for atom in atoms):
-        yield from _exponentiated(normal, form)
-    if not any(is_call(atom, "exp", "abs") or isinstance(atom, Pow) for atom in atoms):
-        return
-    sides = above, below = signed_sides(form)
-    if len(form.top) == 2 and all(normal.signs.shows(side, POSITIVE) for side in sides):
-        yield powers.logarithm(normal, above) - powers.logarithm(normal, below)
-    roots = any(atom in ring.relations for atom in atoms)
-    if roots and all(normal.signs.shows(side, NONNEGATIVE) for side in sides):
-        yield above**2 - below**2
+    heads = {atom.head for atom in form.atoms()}
+    if form.bottom.is_one() and "log" in heads:
+        yield from until_stuck(_exponentiated(goal, form, signs))
+    if form.bottom.is_one() and heads & {"exp", "abs", "pow"}:
+        yield from until_stuck(_of_sides(goal, form, signs))
 
 
 def signed_sides(form: Form) -> tuple[Form, Form]:
@@ -34,20 +25,36 @@ def signed_sides(form: Form) -> tuple[Form, Form]:
     return ring.form(above), ring.form(above - form.top)
 
 
-def _exponentiated(normal: Normaliser, form: Form) -> Iterator[Form]:
+def _by(function: str, a: Form, b: Form) -> Wrap:
+    return lambda certificate: Certificate(Rising(function, a.term, b.term), (certificate,))
+
+
+def _of_sides(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
+    scope = goal.scope
+    sides = above, below = signed_sides(form)
+    if len(form.top) == 2 and all(scope.shows(side, POSITIVE) for side in sides):
+        yield Move(goal, scope.form(log(above.term) - log(below.term)), signs, _by("log", *sides))
+    roots = any(atom in form.ring.relations for atom in form.atoms())
+    if roots and all(scope.shows(side, NONNEGATIVE) for side in sides):
+        squares = above**2, below**2
+        rule = Rising("sqrt", above.term**2, below.term**2)
+        if not scope.form(rule.images) - form:
+            yield Move(goal, squares[0] - squares[1], signs, lambda c: Certificate(rule, (c,)))
+
+
+def _exponentiated(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
     """exp(a) - exp(b) for a multiple of a - b, where a is a rational combination of logs."""
-    pieces = [
-        pair for pair in form.pieces(lambda atom: is_call(atom, "log")) if pair[1].value() is None
-    ]
-    scale = next(
-        (c for c in (pieces[0][0], -pieces[0][0]) if normal.signs.shows(c, POSITIVE)), None
-    )
+    scope = goal.scope
+    pieces = [pair for pair in form.pieces(lambda a: a.head == "log") if pair[1].value() is None]
+    scale = next((c for c in (pieces[0][0], -pieces[0][0]) if scope.shows(c, POSITIVE)), None)
     if scale is None:
         return
-    logs = normal.ring.constant(0)
+    logs = form.ring.constant(0)
     for coefficient, piece in pieces:
         weight = (coefficient / scale).value()
-        if weight is None or weight.height_bits() > 8 or normal.ring.lone_atom(piece.top) is None:
+        if weight is None or weight.height_bits() > 8 or form.ring.lone_atom(piece.top) is None:
             return
         logs += piece * weight
-    yield powers.exponential(normal, logs) - powers.exponential(normal, logs - form / scale)
+    rest = logs - form / scale
+    wrap = then(_by("exp", logs, rest), scaled(Known(scale, POSITIVE), form / scale, signs))
+    yield Move(goal, scope.form(exp(logs.term) - exp(rest.term)), signs, wrap)

@@ -1,174 +1,194 @@
-"""A form as one sum or one expectation, so that its sign can be read from what stands inside.
+"""A form as one sum or one mean, so that its sign can be read from what stands inside.
 
-A product of two sums is a double sum, whose body may be symmetrised; a product of two means is
-one mean, with an independent copy. A term with too few sums takes one that is known to equal 1.
+A product of two sums is a double sum, whose body may be symmetrised. A term with too few sums
+takes one that is known to equal 1.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
 from itertools import permutations
+from typing import NamedTuple
 
-from symagg.prover.moments import is_random, mean
-from symagg.prover.normal import Normaliser
-from symagg.prover.premises import Sources
-from symagg.prover.ranges import range_of
-from symagg.prover.ring import Form, product, total
-from symagg.prover.signs import POSITIVE
-from symagg.prover.sums import at, count, factors_of, is_plain_sum
-from symagg.terms import (
+from symagg.kernel.operators import exp, log, mean
+from symagg.kernel.propositions import NONNEGATIVE, POSITIVE, Signs
+from symagg.kernel.ring import Form
+from symagg.kernel.rules import Certificate, Goal, Lemma, Termwise
+from symagg.kernel.sums import factors_of, plain_sum
+from symagg.kernel.terms import (
     ONE,
-    Add,
-    Apply,
-    Big,
-    Moment,
-    Neg,
-    Relation,
-    Symbol,
-    Term,
-    children,
-    free_names,
-    free_variables,
-    rebuild,
+    Binder,
+    Expr,
+    Range,
+    Rational,
+    Unknown,
+    Variable,
+    fresh,
+    product,
+    substitute,
+    total,
     walk,
 )
+from symagg.prover.monotone import signed_sides
+from symagg.prover.moves import PLAIN, Known, Move, Wrap, combined, then, until_stuck
 
 MAX_TERMS = 300
-COPY = "°"  # Marks the independent copy of a random symbol.
 
-Opener = Callable[[Term], Term | None]  # The body of a sum or mean at one point, if it is one.
-Slot = tuple[Opener, Term]  # With the weight that stands in where a term has nothing to open.
-
-
-@dataclass(frozen=True)
-class Body:
-    """What stands inside. With a single sum or mean, `closed` puts that back around a term."""
-
-    form: Form
-    sources: Sources
-    closed: Callable[[Term], Term] | None
+Opener = Callable[[Expr], Expr | None]  # The body of a sum or mean at one point, if it is one.
+Slot = tuple[Opener, Expr]  # With the weight that stands in where a term has nothing to open.
 
 
-@dataclass(frozen=True)
-class _Operator:
-    slots: list[Slot]
-    sources: Sources
-    closed: Callable[[Term], Term]
+class Body(NamedTuple):
+    """What stands inside, at the local variables `at`, or with none of those, inside a mean."""
+
+    outer: Goal
+    goal: Goal
+    term: Expr
+    at: tuple[Variable, ...]
+
+    @property
+    def form(self) -> Form:
+        return self.goal.scope.form(self.term)
+
+    def closed(self, term: Expr) -> list[Expr]:
+        """The sums or the mean put back around a term, the innermost first."""
+        wholes: list[Expr] = [] if self.at else [mean(term)]
+        for local in reversed(self.at):
+            inner = wholes[-1] if wholes else term
+            bound = fresh(local.range, inner.variables)
+            wholes.append(Binder("sum", bound, substitute(inner, {local: bound})))
+        return wholes
+
+    def wrap(self, term: Expr, form: Form, signs: Signs) -> Wrap:
+        """From a certificate for a term inside, one for a form that its sum or mean equals."""
+
+        def wrap(certificate: Certificate) -> Certificate | None:
+            scope, wholes = self.goal.scope, self.closed(term)
+            if not scope.attempt(lambda: not scope.form(Termwise(wholes[-1]).spread) - form):
+                return None
+            for whole in wholes:
+                inhabited = (PLAIN,) if self.at and 0 not in signs else ()
+                certificate = Certificate(Termwise(whole), (certificate, *inhabited))
+            return certificate
+
+        return wrap
 
 
-def bodies(normal: Normaliser, form: Form) -> Iterator[Body]:
-    """The ways to see a polynomial form as a positive multiple of one sum or mean."""
+def inside(goal: Goal, form: Form, signs: Signs, tangents: bool = False) -> Iterator[Move]:
+    """The ways to see a polynomial form as one sum or mean, and perhaps to bound that."""
+    for body in until_stuck(_bodies(goal, form)):
+        if (inner := goal.scope.attempt(goal.scope.form, body.term)) is not None:
+            yield Move(body.goal, inner, signs, body.wrap(body.term, form, signs))
+            if tangents and len(body.at) < 2 and inner:
+                yield from until_stuck(_tangents(body, form, signs))
+
+
+def _bodies(goal: Goal, form: Form) -> Iterator[Body]:
     if not form.bottom.is_one() or len(form.top) > MAX_TERMS:
         return
-    whole = form.term()
-    terms = whole.terms if isinstance(whole, Add) else (whole,)
+    terms = form.term.parts if form.term.head == "add" else (form.term,)
     inner = [part for atom in form.atoms() for part in _operators(atom)]
-    for operator in (*_mean_slots(normal, whole, inner), *_sum_slots(normal, inner)):
-        first = tuple(operator.slots[:1])
+    if not form.term.random and any(part.head == "E" for part in inner):
+        slot: Slot = (lambda term: term.parts[0] if term.head == "E" else None, ONE)
         for body in dict.fromkeys(
-            total([_opened(term, first, pick) for term in terms]) for pick in (None, 0, -1)
+            total([_opened(t, (slot,), pick) for t in terms]) for pick in (0, -1)
         ):
-            yield Body(normal.form(body), operator.sources, operator.closed)
-        if any(_opens_twice(term, operator.slots) for term in terms):
-            both = [
-                _opened(term, order, 0) for term in terms for order in permutations(operator.slots)
-            ]
-            yield Body(normal.form(total(both)), operator.sources, None)
+            yield Body(goal, goal, body, ())
+    for span in dict.fromkeys(s.variable.range for s in map(plain_sum, inner) if s):
+        if all(variable.serial < 0 for term in span.terms for variable in term.variables):
+            yield from _of_sums(goal, terms, span)
 
 
-def _operators(term: Term) -> Iterator[Term]:
+def _of_sums(goal: Goal, terms: tuple[Expr, ...], span: Range) -> Iterator[Body]:
+    once, j = goal.fixing(span)
+    twice, k = once.fixing(span)
+    for weight in _weights(goal, span):
+        slots = [(_opener(index), weight(index)) for index in (j, k)]
+        picks = (
+            total([_opened(term, (slots[0],), pick) for term in terms]) for pick in (None, 0, -1)
+        )
+        yield from (Body(goal, once, body, (j,)) for body in dict.fromkeys(picks))
+        if any(any(_openings(o, slots[1][0])) for t in terms for o in _openings(t, slots[0][0])):
+            both = [_opened(term, order, 0) for term in terms for order in permutations(slots)]
+            yield Body(goal, twice, total(both) / 2, (j, k))
+
+
+def _weights(goal: Goal, span: Range) -> Iterator[Callable[[Expr], Expr]]:
+    """Families that are known to sum to 1 over a range."""
+    for fact, _, rewrites in goal.scope.premises:
+        whole, value = plain_sum(fact.comparison.left), fact.comparison.right
+        known = rewrites and not fact.variables and isinstance(value, Rational) and value.value
+        if known and whole and whole.variable.range == span:
+            yield whole.of(whole.body / value).at
+    yield lambda _: ONE / span.size
+
+
+def _opener(index: Variable) -> Opener:
+    def opener(term: Expr) -> Expr | None:
+        whole = plain_sum(term)
+        return whole.at(index) if whole and whole.variable.range == index.range else None
+
+    return opener
+
+
+def _operators(term: Expr) -> Iterator[Expr]:
     """The sums and means in which a monomial is linear."""
     for factor in factors_of(term):
-        if isinstance(factor, Moment) or is_plain_sum(factor):
+        if factor.head == "E" or plain_sum(factor):
             yield factor
-        if isinstance(factor, Big) and is_plain_sum(factor):
-            yield from _operators(factor.body)
+        if whole := plain_sum(factor):
+            yield from _operators(whole.body)
 
 
-def _openings(term: Term, opener: Opener) -> Iterator[Term]:
-    if isinstance(term, Neg):
-        yield from map(Neg, _openings(term.operand, opener))
+def _openings(term: Expr, opener: Opener) -> Iterator[Expr]:
+    if term.head == "neg":
+        yield from (-each for each in _openings(term.parts[0], opener))
         return
     factors = factors_of(term)
     for position, factor in enumerate(factors):
         options = [body] if (body := opener(factor)) is not None else []
-        if isinstance(factor, Big) and is_plain_sum(factor):
-            options += [replace(factor, body=inner) for inner in _openings(factor.body, opener)]
+        if whole := plain_sum(factor):
+            options += map(whole.of, _openings(whole.body, opener))
         for option in options:
             yield product([*factors[:position], option, *factors[position + 1 :]])
 
 
-def _opens_twice(term: Term, slots: list[Slot]) -> bool:
-    return any(any(_openings(once, slots[1][0])) for once in _openings(term, slots[0][0]))
-
-
-def _opened(term: Term, slots: tuple[Slot, ...], pick: int | None) -> Term:
+def _opened(term: Expr, slots: tuple[Slot, ...], pick: int | None) -> Expr:
     """The term opened at one of its sums; with no `pick`, only at one that holds the weight."""
     for opener, weight in slots:
         options = list(_openings(term, opener))
         if pick is None:
-            members = {
-                part for part in walk(weight) if isinstance(part, Symbol | Apply) and children(part)
-            }
+            members = {part for part in walk(weight) if isinstance(part, Unknown) and part.parts}
             options = [option for option in options if members.issubset(walk(option))]
         term = options[pick or 0] if options else term * weight
     return term
 
 
-def _sum_slots(normal: Normaliser, inner: list[Term]) -> Iterator[_Operator]:
-    for span, big in {range_of(part): part for part in inner if isinstance(part, Big)}.items():
-        if any(
-            name.startswith("#") for name in free_variables(count(big))
-        ) or not normal.signs.shows(normal.form(count(big)), POSITIVE):
-            continue
-        weights = [
-            (replace(rule.atom, body=rule.atom.body / rule.value), rule.sources)
-            for rule in normal.rules
-            if isinstance(rule.atom, Big)
-            and is_plain_sum(rule.atom)
-            and range_of(rule.atom) == span
-            and not rule.variables
-            and normal.form(rule.value).value()
-        ]
-        indices = [normal.indices.unique(span) for _ in range(2)]
-        for weight, sources in (
-            *weights,
-            (replace(big, body=ONE / count(big)), frozenset[Relation]()),
-        ):
-            slots = [(_sum_opener(big, index), at(weight, index)) for index in indices]
-            yield _Operator(slots, sources, partial(_summed, replace(big, index=indices[0].name)))
+def _tangents(body: Body, whole: Form, signs: Signs) -> Iterator[Move]:
+    """Lower bounds on a sum or mean, from a tangent to exp at each of its points.
+
+    These give the inequalities of Gibbs and, for log and exp, of Jensen.
+    """
+    form, scope = body.form, body.goal.scope
+    ring, degrees = form.ring, form.ring.degrees(form.top)
+    options: list[tuple[Form, Expr]] = []  # The body exceeds its bound by w (exp(x) - 1 - x).
+    for atom in [atom for atom, degree in degrees.items() if degree == 1 and atom.head == "log"][
+        :1
+    ]:
+        slope = ring.form(ring.linear_parts(form.top, atom)[0]) / ring.form(form.bottom)
+        options += [(weight, (-form / weight).term) for weight in (slope, -slope)]
+    if len(form.top) == 2 and any(atom.head == "exp" for atom in degrees):
+        above, below = (side / ring.form(form.bottom) for side in signed_sides(form))
+        if above and below and scope.shows(above, POSITIVE):
+            options.append((below, log((above / below).term)))
+    for weight, x in options:
+        if scope.shows(weight, POSITIVE):
+            yield _less_tangent(body, whole, signs, weight, x)
 
 
-def _summed(like: Big, body: Term) -> Term:
-    return replace(like, body=body)
-
-
-def _sum_opener(like: Big, index: Symbol) -> Opener:
-    def opener(term: Term) -> Term | None:
-        fits = isinstance(term, Big) and is_plain_sum(term) and range_of(term) == range_of(like)
-        return at(term, index) if fits and isinstance(term, Big) else None
-
-    return opener
-
-
-def _mean_slots(normal: Normaliser, whole: Term, inner: list[Term]) -> Iterator[_Operator]:
-    copied = any(name.endswith(COPY) for name in free_names(whole))
-    if copied or is_random(normal, whole) or not any(isinstance(part, Moment) for part in inner):
-        return
-
-    def copy(term: Term) -> Term:
-        if isinstance(term, Moment):
-            return term
-        term = rebuild(term, copy)
-        if isinstance(term, Apply) and term.function.name in normal.statement.random:
-            return replace(term, function=replace(term.function, name=term.function.name + COPY))
-        if isinstance(term, Symbol) and term.name in normal.statement.random:
-            return replace(term, name=term.name + COPY)
-        return term
-
-    def opener(change: Callable[[Term], Term]) -> Opener:
-        return lambda term: change(term.arguments[0]) if isinstance(term, Moment) else None
-
-    copies = (replace(p, relation=p.relation.map(copy)) for p in normal.premises)
-    normal.premises = tuple(dict.fromkeys((*normal.premises, *copies)))
-    yield _Operator([(opener(lambda body: body), ONE), (opener(copy), ONE)], frozenset(), mean)
+def _less_tangent(body: Body, whole: Form, signs: Signs, weight: Form, x: Expr) -> Move:
+    scope, lemma = body.goal.scope, Certificate(Lemma("exp-above-tangent", (x,)))
+    tangent = Known(scope.form(exp(x) - 1 - x), NONNEGATIVE, lambda: lemma)
+    excess = (weight * tangent.form).term
+    summed = scope.form(Termwise(body.closed(excess)[-1]).spread)
+    proof = then(combined(Known(weight, POSITIVE), tangent), body.wrap(excess, summed, NONNEGATIVE))
+    part = Known(summed, NONNEGATIVE, lambda: proof(PLAIN))
+    return Move(body.outer, whole - summed, signs, combined(Known(whole**0, POSITIVE), part, signs))

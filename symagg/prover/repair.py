@@ -4,66 +4,72 @@ from collections.abc import Callable, Iterator, Sequence
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from symagg.prover.evaluation import Real
-from symagg.prover.models import Cell, Constraint, Model
-from symagg.prover.premises import Premise
-from symagg.terms import Relation
+from symagg.kernel.evaluation import Cell
+from symagg.kernel.propositions import Comparison, Fact
+from symagg.kernel.values import Real
+from symagg.prover.models import Constraint, DrawnModel, is_whole
 
 MAX_ROUNDS = 12
 MAX_DRAWS = 8  # For one inequality in one round.
 MAX_CELLS = 6  # Tried for one equation in one round.
 
 
-def satisfy(model: Model, premises: Sequence[Premise], claim: Relation) -> bool:
+def satisfy(model: DrawnModel, premises: Sequence[Fact], claim: Comparison) -> bool:
     """Whether the model now meets every premise, with a value for each side of the claim."""
     for _ in range(MAX_ROUNDS):
-        if model.gaps((claim, {})) is None:
+        if model.gaps(Constraint(Fact(claim))) is None:
             if not _redraw(model):
                 return False
             for premise in premises:
-                if not premise.variables and premise.relation.sign != "=":
-                    _move_inside(model, (premise.relation, {}))
+                if not premise.variables and not Constraint(premise).is_equation:
+                    _move_inside(model, Constraint(premise))
             continue
-        constraints = model.constraints(premises, claim)
-        failed = [constraint for constraint in constraints if not model.holds(constraint)]
+        constraints = model.constraints(premises)
+        failed = [constraint for constraint in constraints if not model.meets(constraint)]
         if not failed:
-            if len(model.constraints(premises, claim)) == len(constraints):
-                return model.counts_fit()
-        elif bounds := [constraint for constraint in failed if constraint[0].sign != "="]:
+            return model.is_sorted()
+        if bounds := [constraint for constraint in failed if not constraint.is_equation]:
             if not all(_move_inside(model, constraint) for constraint in bounds):
                 return False
         else:
             for equation in failed:
-                if not model.holds(equation) and not _solve(model, equation, constraints):
+                if not model.meets(equation) and not _solve(model, equation, constraints):
                     break
     return False
 
 
-def _redraw(model: Model) -> bool:
+def _numbers(model: DrawnModel) -> list[Cell]:
+    """The cells last read, but for sets."""
+    return [cell for cell in model.seen if cell[0].sort.kind != "set"]
+
+
+def _redraw(model: DrawnModel) -> bool:
     """Draw again one of the cells last read."""
     if model.seen:
         cell = model.chance.choice(list(model.seen))
-        model.cells[cell] = model.draw(cell[0], again=True)
+        model.cells[cell] = model.draw(cell, again=True)
     return bool(model.seen)
 
 
-def _move_inside(model: Model, constraint: Constraint) -> bool:
+def _move_inside(model: DrawnModel, constraint: Constraint) -> bool:
     for _ in range(MAX_DRAWS):
-        if model.holds(constraint):
+        if model.meets(constraint):
             return True
         if not _redraw(model):
             return False
-    for cell in list(model.seen)[:MAX_CELLS]:
+    for cell in _numbers(model)[:MAX_CELLS]:
+        before = model.cells[cell]
         for root in _roots(_gap_along(model, constraint, {cell: fmpq(1)})):
             for value in (root + 1, root - 1, root * fmpq(3, 2), root / 2, root):
                 model.cells[cell] = value
-                if model.holds(constraint):
+                if model.is_sorted() and model.meets(constraint):
                     return True
+                model.cells[cell] = before
     return True
 
 
 def _gap_along(
-    model: Model, constraint: Constraint, direction: dict[Cell, fmpq]
+    model: DrawnModel, constraint: Constraint, direction: dict[Cell, fmpq]
 ) -> Callable[[fmpq], fmpq | None]:
     """The gap as a function of t, with some cells set to t times a direction."""
     gaps = model.gaps(constraint) or []
@@ -98,34 +104,34 @@ def _roots(gap: Callable[[fmpq], fmpq | None]) -> Iterator[fmpq]:
     return (root for root in dict.fromkeys(guesses) if gap(root) == 0)
 
 
-def _solve(model: Model, equation: Constraint, constraints: list[Constraint]) -> bool:
+def _solve(model: DrawnModel, equation: Constraint, constraints: list[Constraint]) -> bool:
     """Meet one equation if that spoils nothing. Otherwise take a step towards meeting them all."""
     if model.gaps(equation) is None:
         _redraw(model)
         return False
-    cells = list(model.seen)
+    cells = _numbers(model)
     model.chance.shuffle(cells)
-    cells.sort(key=model.is_whole)
+    cells.sort(key=is_whole)
     directions = [{cell: fmpq(1)} for cell in cells[:MAX_CELLS]]
     directions.insert(
         min(len(directions), 2),
-        {cell: model.cells[cell] for cell in cells if not model.is_whole(cell)},
+        {cell: model.cells[cell] for cell in cells if not is_whole(cell)},
     )
-    held = [constraint for constraint in constraints if model.holds(constraint)]
+    held = [constraint for constraint in constraints if model.meets(constraint)]
     before = dict(model.cells)
     for direction in directions:
         for root in _roots(_gap_along(model, equation, direction)):
             model.cells |= {cell: root * value for cell, value in direction.items()}
-            if model.counts_fit() and all(map(model.holds, held)):
+            if model.is_sorted() and all(map(model.meets, held)):
                 return True
             model.cells |= before
-    if not _newton_step(model, [c for c in constraints if c[0].sign == "="]):
+    if not _newton_step(model, [c for c in constraints if c.is_equation]):
         model.gaps(equation)
         _redraw(model)
     return False
 
 
-def _newton_step(model: Model, equations: list[Constraint]) -> bool:
+def _newton_step(model: DrawnModel, equations: list[Constraint]) -> bool:
     """Solve the equations together, if they are linear in as many cells as they need."""
     cells: dict[Cell, None] = {}
 
@@ -133,11 +139,11 @@ def _newton_step(model: Model, equations: list[Constraint]) -> bool:
         found = []
         for equation in equations:
             found += model.gaps(equation) or [None]
-            cells.update(model.seen)
+            cells.update(dict.fromkeys(_numbers(model)))
         return found if all(isinstance(gap, fmpq) for gap in found) else None
 
     start = gaps()
-    unknowns = [cell for cell in cells if not model.is_whole(cell)]
+    unknowns = [cell for cell in cells if not is_whole(cell)]
     if start is None or len(start) < 2 or not unknowns:
         return False
     model.chance.shuffle(unknowns)
@@ -158,7 +164,7 @@ def _newton_step(model: Model, equations: list[Constraint]) -> bool:
     for row in reduced.tolist()[:rank]:
         if (pivot := next(k for k, entry in enumerate(row) if entry)) < len(unknowns):
             model.cells[unknowns[pivot]] -= row[-1]
-    if all(map(model.holds, equations)):
+    if all(map(model.meets, equations)):
         return True
     model.cells |= before
     return False

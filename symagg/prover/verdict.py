@@ -1,28 +1,13 @@
-"""What the prover is given, and what it answers."""
+"""What the prover answers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Literal, NamedTuple
 
 from symagg.display import Displayed
+from symagg.statements import Reading
 from symagg.terms import Relation, Term
-
-
-@dataclass(frozen=True)
-class Context:
-    """The hypotheses of a claim, and what words say about its symbols.
-
-    A hypothesis holds for all values of its free indices, except those named in `fixed`. With
-    `random` left as None, a convention picks the random symbols among those not `constant`. The
-    names in each `independent` group are mutually independent, as are the members of a family.
-    """
-
-    hypotheses: tuple[Relation, ...] = ()
-    random: frozenset[str] | None = None
-    constant: frozenset[str] = frozenset()
-    independent: tuple[tuple[str, ...], ...] = ()
-    fixed: frozenset[str] = frozenset()
-    integers: frozenset[str] = frozenset()  # Besides the indices and the bounds of sums.
 
 
 @dataclass(frozen=True)
@@ -30,11 +15,23 @@ class Counterexample:
     """Values that meet every hypothesis, and the two sides there.
 
     A random symbol's value is a tuple, with an entry for each of its equally likely outcomes.
+    That of a symbol among the `sets` is a tuple of its members.
     """
 
     values: tuple[tuple[Term, Term], ...]
     left: Term
     right: Term
+    sets: tuple[Term, ...] = ()
+
+
+class ProofLine(NamedTuple):
+    """A claim that a rule of the kernel reduces to the lines below it that are one deeper."""
+
+    depth: int
+    claim: Relation
+    rule: str
+    about: tuple[Term | Relation | str, ...] = ()  # What the rule was given.
+    premises: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,10 +49,33 @@ class Verdict(Displayed):
     counterexample: Counterexample | None = None
     residual: Term | None = None  # The left side minus the right, reduced by the hypotheses.
     contradictory: bool = False
-    hypotheses: tuple[tuple[Relation, tuple[str, ...]], ...] = ()  # Each with its "for all".
-    random: tuple[str, ...] = ()
-    constant: tuple[str, ...] = ()  # The other symbols inside E, Var and Cov.
+    reading: Reading = field(default_factory=Reading)
+    trials: int = 0  # The exact models in which an undecided claim held.
+    rests_on: tuple[str, ...] = ()  # "z3" and "series", if a proof trusts them.
+    lines: Callable[[], Iterator[ProofLine]] = field(default=tuple, compare=False, repr=False)  # type: ignore[assignment]
     steps: tuple["Verdict", ...] = ()  # Of a chain, which takes the verdict of its worst step.
+
+    @property
+    def proof(self) -> tuple[ProofLine, ...]:
+        """The proof that the kernel checked."""
+        return tuple(self.lines())
+
+    @property
+    def hypotheses(self) -> tuple[tuple[Relation, tuple[str, ...]], ...]:
+        """Each hypothesis, with the letters for all of whose values it holds."""
+        stated = self.reading.hypotheses
+        return tuple((each.relation, tuple(q.letter for q in each.quantifiers)) for each in stated)
+
+    @property
+    def random(self) -> tuple[str, ...]:
+        return self.reading.random
+
+    @property
+    def constant(self) -> tuple[str, ...]:
+        return self.reading.constant
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"lines": partial(tuple, self.proof)}
 
 
 def conjunction(verdicts: Sequence[Verdict], part: str) -> Verdict:
@@ -66,8 +86,15 @@ def conjunction(verdicts: Sequence[Verdict], part: str) -> Verdict:
         for position, verdict in enumerate(verdicts, 1):
             if verdict.status == status:
                 return replace(verdict, reason=f"in {part} {position}, {verdict.reason}")
-    used = dict.fromkeys(relation for verdict in verdicts for relation in verdict.used)
-    conditions = dict.fromkeys(relation for verdict in verdicts for relation in verdict.conditions)
+
+    def joined(name: str) -> tuple:
+        return tuple(dict.fromkeys(each for verdict in verdicts for each in getattr(verdict, name)))
+
     return replace(
-        verdicts[0], reason=f"every {part} holds", used=tuple(used), conditions=tuple(conditions)
+        verdicts[0],
+        reason=f"every {part} holds",
+        lines=lambda: (line for verdict in verdicts for line in verdict.proof),
+        used=joined("used"),
+        conditions=joined("conditions"),
+        rests_on=joined("rests_on"),
     )

@@ -1,4 +1,4 @@
-"""The neutral expression tree that `notation` makes and `prover` decides."""
+"""A formula as it was written: the tree that `notation` makes and `statements` gives a meaning."""
 
 from symagg.terms.binding import free_indices, free_names, free_variables, fresh_name, substitute
 from symagg.terms.tree import (
@@ -18,9 +18,12 @@ from symagg.terms.tree import (
     Mul,
     Neg,
     Number,
+    Opaque,
     Pow,
+    Quantified,
     Relation,
     Sign,
+    Space,
     Symbol,
     Term,
     Tuple,
@@ -47,9 +50,12 @@ __all__ = [
     "Mul",
     "Neg",
     "Number",
+    "Opaque",
     "Pow",
+    "Quantified",
     "Relation",
     "Sign",
+    "Space",
     "Symbol",
     "Term",
     "Tuple",

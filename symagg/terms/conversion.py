@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
+from operator import neg, truediv
 from typing import Any, Literal
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from symagg.errors import LimitError, SymaggError
+from symagg.kernel import terms as kernel
+from symagg.kernel.names import Name
 from symagg.terms.printing import text
 from symagg.terms.tree import (
     FUNCTIONS,
@@ -38,8 +41,7 @@ from symagg.terms.tree import (
 
 MAX_POWER_BITS = 1_000_000  # The size of a number that a power or a factorial may write out.
 
-_SPELLINGS = {"abs": "Abs", "min": "Min", "max": "Max", "delta": "KroneckerDelta"}
-_FUNCTIONS = {name: getattr(sympy, _SPELLINGS.get(name, name)) for name in FUNCTIONS}
+_FUNCTIONS = {name: getattr(sympy, each.sympy) for name, each in FUNCTIONS.items() if each.sympy}
 _FUNCTION_NAMES = {function: name for name, function in _FUNCTIONS.items()}
 _CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "oo": sympy.oo}
 _SIGNS: dict[str, Sign] = {"==": "=", "!=": "!=", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
@@ -49,7 +51,7 @@ def to_sympy(term: Term | Relation, symbols: Mapping[str, Any] | None = None) ->
     """The SymPy expression or unevaluated relation. `symbols` gives the objects for some names."""
     if not isinstance(term, Relation):
         return _ToSympy(symbols or {}).convert(term)
-    if term.sign == "~":
+    if term.sign in ("~", "in"):
         raise SymaggError(f"SymPy has no relation for {text(term)}")
     left, right = to_sympy(term.left, symbols), to_sympy(term.right, symbols)
     return sympy.Rel(left, right, "==" if term.sign == "=" else term.sign, evaluate=False)
@@ -90,6 +92,8 @@ class _ToSympy:
                 return sympy.Mul(*parts)
             case Div():
                 return parts[0] / parts[1]
+            case Call(name) if name not in _FUNCTIONS:
+                return _by_definition(name, parts)
             case Call(name):
                 _check_call(name, parts)
                 return _FUNCTIONS[name](*parts)
@@ -115,6 +119,28 @@ class _ToSympy:
 
     def each(self, terms: tuple[Term, ...]) -> list[Any]:
         return [self.convert(term) for term in terms]
+
+
+def _by_definition(name: str, operands: list[Any]) -> Any:
+    """A function that SymPy does not have, from what its record says that it means."""
+    symbols: list[kernel.Expr] = [
+        kernel.Unknown(kernel.Declaration(Name("x"), kernel.Sort())) for _ in operands
+    ]
+    arithmetic = {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "div": truediv, "neg": neg}
+
+    def convert(term: kernel.Expr) -> Any:
+        if isinstance(term, kernel.Rational):
+            return sympy.Rational(*term.head)
+        if term in symbols:
+            return operands[symbols.index(term)]
+        parts = list(map(convert, term.parts))
+        _check_call(term.head, parts)
+        return (arithmetic | _FUNCTIONS)[term.head](*parts)
+
+    means = FUNCTIONS[name].means
+    if means is None:
+        raise SymaggError(f"SymPy has no form for {name}")
+    return convert(means(*symbols))
 
 
 def _bits(expression: Any) -> int:

@@ -2,10 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from flint import fmpz
 
+from symagg.kernel.names import named
+from symagg.kernel.operators import OPERATORS
 from symagg.terms.tree import (
     Add,
     Apply,
@@ -19,8 +22,11 @@ from symagg.terms.tree import (
     Mul,
     Neg,
     Number,
+    Opaque,
     Pow,
+    Quantified,
     Relation,
+    Space,
     Symbol,
     Term,
     Tuple,
@@ -35,12 +41,7 @@ _GREEK = re.compile(
     "|xi|tau|upsilon|chi|psi|omega|ell|Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega"
 )
 _TALL = re.compile(r"\\(frac|sum|prod|left|binom)")
-_ACCENTS = {"hat": "hat", "bar": "bar", "tilde": "tilde", "dot": "dot", "vec": "vec"} | {
-    "check": "check",
-    "bold": "boldsymbol",
-    "cal": "mathcal",
-    "bb": "mathbb",
-}
+_FONTS = {"bold": "boldsymbol", "cal": "mathcal", "bb": "mathbb"}
 
 
 def text(term: Term | Relation) -> str:
@@ -53,18 +54,18 @@ def latex(term: Term | Relation) -> str:
     return _Latex().show(term)
 
 
-def name_latex(name: str) -> str:
+@lru_cache(maxsize=2**10)
+def name_latex(spelling: str) -> str:
     """The LaTeX for a name such as `hat(beta)_OLS`. No name can smuggle in a command."""
-    if label := re.fullmatch(r"(\w+?\(.*\)'*|[^_()]+)_(.+)", name):
-        return f"{name_latex(label[1])}_{{{name_latex(label[2])}}}"
-    stem = name.rstrip("'")
-    primes = name[len(stem) :]
-    if (accent := re.fullmatch(r"(\w+)\((.+)\)", stem)) and accent[1] in _ACCENTS:
-        return rf"\{_ACCENTS[accent[1]]}{{{name_latex(accent[2])}}}{primes}"
-    if _GREEK.fullmatch(stem):
-        return f"\\{stem}{primes}"
-    safe = re.sub(r"[^A-Za-z0-9*+,()|-]", "?", stem)
-    return (safe if len(safe) == 1 or safe.isdigit() else rf"\mathrm{{{safe}}}") + primes
+    name = named(spelling)
+    safe = re.sub(r"[^A-Za-z0-9*+,()|-]", "?", name.letter)
+    shown = safe if len(safe) == 1 or safe.isdigit() else rf"\mathrm{{{safe}}}"
+    if _GREEK.fullmatch(name.letter):
+        shown = "\\" + name.letter
+    for mark in reversed(name.marks):
+        shown = rf"\{_FONTS.get(mark, mark)}{{{shown}}}"
+    labels = name.labels and f"_{{{name_latex('_'.join(name.labels))}}}"
+    return shown + (labels or "") + "'" * name.primes
 
 
 def _decimal(value: Fraction, places: int) -> str:
@@ -77,9 +78,30 @@ class _Text:
 
     def show(self, term: Term | Relation, within: int = SUM) -> str:
         if isinstance(term, Relation):
-            return f"{self.show(term.left)} {self.sign(term.sign)} {self.show(term.right)}"
+            sides = f"{self.show(term.left)} {self.sign(term.sign)} {self.show(term.right)}"
+            return sides + self.quantifier(term) if isinstance(term, Quantified) else sides
         shown, tightness = self.parts(term)
         return shown if tightness >= within else self.bracket(shown)
+
+    def quantifier(self, relation: Quantified) -> str:
+        names = ", ".join(self.symbol(name, ()) for name in relation.names)
+        shown = self.words(" for some " if relation.some else " for all ") + names
+        restrictions = ", ".join(map(self.show, relation.restrictions))
+        return shown + (restrictions and self.words(" with ") + restrictions)
+
+    def words(self, words: str) -> str:
+        return words
+
+    def space(self, space: Space) -> str:
+        if space.kind == "set":
+            return self.symbol(space.name, ())
+        if space.kind == "definite":
+            return self.words("the positive definite matrices")
+        if space.kind == "simplex":
+            return self.symbol("Delta", space.dimensions)
+        letter = {"reals": "R", "integers": "Z", "naturals": "N"}[space.kind]
+        sizes = self.words(" x ").join(map(self.show, space.dimensions))
+        return self.symbol(f"bb({letter})", ()) + (sizes and f"^{{{sizes}}}")
 
     def parts(self, term: Term) -> Printed:
         match term:
@@ -111,10 +133,16 @@ class _Text:
                 return self.listed(items)
             case Call(name, arguments) | Moment(name, arguments):
                 return self.call(name, arguments)
+            case Opaque(spelling):
+                return self.words(spelling)
+            case Space():
+                return self.space(term)
         raise TypeError(f"not a term: {term!r}")
 
     def number(self, number: Number) -> Printed:
         value, places = number.value, number.places
+        if value.denominator == 1 and not places and 0 <= value.numerator < 10**18:
+            return str(value.numerator), ATOM
         if value < 0:
             return self.parts(Neg(Number(-value, places)))
         if places is not None and places > 0 and (value * 10**places).denominator == 1:
@@ -214,18 +242,6 @@ class _Text:
 
 class _Latex(_Text):
     _SIGNS = {"!=": "ne", "<=": "le", ">=": "ge", "~": "approx", "->": "to", "in": "in"}  # noqa: RUF012
-    _SHAPES = {  # noqa: RUF012
-        "sqrt": r"\sqrt{{{}}}",
-        "abs": r"\left|{}\right|",
-        "floor": r"\left\lfloor {}\right\rfloor",
-        "ceiling": r"\left\lceil {}\right\rceil",
-        "binomial": r"\binom{{{}}}{{{}}}",
-        "factorial": r"\left({}\right)!",
-        "gamma": r"\Gamma\left({}\right)",
-        "sign": r"\operatorname{{sign}}\left({}\right)",
-        "delta": r"\delta_{{{},{}}}",
-        "E": r"\mathbb{{E}}\left[{}\right]",
-    }
 
     def bracket(self, shown: str) -> str:
         return rf"\left({shown}\right)" if _TALL.search(shown) else f"({shown})"
@@ -255,10 +271,13 @@ class _Latex(_Text):
     def call(self, name: str, arguments: tuple[Term, ...]) -> str:
         if name == "exp":
             return r"\exp" + _InlineLatex().listed(arguments)
-        if name in self._SHAPES:
-            return self._SHAPES[name].format(*map(self.show, arguments))
-        head = rf"\operatorname{{{name}}}" if name in ("Var", "Cov") else "\\" + name
-        return head + self.listed(arguments)
+        shape = r"\mathbb{{E}}\left[{}\right]" if name == "E" else OPERATORS[name].latex
+        if "{}" in shape:
+            return shape.format(*map(self.show, arguments))
+        return (shape or rf"\operatorname{{{name}}}") + self.listed(arguments)
+
+    def words(self, words: str) -> str:
+        return r"\text{" + re.sub(r"[^A-Za-z0-9 *+,.()=-]", "?", words) + "}"
 
     def divide(self, numerator: Term, denominator: Term) -> Printed:
         return rf"\frac{{{self.show(numerator)}}}{{{self.show(denominator)}}}", POWER

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeVar, dataclass_transform
 
 from symagg.errors import SymaggError
+from symagg.kernel.operators import OPERATORS
 
 _Class = TypeVar("_Class")
 
@@ -112,10 +113,7 @@ class Pow(Term):
     exponent: Term
 
 
-FUNCTIONS = frozenset(
-    {"exp", "log", "sqrt", "abs", "sign", "min", "max", "sinh", "cosh", "tanh"}
-    | {"sin", "cos", "tan", "factorial", "binomial", "gamma", "floor", "ceiling", "delta"}
-)
+FUNCTIONS = {name: each for name, each in OPERATORS.items() if each.spellings or each.latex}
 
 
 @_node
@@ -127,11 +125,7 @@ class Call(Term):
 
     def __post_init__(self) -> None:
         count = len(self.arguments)
-        if self.name in ("min", "max"):
-            fits = count > 0
-        else:
-            fits = count == (2 if self.name in ("binomial", "delta") else 1)
-        if not fits:
+        if count != (FUNCTIONS[self.name].arity or max(count, 1)):
             raise SymaggError(f"{self.name} cannot take {count} arguments")
 
 
@@ -178,7 +172,24 @@ class Limit(Term):
     side: Literal["+", "-", ""] = ""
 
 
-Sign = Literal["=", "!=", "<", "<=", ">", ">=", "~"]
+@_node
+class Opaque(Term):
+    """Something not understood: an unknown function of its `letters`, equal only to itself."""
+
+    spelling: str
+    letters: tuple[Term, ...] = ()
+
+
+@_node
+class Space(Term):
+    """What a symbol is declared to be in. With `dimensions`, it holds vectors or matrices."""
+
+    kind: Literal["reals", "integers", "naturals", "simplex", "definite", "set"]
+    dimensions: tuple[Term, ...] = ()
+    name: str = ""  # Of a finite set.
+
+
+Sign = Literal["=", "!=", "<", "<=", ">", ">=", "~", "in"]
 
 
 @_node
@@ -191,7 +202,16 @@ class Relation:
 
     def map(self, change: Callable[[Term], Term]) -> "Relation":
         """The relation with `change` applied to each side."""
-        return Relation(change(self.left), self.sign, change(self.right))
+        return replace(self, left=change(self.left), right=change(self.right))
+
+
+@_node
+class Quantified(Relation):
+    """A relation for all values of the `names` that meet the `restrictions`, or for `some`."""
+
+    names: tuple[str, ...] = ()
+    restrictions: tuple[Relation, ...] = ()
+    some: bool = False
 
 
 def as_term(value: Term | int | Fraction) -> Term:
@@ -216,7 +236,7 @@ def _parts(term: Term | Relation) -> tuple[Term, ...]:
     match term:
         case Symbol(_, parts) | Add(parts) | Mul(parts) | Tuple(parts):
             return parts
-        case Call(_, parts) | Moment(_, parts):
+        case Call(_, parts) | Moment(_, parts) | Opaque(_, parts) | Space(_, parts):
             return parts
         case Neg(operand):
             return (operand,)
@@ -240,6 +260,10 @@ def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
             return type(term)(tuple(map(change, parts)))
         case Call(_, parts) | Moment(_, parts):
             return replace(term, arguments=tuple(map(change, parts)))
+        case Opaque(spelling, letters):
+            return Opaque(spelling, tuple(map(change, letters)))
+        case Space(kind, dimensions, name):
+            return Space(kind, tuple(map(change, dimensions)), name)
         case Neg(operand):
             return Neg(change(operand))
         case Div(first, second) | Pow(first, second):

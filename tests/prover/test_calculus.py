@@ -3,12 +3,11 @@ import sympy
 
 from symagg.notation import read
 from symagg.prover import simplified
-from symagg.prover.calculus import derivative
-from symagg.terms import FUNCTIONS, Call, Symbol
+from symagg.terms import FUNCTIONS, Call, Derivative, Symbol
 from symagg.terms.conversion import to_sympy
 
 x = sympy.Symbol("x", real=True)
-SMOOTH = FUNCTIONS - {
+SMOOTH = FUNCTIONS.keys() - {
     "min",
     "max",
     "sign",
@@ -19,13 +18,13 @@ SMOOTH = FUNCTIONS - {
     "factorial",
     "gamma",
 }
-TERMS = [Call(name, (read("x^2 + x/3"),)) for name in sorted(SMOOTH)]
+TERMS = [Call(name, (read("x^2 + x/3" + " + 1" * (name == "arcosh")),)) for name in sorted(SMOOTH)]
 TERMS += map(read, ["x^x", "2^x", "x^(3/2)/(1 - x)", "e^(1/x) x^0", r"\prod_{j=1}^3 (x + j)"])
 
 
 @pytest.mark.parametrize("term", TERMS)
 def test_derivatives_agree_with_sympy(term):
-    ours = to_sympy(derivative(term, Symbol("x")), {"x": x}).doit()
+    ours = to_sympy(simplified(Derivative(term, Symbol("x"))), {"x": x}).doit()
     theirs = to_sympy(term, {"x": x}).doit().diff(x)
     assert abs((ours - theirs).subs(x, sympy.Rational(2, 7)).evalf(40)) < 1e-30
 

@@ -104,14 +104,7 @@ class Failure:
             return Verdict(self.attempt.relation, "undecided", "no proof was found")
         if self.attempt.relation.sign == "=" and samples.models and not samples.refute():
             return self.attempt.decided(refute=False)
-        verdict = self.attempt.decided()
-        if (
-            verdict.status == "undecided"
-            and not verdict.missing
-            and (found := samples.counterexample())
-        ):
-            return replace(verdict, status="wrong", counterexample=found)
-        return verdict
+        return self.attempt.decided()
 
     def finding(self) -> Finding:
         claim = self.claim

@@ -17,7 +17,7 @@ from symagg.documents.meaning.shapes import (
 )
 from symagg.documents.meaning.unfolding import Meaning, Unfolding
 from symagg.notation import Names, read
-from symagg.prover.evaluation import rational_value
+from symagg.prover.numbers import rational_value
 from symagg.terms import ONE, Apply, Big, Call, Symbol, Term, Tuple, as_term, substitute
 from symagg.terms.printing import text
 

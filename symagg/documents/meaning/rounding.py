@@ -13,8 +13,9 @@ from symagg.documents.meaning.shapes import fraction_of
 from symagg.errors import UndecidedError
 from symagg.exact.digits import round_real
 from symagg.exact.precision import precision
+from symagg.kernel.values import Real
 from symagg.prover import decide
-from symagg.prover.evaluation import Real, closed_sign, closed_value, rational_value
+from symagg.prover.numbers import closed_sign, closed_value, rational_value
 from symagg.terms import (
     Mul,
     Neg,

@@ -11,7 +11,6 @@ from itertools import product
 from symagg.documents.meaning.chance import random_names
 from symagg.documents.meaning.conventions import Conventions
 from symagg.documents.meaning.facts import Fact
-from symagg.documents.meaning.samples import Samples
 from symagg.documents.meaning.setting import Setting
 from symagg.documents.meaning.shapes import (
     has_families,
@@ -25,6 +24,7 @@ from symagg.documents.meaning.shapes import (
 from symagg.documents.meaning.unfolding import Reach, Unfolding, entries
 from symagg.errors import SymaggError
 from symagg.prover import Context, Verdict, decide, simplified
+from symagg.prover.samples import Samples
 from symagg.terms import (
     Big,
     Call,

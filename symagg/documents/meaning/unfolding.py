@@ -10,7 +10,7 @@ from symagg.documents.meaning.facts import Fact, Head, Scope, key_of, slots
 from symagg.documents.meaning.shapes import has_tuples, integer_of, is_closed, is_head, letter_of
 from symagg.errors import LimitError, SymaggError
 from symagg.prover import simplified
-from symagg.prover.evaluation import rational_value, written
+from symagg.prover.numbers import numeral, rational_value
 from symagg.terms import (
     ONE,
     ZERO,
@@ -320,7 +320,7 @@ class Unfolding:
         parts = list(walk(term))
         rough = any(isinstance(p, Number) and abs(p.value) in self.reach.rounded for p in parts)
         value = None if rough or len(parts) < _LONG else rational_value(term)
-        return term if value is None else written(value)
+        return term if value is None else numeral(value)
 
 
 def _matched(

@@ -1,0 +1,133 @@
+"""The conditions under which a term has a value."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from symagg.kernel.evaluation import rational_value
+from symagg.kernel.operators import OPERATORS, is_whole
+from symagg.kernel.propositions import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Comparison,
+    Fact,
+)
+from symagg.kernel.terms import ONE, Binder, Expr, Operation, Rational, Variable, ordered
+
+
+class Need(Enum):
+    """How a term needs a condition."""
+
+    DIVISOR = auto()  # Without it there is no value.
+    DOMAIN = auto()  # Nor without this, which is that of a logarithm, a root or the like.
+    USUAL = auto()  # Without it there may be a value, but the usual formula does not give it.
+
+
+class Condition(NamedTuple):
+    fact: Fact
+    need: Need
+
+
+def conditions(*terms: Expr) -> list[Condition]:
+    """What these terms need, the inner conditions first."""
+    return list(dict.fromkeys(each for term in terms for each in _conditions(term)))
+
+
+@lru_cache(maxsize=2**12)
+def _conditions(term: Expr) -> tuple[Condition, ...]:
+    if isinstance(term, Variable) or not term.parts:
+        return ()
+    if isinstance(term, Binder):
+        return tuple(_of_binder(term))
+    if term.head == "slope":
+        slope, body = term.parts
+        extra = (each._replace(need=Need.USUAL) for each in _conditions(slope))
+        return (
+            *(Condition(f, Need.DIVISOR if n == Need.DOMAIN else n) for f, n in _conditions(body)),
+            *extra,
+        )
+    own = _of_operation(term) if isinstance(term, Operation) else ()
+    return (*conditions(*term.parts), *own)
+
+
+def _of_operation(term: Operation) -> Iterator[Condition]:
+    if term.head == "pow":
+        yield from _of_power(term, *term.parts)
+    record = OPERATORS[term.head]
+    for needed in record.domain(*term.parts):
+        principal = record.principal and needed.signs != NONZERO
+        yield Condition(Fact(needed), Need.DOMAIN if principal else Need.DIVISOR)
+    if term.head != "sign" and not (term.head == "binomial" and is_numeral(term.parts[1])):
+        yield from (Condition(Fact(usual), Need.USUAL) for usual in record.usual(*term.parts))
+
+
+def is_numeral(term: Expr) -> bool:
+    return rational_value(term) is not None
+
+
+def _of_power(power: Expr, base: Expr, exponent: Expr) -> Iterator[Condition]:
+    value = rational_value(exponent)
+    if value is not None and value.q % 2 == 0:
+        yield Condition(Fact(Comparison(base, NONNEGATIVE if value > 0 else POSITIVE)), Need.DOMAIN)
+    elif value is not None and value < 0:
+        yield Condition(Fact(Comparison(base, NONZERO)), Need.DIVISOR)
+    elif value is None and is_whole(exponent):
+        guard = Comparison(exponent, NEGATIVE)
+        yield Condition(Fact(Comparison(base, NONZERO), (), (guard,)), Need.DIVISOR)
+    elif value is None:
+        # A negative base takes some exponents, so no sign follows from the power's having a value.
+        yield Condition(Fact(Comparison(power, ANY)), Need.DIVISOR)
+
+
+def _of_binder(binder: Binder) -> Iterator[Condition]:
+    variable = binder.variable
+    span = variable.range
+    yield from conditions(*span.terms, *binder.parts[2:])
+    if binder.head.startswith("limit"):
+        # What depends on the variable is needed only near the point: see `limits`.
+        inner = _conditions(binder.body)
+        yield from (each for each in inner if not mentions(each.fact, variable))
+        return
+    if binder.head in ("min", "max"):
+        if not span.excluding:
+            yield Condition(Fact(Comparison(span.size, NONNEGATIVE, ONE)), Need.DIVISOR)
+    elif span.ends:
+        # Texts disagree on a sum whose upper end is more than one below its lower end.
+        yield Condition(
+            Fact(Comparison(_before(span.ends[0]), NONPOSITIVE, span.ends[1])), Need.USUAL
+        )
+    for fact, need in _conditions(binder.body):
+        yield Condition(fact._replace(variables=(variable, *fact.variables)), need)
+
+
+def _before(end: Expr) -> Expr:
+    return Rational(end.value - 1) if isinstance(end, Rational) else end - 1
+
+
+def mentions(fact: Fact, variable: Variable) -> bool:
+    return any(variable in term.variables for term in fact.terms)
+
+
+def without_idle(fact: Fact) -> Fact:
+    """A fact without the variables that it does not use. That is stronger on an empty range."""
+    used = frozenset[Variable]().union(*(t.variables for t in fact._replace(variables=()).terms))
+    return fact._replace(variables=tuple(each for each in fact.variables if each in used))
+
+
+def positive_base(fact: Fact) -> Fact:
+    """For the fact that a power has a value, the usual condition that ensures it."""
+    return without_idle(
+        fact._replace(comparison=Comparison(fact.comparison.left.parts[0], POSITIVE))
+    )
+
+
+def closure(fact: Fact, but: Expr) -> Fact:
+    """A fact for all values of its free variables, but for one."""
+    free = frozenset[Variable]().union(*(term.variables for term in fact.terms))
+    outer = ordered(free.difference(fact.variables, [but]))
+    return fact._replace(variables=(*outer, *fact.variables))

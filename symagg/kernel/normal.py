@@ -1,0 +1,94 @@
+"""The normal form of a term: a rational function over atoms, with the proved rewrites applied."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import reduce
+from operator import add, mul
+from typing import TypeVar
+
+from symagg.errors import UndecidedError
+from symagg.kernel import functions, means, sums
+from symagg.kernel.budget import STEP, Budget
+from symagg.kernel.ring import Form, Layout, Restart
+from symagg.kernel.scope import Premise, Workspace, choices
+from symagg.kernel.signs import SignedScope
+from symagg.kernel.statement import LIMITS
+from symagg.kernel.terms import Binder, Declaration, Expr, Operation, Rational, Unknown
+
+Result = TypeVar("Result")
+
+
+class Normaliser(SignedScope):
+    def form(self, term: Expr) -> Form:
+        return self.remembered(term, self._compute, term)
+
+    def _compute(self, term: Expr) -> Form:
+        if isinstance(term, Rational):
+            return self.ring.constant(term.value)
+        if isinstance(term, Unknown):
+            return self.atom(
+                Unknown(term.head, *map(self.canonical, term.parts)) if term.parts else term
+            )
+        if isinstance(term, Binder):
+            if term.head in LIMITS:
+                raise UndecidedError("a limit could not be taken")
+            return sums.binder(self, term)
+        if not isinstance(term, Operation):
+            return self.atom(term)
+        if term.head in ("add", "mul"):
+            return reduce(add if term.head == "add" else mul, map(self.form, term.parts))
+        if term.head == "neg":
+            return -self.form(term.parts[0])
+        if term.head == "E":
+            return means.expectation(self, term.parts[0])
+        return functions.operation(self, term)
+
+    def atom(self, term: Expr) -> Form:
+        for position in self.before:
+            pattern = self.premises[position].fact.comparison.left
+            if pattern.head == term.head and (term, position) not in self._started:
+                self._started.add((term, position))
+                ceiling, self.ceiling = self.ceiling, len(self.premises)
+                try:
+                    found = self.attempt(self._rewritten, term, position)
+                finally:
+                    self._started.remove((term, position))
+                    self.ceiling = ceiling
+                if found is not None:
+                    return found
+        return self.ring.atom(term)
+
+    def _rewritten(self, term: Expr, position: int) -> Form | None:
+        """Side conditions: the atom is the left side at values that meet the ranges and guards."""
+        (fact, bit, _), before = self.premises[position], self.before[position]
+        if not fact.comparison.left.symbols <= term.symbols:
+            return None
+        for members in choices(fact, [term]):
+            guards, (left, _, right) = fact.at(members)
+
+            def fits(left: Expr = left, guards: list = guards) -> bool:
+                same = left == term or (fact.variables and before.canonical(left) == term)
+                return bool(same) and all(map(self.meets, guards))
+
+            # G_jk = G_kj rewrites in one direction only.
+            if self.attempt(fits) and (
+                right.head != left.head or right.key < term.key or not members
+            ):
+                self.shared.used |= bit
+                return self.form(right)
+        return None
+
+
+def settled(
+    premises: Sequence[Premise],
+    independent: Sequence[frozenset[Declaration]],
+    budget: Budget,
+    work: Callable[[Normaliser], Result],
+    layout: Layout | None = None,
+) -> Result:
+    """The result of `work` in a new scope, started again until its layout is settled."""
+    layout = layout or Layout()
+    while True:
+        budget.spend(20 * STEP)
+        with suppress(Restart):
+            return work(Normaliser(Workspace(layout, budget, independent), tuple(premises)))

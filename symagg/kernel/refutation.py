@@ -1,0 +1,87 @@
+"""A model that meets every hypothesis and fails the claim, checked by the evaluator."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from symagg.errors import UndecidedError
+from symagg.exact.precision import precision
+from symagg.kernel.budget import Budget
+from symagg.kernel.evaluation import Cell, Model, fits
+from symagg.kernel.limits import infinite
+from symagg.kernel.proof import Setting
+from symagg.kernel.propositions import ANY, Comparison
+from symagg.kernel.rules import Certificate, require
+from symagg.kernel.statement import Statement
+from symagg.kernel.terms import Declaration, Expr
+from symagg.kernel.values import is_integer, written
+
+BITS = 256
+MAX_WORK = 200_000
+
+
+@dataclass(frozen=True)
+class Refutation:
+    """The claim fails at the values in `cells`, where its sides are `left` and `right`."""
+
+    statement: Statement
+    cells: Mapping[Cell, Any]
+    outcomes: int
+    left: Expr
+    right: Expr
+
+
+def independent(statement: Statement) -> frozenset[Declaration]:
+    return frozenset[Declaration]().union(*statement.independent)
+
+
+def evaluable(setting: Setting) -> tuple[Comparison, Comparison]:
+    """The claim with neither limits nor infinite sides, and the claim with its limits taken."""
+    claim = setting.statement.claim
+    if not setting.has_limit and not any(map(infinite, claim.sides)):
+        return claim, claim
+    return setting.run(lambda goal: (setting.opened(goal).claim, setting.without_limits(goal)), [])
+
+
+def refute(setting: Setting, cells: Mapping[Cell, Any], outcomes: int) -> Refutation:
+    """Side conditions: each value is of its symbol's sort, and the hypotheses and doubts hold."""
+    statement = setting.statement
+    require(not statement.barred, statement.barred)
+    require(outcomes > 0 and all(map(_is_sorted, cells.items())), "a value is not of its sort")
+    claim, sides = evaluable(setting)
+    model = Model(cells, Budget(MAX_WORK), outcomes, independent(statement))
+    with precision(BITS):
+        for fact in (*statement.hypotheses, *statement.doubts):
+            met = (model.holds(fact.comparison, at, fact.guards) for at in model.instances(fact))
+            require(all(met), "a hypothesis fails")
+        for left, right in model.sides(claim, {}):
+            try:
+                if fits(claim, left, right):
+                    continue
+            except UndecidedError:
+                continue
+            shown = (written(left), written(right)) if sides == claim else sides.sides
+            return Refutation(statement, {c: cells[c] for c in model.seen}, outcomes, *shown)
+    raise UndecidedError("the claim holds at these values")
+
+
+def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation:
+    """A claim about numbers that are too close for enclosures, from a proof of its denial."""
+    claim = statement.claim
+    require(not claim.gap.symbols and not statement.hypotheses, "it is not about numbers alone")
+    denial = Statement(
+        Comparison(claim.left, ANY - claim.signs, claim.right), lemmas=statement.lemmas
+    )
+    proof = Setting(denial, Budget()).check(lambda _: certificate)
+    require(proof and not proof.conditions, "a side may have no value")
+    return Refutation(statement, {}, 1, *claim.sides)
+
+
+def _is_sorted(entry: tuple[Cell, Any]) -> bool:
+    (symbol, _, _), value = entry
+    members = value if symbol.sort.kind == "set" else (value,)
+    numbers = symbol.sort.numbers
+    whole = numbers == "real" or all(
+        is_integer(k) and (numbers == "integer" or k > 0) for k in members
+    )
+    return whole and len(set(members)) == len(members)

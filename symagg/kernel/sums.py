@@ -1,0 +1,339 @@
+"""Normal forms of finite sums, products and extrema.
+
+A sum is spread over the monomials of its body, and each is brought to a range that starts at 1.
+Nested sums become one sum over several variables, named in a canonical order. A step that would
+need a term outside the written range is taken only if that term is shown to have a value.
+"""
+
+from functools import reduce
+from itertools import permutations
+from operator import mul
+
+from flint import fmpq_poly
+
+from symagg.kernel.budget import MAX_WRITTEN_OUT, STEP, UndefinedError
+from symagg.kernel.operators import exp, is_whole
+from symagg.kernel.powers import has_power
+from symagg.kernel.propositions import (
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Comparison,
+    membership,
+)
+from symagg.kernel.ring import Form
+from symagg.kernel.scope import Scope
+from symagg.kernel.terms import (
+    ONE,
+    Binder,
+    Expr,
+    Operation,
+    Range,
+    Rational,
+    Variable,
+    bind,
+    fresh,
+    places,
+    product,
+    substitute,
+    total,
+)
+
+MAX_INDICES = 5  # Of one nested sum.
+MAX_SHIFT = 12  # Terms split off an end of a range.
+MAX_POWER_SUM = 64
+
+
+def factors_of(piece: Expr) -> list[Expr]:
+    """The factors of a canonical monomial, with repeats. A denominator is one factor."""
+    if piece.head == "div":
+        return [*factors_of(piece.parts[0]), ONE / piece.parts[1]]
+    if piece.head == "mul":
+        return [part for factor in piece.parts for part in factors_of(factor)]
+    if piece.head == "pow" and piece.parts[1] in _SMALL_POWERS:
+        return [piece.parts[0]] * _SMALL_POWERS[piece.parts[1]]
+    return [piece]
+
+
+_SMALL_POWERS: dict[Expr, int] = {Rational(k): k for k in range(2, MAX_INDICES + 1)}
+
+
+def plain_sum(term: Expr) -> Binder | None:
+    """The term, if it is a sum that skips nothing."""
+    plain = isinstance(term, Binder) and term.head == "sum" and not term.variable.range.excluding
+    return term if plain and isinstance(term, Binder) else None
+
+
+def over(term: Binder, span: Range, *around: Expr) -> Binder:
+    """The same body over a range, with the first variable that is free for it."""
+    return bind(term.head, span, term.at, term, *around)
+
+
+def binder(scope: Scope, term: Binder) -> Form:
+    """Side condition: a minimum or maximum needs a range that is shown not to be empty."""
+    span = _canonical_range(scope, term.variable.range)
+    if (members := _members(scope, span)) is not None:
+        if not members and term.head in ("min", "max"):
+            raise UndefinedError("it takes an extremum over nothing")
+        terms = list(map(term.at, members))
+        build = {"sum": total, "prod": product}.get(term.head)
+        return scope.form(build(terms) if build else Operation(term.head, *terms))
+    term = over(term, span)
+    body = scope.form(term.body)
+    term = term.of(body.term)
+    if term.head in ("min", "max"):
+        if span.excluding or not _is_inhabited(scope, span):
+            raise UndefinedError("the range of an extremum may be empty")
+        return _atom(scope, term) if term.variable in body.term.variables else body
+    method = _without_skipped if span.excluding else _sum if term.head == "sum" else _product
+    found = scope.attempt(method, scope, term, body)
+    return _atom(scope, term) if found is None else found
+
+
+def _canonical_range(scope: Scope, span: Range) -> Range:
+    def canonical(term: Expr) -> Expr:
+        if term is span.within:
+            return term.with_parts(*map(scope.canonical, term.parts))
+        found = scope.canonical(term)
+        return term if found.random or (is_whole(term) and not is_whole(found)) else found
+
+    span = span.map(canonical)
+    return span._replace(excluding=tuple(dict.fromkeys(span.excluding)))
+
+
+def _is_inhabited(scope: Scope, span: Range) -> bool:
+    return scope.meets(Comparison(span.size, POSITIVE))
+
+
+def _members(scope: Scope, span: Range) -> list[Expr] | None:
+    """The values in a range, if they can be listed."""
+    size = scope.form(span.size).integer() if span.ends else None
+    if size is None or size > MAX_WRITTEN_OUT or span.lower is None:
+        return None
+    skipped = [scope.form(each - span.lower).value() for each in span.excluding]
+    if any(offset is None for offset in skipped):
+        return None
+    return [scope.canonical(span.lower + k) for k in range(size) if k not in skipped]
+
+
+def _atom(scope: Scope, term: Binder) -> Form:
+    """The atom of a binder. Its variable is renamed once the body shows which others it needs."""
+    renamed = over(term, term.variable.range)
+    return scope.atom(term if renamed == term else renamed.of(scope.canonical(renamed.body)))
+
+
+def _without_skipped(scope: Scope, term: Binder, _: Form) -> Form | None:
+    """Side condition: the skipped value is in the rest of the range."""
+    *others, skipped = term.variable.range.excluding
+    span = term.variable.range._replace(excluding=tuple(others))
+    if term.head != "sum" or not all(map(scope.meets, membership(skipped, span))):
+        return None
+    return scope.form(over(term, span)) - scope.form(term.at(skipped))
+
+
+def _outside(scope: Scope, span: Range, form: Form) -> Form:
+    """A part of a body that does not vary. On an empty range it must have a value of its own."""
+    return form if form.value() is not None or _is_inhabited(scope, span) else scope.form(form.term)
+
+
+def _is_ordered(scope: Scope, span: Range) -> bool:
+    """Side condition of counting or splitting a range: it has upper - lower + 1 values."""
+    return scope.meets(Comparison(span.size, NONNEGATIVE))
+
+
+def _sum(scope: Scope, term: Binder, body: Form) -> Form:
+    result = scope.ring.constant(0)
+    for coefficient, piece in body.pieces(lambda atom: term.variable in atom.variables):
+        part = term.of(piece.term)
+        found = scope.attempt(_sum_of_piece, scope, part, piece)
+        summed = _atom(scope, part) if found is None else found
+        result += _outside(scope, term.variable.range, coefficient) * summed
+    return result
+
+
+def _sum_of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
+    index, span = term.variable, term.variable.range
+    if (picked := _picked_by_delta(scope, term)) is not None:
+        return picked
+    if not _is_ordered(scope, span):
+        return None
+    if term.body == ONE:
+        return scope.form(span.size)
+    if span.ends:
+        lower, upper = span.ends
+        degree = int(piece.top.total_degree())
+        if piece.atoms() == [index] and piece.bottom.is_one() and degree <= MAX_POWER_SUM:
+            return scope.form(_power_sum(degree, upper) - _power_sum(degree, lower - 1))
+        if (geometric := scope.attempt(_geometric, scope, term, piece)) is not None:
+            return geometric
+        if shift := _least_shift(scope, term):
+            moved = Range(lower + shift, upper + shift)
+            return scope.form(bind("sum", moved, lambda k: term.at(k - shift), term))
+        if not _is_standard(scope, span):
+            return _from_one(scope, term)
+    triangle = scope.attempt(_reflected, scope, term)
+    return _nested(scope, term) if triangle is None else triangle
+
+
+def _picked_by_delta(scope: Scope, term: Binder) -> Form | None:
+    """Side condition: the value picked is in the range."""
+    index = term.variable
+    for factor in factors_of(term.body):
+        if factor.head == "delta" and index in factor.parts:
+            other = factor.parts[1 - factor.parts.index(index)]
+            if index not in other.variables and all(
+                map(scope.meets, membership(other, index.range))
+            ):
+                return scope.form(term.at(other))
+    return None
+
+
+def _power_sum(degree: int, upper: Expr) -> Expr:
+    """1^degree + ... + upper^degree, up to a constant (Faulhaber's formula)."""
+    coefficients = fmpq_poly.bernoulli_poly(degree + 1).coeffs()
+    return total([(upper + 1) ** k * Rational(c) for k, c in enumerate(coefficients)]) / (
+        degree + 1
+    )
+
+
+def _geometric(scope: Scope, term: Binder, piece: Form) -> Form | None:
+    """Side conditions: each term is the last times a ratio, which has a value and is not 1."""
+    index = term.variable
+    powers = all(atom.head in ("exp", "pow") for atom in piece.atoms())
+    if not powers or len(piece.bottom) > 1 or not index.range.ends or places(term.body):
+        return None
+    following = scope.form(term.at(index + 1))
+    ratio = (following / piece).term
+    if index in ratio.variables or not scope.meets(Comparison(ratio, NONZERO, ONE)):
+        return None
+    lower, upper = index.range.ends
+    return scope.form((term.at(upper + 1) - term.at(lower)) / (ratio - 1))
+
+
+def _least_shift(scope: Scope, term: Binder) -> int:
+    """The least c among the subscripts of the form index + c."""
+    entries = (entry for _, entry in places(term.body) if term.variable in entry.variables)
+    shifts = (scope.form(entry - term.variable).integer() for entry in entries)
+    return min((shift for shift in shifts if shift is not None), default=0)
+
+
+def _is_standard(scope: Scope, span: Range) -> bool:
+    """Whether a range is a set, or runs from 1 to a positive number with nothing added."""
+    if span.upper is None:
+        return True
+    upper = scope.form(span.upper)
+    return span.lower == ONE and not upper.offset() and scope.shows(upper, POSITIVE)
+
+
+def _from_one(scope: Scope, term: Binder) -> Form | None:
+    """A sum as the difference of two that start at 1, or a product as their quotient."""
+    span = term.variable.range
+    ends = [_up_to(scope, term, end) for end in (span.upper, span.lower - 1)]  # type: ignore[operator, arg-type]
+    if ends[0] is None or ends[1] is None:
+        return None
+    return scope.form(ends[0] - ends[1] if term.head == "sum" else ends[0] / ends[1])
+
+
+def _up_to(scope: Scope, term: Binder, end: Expr) -> Expr | None:
+    shift = int(scope.form(end).offset())
+    base = scope.form(end - shift)
+    if abs(shift) > MAX_SHIFT or (base and not _is_standard(scope, Range(ONE, base.term))):
+        return None
+    whole = over(term, Range(ONE, base.term))
+    steps = range(1, shift + 1) if shift > 0 else range(shift + 1, 1)
+    edge = [term.at((base + k).term) for k in steps]
+    if term.head == "sum":
+        return whole + total(edge) if shift > 0 else whole - total(edge)
+    return whole * product(edge) if shift > 0 else whole / product(edge)
+
+
+def _reflected(scope: Scope, term: Binder) -> Form | None:
+    """A sum over k <= j as square + diagonal - mirror image, if the mirror image sorts first."""
+    index, factors = term.variable, factors_of(term.body)
+    inner = next(
+        (s for s in map(plain_sum, factors) if s and s.variable.range == Range(ONE, index)), None
+    )
+    if inner is None or index.range.lower != ONE:
+        return None
+    factors.remove(inner)
+    other = fresh(index.range, term.body.variables)
+    body = product([*factors, inner.at(other)])
+    mirror = substitute(body, {index: other, other: index})
+    own, image = (scope.canonical(side).key for side in (body, mirror))
+    if own < image:
+        return None
+    both = term.of(Binder("sum", other, body)) + term.of(substitute(body, {other: index}))
+    if own == image:
+        return scope.form(both / 2)
+    return scope.form(both - term.of(over(Binder("sum", other, mirror), Range(ONE, index))))
+
+
+def _nested(scope: Scope, term: Binder) -> Form | None:
+    """One sum over the variable of `term` and those of the sums among its factors.
+
+    Side condition of exchanging two sums: neither range depends on the other's variable.
+    """
+    layers, plain, pending = [term.variable], [], factors_of(term.body)
+    while pending:
+        inner = plain_sum(factor := pending.pop())
+        if inner and inner.variable.variables.isdisjoint(set(layers) - {inner.variable}):
+            layers.append(fresh(inner.variable.range, term.variables.union(layers)))
+            pending += factors_of(inner.at(layers[-1]))
+        else:
+            plain.append(factor)
+    if not 1 < len(layers) <= MAX_INDICES:
+        return None
+    for layer in layers if scope.before else ():
+        # A rewrite may give the sum over one variable, for all values of the others.
+        own = [factor for factor in plain if layer in factor.variables]
+        summed = scope.form(Binder("sum", layer, product(own))).term
+        if not plain_sum(summed):
+            body = product([summed, *(factor for factor in plain if factor not in own)])
+            return scope.form(_summed([other for other in layers if other != layer], body))
+    orders = (_named(scope, order, product(plain), term) for order in permutations(layers))
+    return scope.atom(min(orders, key=lambda named: named.key))
+
+
+def _summed(layers: list[Variable], body: Expr) -> Expr:
+    return reduce(lambda inner, layer: Binder("sum", layer, inner), reversed(layers), body)
+
+
+def _named(scope: Scope, layers: tuple[Variable, ...], body: Expr, whole: Expr) -> Expr:
+    scope.ring.budget.spend(STEP * len(layers))
+    names: dict[Variable, Variable] = {}
+    for layer in layers:
+        names[layer] = fresh(layer.range, whole.variables.union(names.values()))
+    return _summed(list(names.values()), scope.canonical(substitute(body, names)))
+
+
+def _product(scope: Scope, term: Binder, body: Form) -> Form | None:
+    """A product is spread over the factors of its body, if its range is not empty."""
+    span = term.variable.range
+    if not _is_standard(scope, span):
+        return _from_one(scope, term) if _is_ordered(scope, span) else None
+    if not _is_inhabited(scope, span):
+        return None
+    constant, factors = body.factors
+    parts: list[tuple[Form, int]] = []
+    for part, multiplicity in factors:
+        flip = -1 if scope.shows(scope.ring.form(part), NONPOSITIVE) else 1
+        constant *= flip ** (multiplicity % 2)
+        parts.append(
+            (_product_of_factor(scope, term.of(scope.ring.term(part * flip))), multiplicity)
+        )
+    start = scope.form(Rational(constant) ** span.size) if constant else body
+    return reduce(mul, (part**multiplicity for part, multiplicity in parts), start)
+
+
+def _product_of_factor(scope: Scope, term: Binder) -> Form:
+    index, factor = term.variable, term.body
+    if index not in factor.variables:
+        return scope.form(factor**index.range.size)
+    if factor.head == "exp":
+        return scope.form(exp(Binder("sum", index, factor.parts[0])))
+    if factor.head == "pow" and index not in factor.parts[0].variables:
+        base, exponent = factor.parts
+        if has_power(scope, scope.form(base), scope.form(exponent)):
+            return scope.form(base ** Binder("sum", index, exponent))
+    return _atom(scope, term)

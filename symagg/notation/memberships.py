@@ -1,0 +1,103 @@
+r"""What `x \in [0, 1]`, `j = 1, ..., M`, `v \in \mathbb{R}^n` or `S \succ 0` declares."""
+
+from collections.abc import Callable
+
+from symagg.notation.chains import Clause, Side, outermost
+from symagg.notation.refusal import NotationError
+from symagg.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Mul,
+    Relation,
+    Space,
+    Symbol,
+    Term,
+    Tuple,
+    as_term,
+)
+
+Lower = Callable[[Side], Term]
+
+_SPACES = {
+    "bb(R)": Space("reals"),
+    "bb(Z)": Space("integers"),
+    "bb(N)": Space("naturals"),
+}
+
+
+def is_membership(clause: Clause) -> bool:
+    signs = [sign.text for sign in clause.signs]
+    return signs in (["in"], ["definite"]) or (signs == ["="] and _has_dots(clause.sides[1]))
+
+
+def membership(clause: Clause, lower: Lower) -> list[Relation]:
+    """The comparisons and declarations for each name on the left."""
+    left, sign, right = lower(clause.sides[0]), clause.signs[0], clause.sides[1]
+    members = left.items if isinstance(left, Tuple) else (left,)
+    found: list[tuple[str, Term]] | None
+    if sign.text == "definite":
+        found = [("in", Space("definite"))] if lower(right) == ZERO else None
+    else:
+        found = _of_set(right, lower) if right else None
+    if found is None:
+        raise NotationError("this set is beyond the notation", sign.end)
+    return [Relation(member, *pair) for member in members for pair in found]  # type: ignore[arg-type]
+
+
+def _items(side: Side) -> list[Side]:
+    items: list[Side] = [()]
+    for token, outer in outermost(side):
+        if outer and token.kind == "COMMA":
+            items.append(())
+        else:
+            items[-1] += (token,)
+    return items
+
+
+def _has_dots(side: Side) -> bool:
+    return any([token.kind for token in item] == ["DOTS"] for item in _items(side)[1:])
+
+
+def _of_set(side: Side, lower: Lower) -> list[tuple[str, Term]] | None:
+    if _has_dots(side):
+        return _counted(_items(side), lower)
+    if (side[0].kind, side[-1].kind) == ("OPEN", "CLOSE"):
+        ends, items = side[0].text + side[-1].text, _items(side[1:-1])
+        if ends == "{}":
+            return _counted(items, lower) if _has_dots(side[1:-1]) else None
+        if ends == "[]" and len(items) == 1:
+            return [("in", Space("integers")), (">=", ONE), ("<=", lower(items[0]))]
+        if len(items) != 2 or not set(ends) <= set("[]()"):
+            return None
+        found = [(">=" if ends[0] == "[" else ">", lower(items[0]))]
+        found.append(("<=" if ends[1] == "]" else "<", lower(items[1])))
+        return [pair for pair in found if pair[1] not in (INFINITY, -INFINITY)]
+    return _of_name(side, lower)
+
+
+def _counted(items: list[Side], lower: Lower) -> list[tuple[str, Term]] | None:
+    """`1, 2, ..., n`, which must count in ones."""
+    *shown, dots, last = items
+    if [token.kind for token in dots] != ["DOTS"]:
+        shown, last = [*shown, dots], ()
+    terms = list(map(lower, shown))
+    start = next((k for k in range(10) if terms[0] == as_term(k)), None)
+    if start is None or terms != [as_term(start + k) for k in range(len(terms))]:
+        return None
+    return [("in", Space("integers")), (">=", terms[0]), *([("<=", lower(last))] if last else [])]
+
+
+def _of_name(side: Side, lower: Lower) -> list[tuple[str, Term]] | None:
+    raised = next((k for k, token in enumerate(side) if token.kind == "POWER"), len(side))
+    name = lower(side[:raised])
+    if not isinstance(name, Symbol):
+        return None
+    if name.name == "Delta" and len(name.indices) == 1 and not side[raised:]:
+        return [("in", Space("simplex", name.indices))]
+    if name.name in _SPACES and not name.indices:
+        power = lower(side[raised + 1 :]) if side[raised:] else None
+        sizes = power.factors if isinstance(power, Mul) else (power,) if power else ()
+        return [("in", Space(_SPACES[name.name].kind, sizes))]
+    plain = not (name.indices or side[raised:] or name.name.startswith(("bb(", "Delta")))
+    return [("in", Space("set", name=name.name))] if plain else None

@@ -1,0 +1,265 @@
+"""A bounded search for a certificate that a form is zero, positive or nonnegative."""
+
+from collections.abc import Iterator
+from itertools import chain, takewhile, tee
+
+from symagg.kernel.propositions import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Comparison,
+    Fact,
+    Signs,
+    times,
+)
+from symagg.kernel.ring import Form, Keyed
+from symagg.kernel.rules import Attain, Cases, Certificate, Goal, Have
+from symagg.kernel.terms import Binder, walk
+from symagg.prover.bounds import Bounds
+from symagg.prover.equations import after, in_ideal
+from symagg.prover.monotone import same_sign
+from symagg.prover.moves import (
+    PLAIN,
+    Known,
+    Move,
+    Wrap,
+    combined,
+    first,
+    mirrored,
+    scaled,
+    then,
+    unchanged,
+    until_stuck,
+)
+from symagg.prover.pointwise import inside
+
+MAX_STEPS = 4  # Facts taken away, sums opened and functions applied, one after another.
+MAX_NESTING = 2  # Searches within a search, for what a lemma needs.
+MAX_EXTREMA = 4
+
+
+def attained(goal: Goal) -> tuple[Goal, Wrap]:
+    """The goal with a name for where each minimum and maximum in scope is attained."""
+    wrap: Wrap = unchanged
+    for _ in range(MAX_EXTREMA):
+        scope = goal.scope
+        stated = (
+            p.fact.comparison.gap for p in scope.premises if not p.rewrites and not p.fact.variables
+        )
+        terms = [goal.claim.gap, *(term for term in stated if any(map(_is_extremum, walk(term))))]
+        forms = filter(None, (scope.attempt(scope.form, term) for term in terms))
+        parts = (part for form in forms for part in walk(form.term) if _is_extremum(part))
+        extremum = next((part for part in parts if part.variables.issubset(goal.local)), None)
+        if extremum is None:
+            break
+        rule = Attain(extremum)
+        (goal,) = rule.subgoals(goal)
+        wrap = then(lambda certificate, rule=rule: Certificate(rule, (certificate,)), wrap)  # type: ignore[misc]
+    return goal, wrap
+
+
+def _is_extremum(term: object) -> bool:
+    return isinstance(term, Binder) and term.head in ("min", "max")
+
+
+class Search:
+    """Looks for certificates, until it has spent an amount of `work`."""
+
+    def __init__(self, goal: Goal, work: int) -> None:
+        self._budget = goal.scope.ring.budget
+        self._reserve = self._budget.left - work
+        self._moves_from: dict[object, Iterator[Move]] = {}
+        self._tried: dict[object, int] = {}  # The most steps allowed so far from each goal.
+        self._nesting = 0
+
+    def prove(self, goal: Goal) -> Certificate | None:
+        scope = goal.scope
+        if scope.attempt(scope.meets, goal.claim):
+            return PLAIN
+        if self._nesting == MAX_NESTING:
+            return None
+        self._nesting += 1
+        try:
+            goal, wrap = attained(goal)
+            found = self._signed(goal, goal.scope.form(goal.claim.gap), goal.claim.signs)
+            return found and wrap(found)
+        finally:
+            self._nesting -= 1
+
+    def _signed(self, goal: Goal, form: Form, signs: Signs) -> Certificate | None:
+        one = form.ring.constant(1)
+        if goal.scope.shows(form, signs):
+            return PLAIN
+        if signs == NIL:
+            return self._zero(goal, form) or self._from_both_sides(goal, form)
+        if signs == NONZERO:
+            sides = ((self._signed(goal, form, side), side) for side in (POSITIVE, NEGATIVE))
+            return first(
+                found and scaled(Known(one, POSITIVE), form, side)(found) for found, side in sides
+            )
+        if -1 in signs:
+            found = self._signed(goal, -form, mirrored(signs))
+            return found and scaled(Known(-one, NEGATIVE), -form, mirrored(signs))(found)
+        starts = [Move(goal, form, signs, unchanged)]
+        for steps in range(1, MAX_STEPS + 1):
+            if found := first(self._along(move, steps - 1) for move in starts):
+                return found
+            if steps == 1:
+                starts[:0] = self._first_moves(goal, form, signs)
+        return first(self._along(move, MAX_STEPS) for move in starts)
+
+    def _along(self, move: Move, steps: int) -> Certificate | None:
+        found = self._above(move.goal, move.form, move.signs, steps)
+        return found and move.wrap(found)
+
+    def _first_moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
+        """The moves that are so often the first of a proof that they cost no step."""
+        for fact in until_stuck(Bounds(goal, self._for_lemma).squared_gaps()):
+            core, wrap = self._core(goal, form, signs)
+            yield from (
+                m._replace(wrap=then(m.wrap, wrap)) for m in self._less(goal, core, signs, fact)
+            )
+
+    def _for_lemma(self, goal: Goal) -> Certificate | None:
+        return goal.scope.attempt(self.prove, goal)
+
+    def _afforded(self, moves: Iterator[Move]) -> Iterator[Move]:
+        return takewhile(lambda _: self._budget.left > self._reserve, until_stuck(moves))
+
+    def _zero(self, goal: Goal, form: Form, steps: int = 2) -> Certificate | None:
+        if goal.scope.shows(form, NIL):
+            return PLAIN
+        top = form.ring.form(form.top)
+        found = in_ideal(goal, top) or self._in_each_case(goal, top, NIL, steps - 1)
+        if not found and steps:
+            moves = self._afforded(chain(inside(goal, top, NIL), same_sign(goal, top, NIL)))
+            found = first((c := self._zero(m.goal, m.form, steps - 1)) and m.wrap(c) for m in moves)
+        return found and scaled(Known(form / top, ANY), top, NIL)(found)
+
+    def _from_both_sides(self, goal: Goal, form: Form) -> Certificate | None:
+        """An equation between extrema, from an inequality in each direction."""
+        if not any(
+            premise.rewrites and _is_extremum(premise.fact.comparison.left)
+            for premise in goal.scope.premises
+        ):
+            return None
+        lemmas = []
+        for signs in (NONNEGATIVE, NONPOSITIVE):
+            if not (found := self._signed(goal, form, signs)):
+                return None
+            lemmas.append((Have(Fact(Comparison(form.term, signs))), found))
+            goal = goal.assuming(lemmas[-1][0].fact)
+        return (
+            after(lemmas, PLAIN)
+            if goal.scope.attempt(lambda: goal.scope.meets(Comparison(form.term, NIL)))
+            else None
+        )
+
+    def _above(self, goal: Goal, form: Form, signs: Signs, steps: int) -> Certificate | None:
+        """A certificate that the form is POSITIVE or NONNEGATIVE."""
+        found = goal.scope.signs(form)
+        if found <= signs:
+            return PLAIN
+        if not steps or not found & signs or found == NONPOSITIVE:
+            return None
+        core, wrap = self._core(goal, form, signs)
+        key = Keyed(core.top), signs, goal.scope, goal.local
+        if self._tried.get(key, 0) >= steps:
+            return None
+        self._tried[key] = steps
+        if key not in self._moves_from:
+            self._moves_from[key] = self._moves(goal, core, signs)
+        self._moves_from[key], onward = tee(self._moves_from[key])
+        proof = self._in_each_case(goal, core, signs, steps - 1)
+        proof = proof or first(self._along(move, steps - 1) for move in self._afforded(onward))
+        if proof:
+            del self._tried[key]
+        return proof and wrap(proof)
+
+    def _in_each_case(self, goal: Goal, form: Form, signs: Signs, steps: int) -> Certificate | None:
+        """A proof on each side of the point at which an absolute value or an extremum turns."""
+        atoms = (a for a in form.atoms() if a.head in ("min", "max", "abs") and not _is_extremum(a))
+        atom = next((atom for atom in atoms if not atom.random), None)
+        if atom is None or steps < 0 or self._budget.left <= self._reserve:
+            return None
+        rule = Cases(atom.parts[0] if atom.head == "abs" else atom.parts[0] - atom.parts[1])
+        parts = []
+        for case in rule.subgoals(goal):
+            own = case.scope.attempt(case.scope.form, form.term)
+            if own is None:
+                return None
+            found = (
+                self._zero(case, own, steps)
+                if signs == NIL
+                else self._above(case, own, signs, steps)
+            )
+            if not found:
+                return None
+            parts.append(found)
+        # The form is named, since the goal as written could come out otherwise in each case.
+        whole = Certificate(rule, tuple(parts))
+        return scaled(Known(form.ring.constant(1), POSITIVE), form, signs)(whole)
+
+    def _core(self, goal: Goal, form: Form, signs: Signs) -> tuple[Form, Wrap]:
+        """The form without those factors whose signs are known well enough."""
+        ring = form.ring
+        constant, factors = form.factors
+        core = ring.constant(constant)
+        for part, power in factors:
+            found = goal.scope.of_factor(part) - (NIL if power < 0 else frozenset())
+            if power % 2 == 0 and (0 in signs or 0 not in found):
+                continue
+            if found <= signs or mirrored(found) <= signs:
+                core = core if found <= signs else -core
+            else:
+                core *= ring.form(part) ** (2 - power % 2)  # 1/x has the sign of x.
+        if not core - form:
+            return core, unchanged
+        return core, scaled(Known(form / core, signs), core, signs)
+
+    def _moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
+        yield from same_sign(goal, form, signs)
+        for move in inside(goal, form, signs, tangents=True):
+            if move.goal.local != goal.local and any(map(_is_extremum, move.form.atoms())):
+                inner, wrap = attained(move.goal.to(move.form.term, signs))
+                move = Move(inner, inner.scope.form(move.form.term), signs, then(wrap, move.wrap))
+            yield move
+        for fact in Bounds(goal, self._for_lemma).about(form):
+            yield from self._less(goal, form, signs, fact)
+
+    def _less(self, goal: Goal, form: Form, signs: Signs, fact: Known) -> Iterator[Move]:
+        """What is left after taking away a multiple of the fact that cannot be negative."""
+        if (
+            fact.signs == NONZERO
+            or not fact.form
+            or (len(fact.form.top) == 1 and fact.signs != NIL)
+        ):
+            return
+        for multiple in _multiples(goal, form, fact.form):
+            found = ANY if fact.signs == NIL else goal.scope.signs(multiple)
+            taken = times(found, fact.signs)
+            if taken <= NONNEGATIVE:
+                wanted = NONNEGATIVE if taken == POSITIVE else signs
+                wrap = combined(Known(multiple, found), fact, wanted)
+                yield Move(goal, form - multiple * fact.form, wanted, wrap)
+
+
+def _multiples(goal: Goal, form: Form, fact: Form) -> Iterator[Form]:
+    """Multiples of a fact that cancel an atom of the form, or else its leading monomial."""
+    ring = form.ring
+    degrees = ring.degrees(form.top)
+    linear = [a for a, k in ring.degrees(fact.top).items() if k == 1 and degrees.get(a) == 1]
+    seen: list[Form] = []
+    for atom in linear[:-4:-1]:
+        ours, theirs = (ring.form(ring.linear_parts(side.top, atom)[0]) for side in (form, fact))
+        if goal.scope.shows(theirs, NONZERO):
+            multiple = ours / theirs * ring.form(fact.bottom)
+            if all(multiple - other for other in seen):
+                seen.append(multiple)
+                yield multiple
+    if not seen and (ratio := form.top[fact.top.monomial(0)] / fact.top.coefficient(0)):
+        yield ring.form(fact.bottom) * ratio

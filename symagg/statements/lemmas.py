@@ -1,0 +1,27 @@
+"""The lemmas in `lemmas.toml`, as facts about symbols that may stand for any term."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from symagg.errors import UndecidedError
+from symagg.kernel.propositions import Fact
+from symagg.kernel.terms import Sort
+from symagg.notation import read_relations
+from symagg.statements.translation import Translator, Vocabulary
+
+
+@cache
+def table() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("lemmas.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def lemma(name: str) -> Fact:
+    if name not in table():
+        raise UndecidedError(f"there is no lemma called {name}")
+    translator = Translator(Vocabulary(lambda _: Sort(random=True)))
+    texts = [table()[name]["holds"], *table()[name].get("given", ())]
+    holds, *given = (translator.comparisons(read_relations(each)[0])[0] for each in texts)
+    return Fact(holds, (), tuple(given))

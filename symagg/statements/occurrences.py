@@ -1,0 +1,115 @@
+"""Where names occur in a formula as written: under which sums, and at which indices."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from types import UnionType
+from typing import NamedTuple
+
+from symagg.terms import (
+    Add,
+    Apply,
+    Big,
+    Mul,
+    Neg,
+    Number,
+    Relation,
+    Symbol,
+    Term,
+    children,
+    free_variables,
+)
+
+Place = tuple[str, int]  # A family or function, and a position among its indices and arguments.
+Binders = dict[str, Big]
+
+
+class Use(NamedTuple):
+    """One index or argument, which is `letter` + `offset` if it has that form."""
+
+    place: Place
+    entry: Term
+    around: Binders
+    letter: str | None
+    offset: int | None
+    subscript: bool
+
+
+@lru_cache(maxsize=2**9)
+def scoped(term: Term | Relation) -> tuple[tuple[Term, Binders], ...]:
+    """Every distinct term within `term`, with the sums around it by their indices."""
+    found: list[tuple[Term, Binders]] = []
+    seen: set[Term] = set()
+
+    def visit(part: Term | Relation, bound: Binders) -> None:
+        if not bound and isinstance(part, Term):
+            if part in seen:
+                return
+            seen.add(part)
+        for position, child in enumerate(children(part)):
+            visit(
+                child,
+                {**bound, part.index: part} if isinstance(part, Big) and not position else bound,
+            )
+        if isinstance(part, Term):
+            found.append((part, bound))
+
+    visit(term, {})
+    return tuple(found)
+
+
+def parts_of(term: Term | Relation, kind: type | UnionType) -> list:
+    return [part for part, _ in scoped(term) if isinstance(part, kind)]
+
+
+def head_of(term: Term) -> Symbol | None:
+    return term.function if isinstance(term, Apply) else term if isinstance(term, Symbol) else None
+
+
+@lru_cache(maxsize=2**9)
+def uses(term: Term | Relation) -> tuple[Use, ...]:
+    def found() -> Iterator[Use]:
+        for part, bound in scoped(term):
+            if head := head_of(part):
+                for position, entry in enumerate(children(part)):
+                    subscript = position < len(head.indices)
+                    yield Use((head.name, position), entry, bound, *shifted(entry), subscript)
+
+    return tuple(found())
+
+
+def shifted(term: Term) -> tuple[str | None, int | None]:
+    """The letter and the offset of `j + 1`. A number has no letter, and any other term neither."""
+    match term:
+        case Symbol(name, ()):
+            return name, 0
+        case Number(value) if value.denominator == 1:
+            return None, int(value)
+        case Neg(Number(value)) if value.denominator == 1:
+            return None, -int(value)
+        case Add((first, second)):
+            (letter, a), (other, b) = shifted(first), shifted(second)
+            if a is not None and b is not None and not (letter and other):
+                return letter or other, a + b
+    return None, None
+
+
+def free_uses(term: Term | Relation, letter: str) -> list[Use]:
+    """The indices and arguments that hold a letter, where no sum binds it."""
+    return [u for u in uses(term) if letter in free_variables(u.entry) and letter not in u.around]
+
+
+def sizes_in(relation: Relation) -> set[str]:
+    """The names that bounds count with: n in n - 1 and in n_j, but not x in floor(x)."""
+
+    def counted(end: Term | None) -> set[str]:
+        if isinstance(end, Symbol):
+            return {end.name}
+        return (
+            set().union(*map(counted, children(end))) if isinstance(end, Add | Neg | Mul) else set()
+        )
+
+    found: set[str] = set()
+    for part, bound in scoped(relation):
+        if isinstance(part, Big):
+            found |= (counted(part.lower) | counted(part.upper)).difference(bound)
+    return found

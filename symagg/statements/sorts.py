@@ -1,0 +1,144 @@
+"""The sort of each name, and the names whose meaning is not known."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from symagg.kernel.names import named
+from symagg.kernel.terms import Sort
+from symagg.notation.names import is_word
+from symagg.statements.definitions import Shape, shape_of
+from symagg.statements.occurrences import head_of, parts_of
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Big,
+    Limit,
+    Quantified,
+    Relation,
+    Space,
+    Symbol,
+    Term,
+    children,
+    free_indices,
+    free_names,
+    fresh_name,
+)
+
+# Applied to something, these letters usually stand for one function that we have no rules for.
+_TAKEN = frozenset({"P", "B", "Phi", "phi", "varphi", "gamma", "beta", "zeta", "psi", "delta"})
+
+
+@dataclass(frozen=True)
+class Sorts:
+    """What the formulas of one statement show of their names."""
+
+    shapes: frozenset[Shape]
+    spaces: Mapping[str, tuple[Space, int]]  # What each is declared in, and with how many indices.
+    sets: frozenset[str]
+    counts: frozenset[str]
+    integers: frozenset[str]
+    random: frozenset[str]
+
+    def sort(self, shape: Shape) -> Sort:
+        name, bare = shape[0], shape[1:] == (0, 0)
+        if bare and name in self.sets:
+            return Sort("set")
+        space, members = self.spaces.get(name, (None, 0))
+        whole = name in self.integers or (space and space.kind in ("integers", "naturals"))
+        # n counts, and so does n_j where that is a bound; but a bare k says nothing of k(x).
+        own = bare or (name, 0, 0) not in self.shapes
+        numbers: Any = (
+            "count" if name in self.counts and own else "integer" if whole and own else "real"
+        )
+        if space and _has_shape(space):
+            rank = len(space.dimensions) or 2
+            if shape[1] + shape[2] < rank + members:
+                return Sort("vector" if rank == 1 else "matrix", numbers, name in self.random)
+        return Sort("scalar", numbers, name in self.random)
+
+    def is_opaque(self, shape: Shape) -> bool:
+        """Whether a name has a usual meaning, so that it cannot be given just any value."""
+        name = named(shape[0])
+        if shape[2]:
+            word = is_word(name.letter)
+            signs = any(not label.isalnum() and label not in ("*", "()") for label in name.labels)
+            return (
+                word or signs or name.letter in _TAKEN or name.font == "bb" or name.letter.isdigit()
+            )
+        others = [other for other in self.shapes if other != shape]
+        if "()" in name.labels:  # r^{(n)} beside r may be a power, and x_{(1)} the least x_i.
+            return any(named(other[0]) == named(name.letter) for other in others)
+        if name.marks[:1] == ("bar",):
+            return any(
+                named(other[0]).letter == name.letter and other[1] > shape[1] for other in others
+            )
+        # a_{2k} beside a_k may have one index.
+        return name.letter.isdigit() or any(
+            o[0] == shape[0] and 0 < o[1] < shape[1] for o in others
+        )
+
+
+def shapes_in(relations: Sequence[Relation]) -> frozenset[Shape]:
+    return frozenset(
+        shape_of(part) for each in relations for part in parts_of(each, Symbol | Apply)
+    )
+
+
+def sets_in(relations: Sequence[Relation]) -> frozenset[str]:
+    found = {big.over for each in relations for big in parts_of(each, Big) if big.over}
+    spaces = (space for each in relations for space in parts_of(each, Space))
+    return frozenset(found.union(space.name for space in spaces if space.kind == "set"))
+
+
+def expanded(relation: Relation) -> Iterator[Relation]:
+    """A hypothesis as the relations that it states. A declaration of a sort states none."""
+    space = relation.right
+    if isinstance(relation, Quantified) and relation.some:
+        yield relation
+        yield from (each for restriction in relation.restrictions for each in expanded(restriction))
+    elif not isinstance(space, Space) or (
+        space.kind in ("set", "naturals") and not space.dimensions
+    ):
+        yield relation
+    elif space.kind == "simplex" and isinstance(relation.left, Symbol):
+        letter, (size,) = fresh_name("j", free_names(relation)), space.dimensions
+        weight = Symbol(relation.left.name, (*relation.left.indices, Symbol(letter)))
+        within = Relation(Symbol(letter), ">=", ONE), Relation(Symbol(letter), "<=", size)
+        yield Quantified(weight, ">=", ZERO, (letter,), within)
+        yield Relation(Big("sum", letter, weight, ONE, size), "=", ONE)
+
+
+def spaces_in(hypotheses: Sequence[Relation]) -> dict[str, tuple[Space, int]]:
+    """The space declared for each name, and the number of indices that the name came with."""
+    found: dict = {}
+    for each in hypotheses:
+        space, head = each.right, head_of(each.left)
+        declares = isinstance(space, Space) and space.kind != "set"
+        if declares and head and (_has_shape(space) or head.name not in found):
+            found[head.name] = space, len(children(each.left))
+    # What an equation ties to a vector or matrix may be one too.
+    for each in [each for each in hypotheses if each.sign == "="] * len(found) * 2:
+        symbols: list[Symbol] = parts_of(each, Symbol)
+        shaped = {name: count for name, (space, count) in found.items() if _has_shape(space)}
+        if any(shaped.get(symbol.name) == len(symbol.indices) for symbol in symbols):
+            letters = (s for s in symbols if s.name not in free_indices(each))
+            found = {s.name: (Space("definite"), len(s.indices)) for s in letters} | found
+    return found
+
+
+def _has_shape(space: Term) -> bool:
+    return isinstance(space, Space) and (bool(space.dimensions) or space.kind == "definite")
+
+
+def sides_of_limits(relations: Sequence[Relation]) -> dict[tuple[str, Term], str]:
+    """The limits that a hypothesis such as T > 0 leaves only one side."""
+    found = {}
+    for limit in (limit for each in relations for limit in parts_of(each, Limit)):
+        pair = Symbol(limit.variable), limit.point
+        for each in relations[1:]:
+            if each.sign[0] in "<>" and children(each) in (pair, pair[::-1]):
+                above = (each.sign[0] == ">") == (children(each) == pair)
+                found[limit.variable, limit.point] = "+" if above else "-"
+    return found

@@ -1,0 +1,317 @@
+"""A formula as a typed term, with its definitions put in and its derivatives worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from symagg import terms as written
+from symagg.errors import UndecidedError
+from symagg.kernel.budget import check_size
+from symagg.kernel.calculus import Derivatives
+from symagg.kernel.names import Name, named
+from symagg.kernel.operators import PI, exp
+from symagg.kernel.propositions import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Comparison,
+)
+from symagg.kernel.terms import (
+    INFINITY,
+    ONE,
+    Binder,
+    Declaration,
+    Expr,
+    Operation,
+    Range,
+    Rational,
+    Sort,
+    Unknown,
+    Variable,
+    fresh,
+    substitute,
+)
+from symagg.statements.definitions import Definition, Shape, shape_of
+from symagg.statements.unsaid import Span, span_of
+from symagg.terms.printing import text
+
+SIGNS = {
+    "=": NIL,
+    "!=": NONZERO,
+    "<": NEGATIVE,
+    "<=": NONPOSITIVE,
+    ">": POSITIVE,
+    ">=": NONNEGATIVE,
+}
+_CONSTANTS = {"e": exp(ONE), "pi": PI, "oo": INFINITY}
+_ARITHMETIC = {written.Add: "add", written.Mul: "mul", written.Neg: "neg", written.Div: "div"}
+# Two of these need not be equal, so they cannot even cancel.
+_NO_NUMBERS = frozenset({"O", "o", "const", "constant"})
+
+Meaning = Expr | tuple  # A tuple of meanings is a vector given by its entries.
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What is known of the names, before any formula is translated."""
+
+    sort: Callable[[Shape], Sort]
+    is_opaque: Callable[[Shape], bool] = lambda _: False
+    definitions: Mapping[Shape, Definition] = field(default_factory=dict)
+    # The side from which a variable nears a point.
+    sides: Mapping[tuple[str, written.Term], str] = field(default_factory=dict)
+
+
+class Bindings(NamedTuple):
+    """`bound` holds the indices of sums, which definitions do not see. `varying` holds the
+    parameters and the variables of derivatives and limits, which they do."""
+
+    bound: Mapping[str, Expr] = {}
+    varying: tuple[tuple[str, Expr], ...] = ()
+
+
+FREE = Bindings()
+
+
+class Variation(NamedTuple):
+    """A derivative or limit in `variable` of a body with these symbols."""
+
+    variable: written.Symbol
+    symbols: frozenset[Declaration]
+    is_limit: bool
+
+
+@dataclass
+class Translator:
+    vocabulary: Vocabulary
+    declared: dict[tuple, Declaration] = field(default_factory=dict)
+    used: set[written.Relation] = field(default_factory=set)  # The definitions put in.
+    letters: dict[Range, str] = field(default_factory=dict)
+    variations: list[Variation] = field(default_factory=list)
+    derivatives: Derivatives = field(default_factory=Derivatives)
+    _known: dict[tuple, tuple[Meaning, frozenset[written.Relation]]] = field(default_factory=dict)
+    _depth: int = 0
+
+    def comparisons(self, relation: written.Relation, at: Bindings = FREE) -> list[Comparison]:
+        """A relation, or one for each entry of its tuples."""
+        if relation.sign == "in":
+            within = relation.right
+            assert isinstance(within, written.Space)
+            member = self.scalar(relation.left, at)
+            if within.kind != "set":  # A natural number.
+                return [Comparison(member, NONNEGATIVE)]
+            return [Comparison(Operation("in", member, self.set(within.name)), POSITIVE)]
+        sides = self.meaning(relation.left, at), self.meaning(relation.right, at)
+        return _entrywise(*sides, relation.sign)
+
+    def scalar(self, term: written.Term, at: Bindings = FREE) -> Expr:
+        found = self.meaning(term, at)
+        if isinstance(found, tuple):
+            raise UndecidedError("tuples can only be added, and multiplied by numbers")
+        return found
+
+    def set(self, name: str) -> Expr:
+        return Unknown(self._declare((name, 0, 0), sort=Sort("set")))
+
+    def meaning(self, term: written.Term, at: Bindings) -> Meaning:
+        if at.bound:
+            return self._deeper(term, at)
+        if (key := (term, at.varying)) not in self._known:
+            before, self.used = self.used, set()
+            try:
+                self._known[key] = self._deeper(term, at), frozenset(self.used)
+            finally:
+                self.used = before
+        found, used = self._known[key]
+        self.used |= used
+        return found
+
+    def _deeper(self, term: written.Term, at: Bindings) -> Meaning:
+        self._depth += 1
+        try:
+            check_size(0, self._depth)
+            return self._translated(term, at)
+        finally:
+            self._depth -= 1
+
+    def _translated(self, term: written.Term, at: Bindings) -> Meaning:
+        if name := _ARITHMETIC.get(type(term)):
+            return _arithmetic(name, [self.meaning(part, at) for part in written.children(term)])
+        match term:
+            case written.Symbol() | written.Apply():
+                return self._named(term, at)
+            case written.Number(value):
+                return Rational(value)
+            case written.Constant(name):
+                return _CONSTANTS[name]
+            case written.Tuple(items):
+                return tuple(self.meaning(item, at) for item in items)
+            case written.Pow(written.Constant("e"), exponent):
+                return exp(self.scalar(exponent, at))
+            case written.Pow(base, exponent):
+                return self.scalar(base, at) ** self.scalar(exponent, at)
+            case written.Call("abs", (written.Symbol(name, ()),)) if self._is_set(name):
+                return Operation("size", self.set(name))
+            case written.Call(name, arguments) | written.Moment(name, arguments):
+                return Operation(name, *(self.scalar(part, at) for part in arguments))
+            case written.Opaque(spelling, letters):
+                symbol = self._declare((spelling, 0, len(letters)), sort=Sort(), opaque=True)
+                return Unknown(symbol, *(self.scalar(letter, at) for letter in letters))
+            case written.Big():
+                return self._binder(term, at)
+            case written.Derivative() | written.Limit():
+                return self._varied(term, at)
+        raise UndecidedError("a set stands where a number is needed")
+
+    def _is_set(self, name: str) -> bool:
+        return self.vocabulary.sort((name, 0, 0)).kind == "set"
+
+    def _declare(
+        self,
+        shape: Shape,
+        depends: tuple[Name, ...] = (),
+        sort: Sort | None = None,
+        opaque: bool = False,
+    ) -> Declaration:
+        if (key := (*shape, depends)) not in self.declared:
+            opaque = opaque or bool(depends) or self.vocabulary.is_opaque(shape)
+            sort = sort or self.vocabulary.sort(shape)
+            self.declared[key] = Declaration(named(shape[0]), sort, *shape[1:], depends, opaque)
+        return self.declared[key]
+
+    def _placeholder(self, name: str, is_limit: bool = False) -> Expr:
+        """A symbol that stands for a name while it varies."""
+        if (key := (name, is_limit)) not in self.declared:
+            sort = Sort(random=self.vocabulary.sort((name, 0, 0)).random)
+            self.declared[key] = Declaration(named(name), sort, opaque=is_limit)
+        return Unknown(self.declared[key])
+
+    def _named(self, term: written.Symbol | written.Apply, at: Bindings) -> Meaning:
+        shape, varying = shape_of(term), dict(at.varying)
+        name = named(shape[0])
+        if shape[1:] == (0, 0) and (found := at.bound.get(shape[0]) or varying.get(shape[0])):
+            return found
+        if name.letter in _NO_NUMBERS and (shape[2] or len(name.letter) > 1):
+            raise UndecidedError(f"{text(term)} is not one number")
+        parts = [self.scalar(part, at) for part in written.children(term)]
+        for primes in range(name.primes + 1 if shape[2] == 1 else 1):
+            stem = (shape[0][: len(shape[0]) - primes], *shape[1:])
+            if definition := self.vocabulary.definitions.get(stem):
+                return self._defined(definition, primes, parts, at)
+        if name.primes and shape[2] == 1:
+            lower = self._named(_without_prime(term, shape[0][:-1]), at)
+            assert isinstance(lower, Unknown)
+            return Unknown(self.derivatives.prime(lower.head), *lower.parts)
+        reached = {**varying, **at.bound}
+        depends = [each for each, value in reached.items() if _depends(name, each, value)]
+        symbol = self._declare(shape, tuple(map(named, depends)))
+        return Unknown(symbol, *parts, *(reached[each] for each in depends))
+
+    def _defined(
+        self, definition: Definition, primes: int, parts: list[Expr], at: Bindings
+    ) -> Meaning:
+        self.used.add(definition.source)
+        places = {name: self._placeholder(name) for name in definition.parameters}
+        body = self.meaning(
+            definition.body, Bindings({}, tuple((dict(at.varying) | places).items()))
+        )
+        values = dict(zip(places.values(), parts, strict=True))
+
+        def instance(term: Expr) -> Expr:
+            for _ in range(primes):
+                term = Operation("slope", self.derivatives.of(term, [*values][-1]), term)
+            return substitute(term, values)
+
+        return _each(instance, body)
+
+    def span(self, written_span: Span, at: Bindings = FREE) -> Range:
+        lower, upper = (None if end is None else self.scalar(end, at) for end in written_span[:2])
+        return Range(lower, upper, None if written_span[2] is None else self.set(written_span[2]))
+
+    def variable(self, letter: str, span: Range, at: Bindings) -> tuple[Variable, Bindings]:
+        """A new variable for a letter, and the bindings within its scope."""
+        self.letters.setdefault(span._replace(excluding=()), letter)
+        taken = frozenset[Variable]().union(*(value.variables for value in at.bound.values()))
+        variable = fresh(span, taken)
+        return variable, at._replace(bound={**at.bound, letter: variable})
+
+    def _binder(self, big: written.Big, at: Bindings) -> Expr:
+        skipped = tuple(self.scalar(each, at) for each in big.excluding)
+        span = self.span(span_of(big), at)._replace(excluding=skipped)
+        variable, inner = self.variable(big.index, span, at)
+        return Binder(big.operator, variable, self.scalar(big.body, inner))
+
+    def _varied(self, term: written.Derivative | written.Limit, at: Bindings) -> Meaning:
+        is_limit = isinstance(term, written.Limit)
+        symbol = written.Symbol(term.variable) if isinstance(term.variable, str) else term.variable
+        inner = at
+        if symbol.indices:
+            variable = self.scalar(symbol, at)
+        else:
+            variable = self._placeholder(symbol.name, is_limit)
+            bound = {name: value for name, value in at.bound.items() if name != symbol.name}
+            inner = Bindings(bound, tuple((dict(at.varying) | {symbol.name: variable}).items()))
+
+        def varied(body: Expr) -> Expr:
+            if isinstance(body, Unknown) and variable.head not in body.symbols:
+                raise UndecidedError(
+                    f"{text(term.body)} is not given as a function of {text(symbol)}"
+                )
+            self.variations.append(Variation(symbol, body.symbols - {variable.head}, is_limit))
+            if isinstance(term, written.Limit):
+                side = term.side or self.vocabulary.sides.get((term.variable, term.point), "")
+                point, bound = self.scalar(term.point, at), fresh(Range(), body.variables)
+                return Binder("limit" + side, bound, substitute(body, {variable: bound}), point)
+            slope = Operation("slope", self.derivatives.of(body, variable), body)
+            return (
+                slope if symbol.indices else substitute(slope, {variable: self.scalar(symbol, at)})
+            )
+
+        return _each(varied, self.meaning(term.body, inner))
+
+
+def _without_prime(term: written.Term, name: str) -> written.Apply:
+    assert isinstance(term, written.Apply)
+    return written.Apply(written.Symbol(name, term.function.indices), term.arguments)
+
+
+def _depends(name: Name, letter: str, value: Expr) -> bool:
+    """Whether a name may vary with a letter: R_T with T, and an estimate in a limit."""
+    labels = {
+        part for label in name.labels for part in (label, *(label if len(label) == 2 else ""))
+    }
+    in_limit = isinstance(value, Unknown) and value.head.opaque
+    return letter in labels or (in_limit and bool(name.accents))
+
+
+def _each(change: Callable[[Expr], Expr], meaning: Meaning) -> Meaning:
+    if isinstance(meaning, tuple):
+        return tuple(_each(change, entry) for entry in meaning)
+    return change(meaning)
+
+
+def _arithmetic(name: str, parts: list[Meaning]) -> Meaning:
+    vectors = [part for part in parts if isinstance(part, tuple)]
+    if not vectors:
+        return Operation(name, *parts)  # type: ignore[arg-type]
+    if name == "add":
+        linear = len(vectors) == len(parts) and len(set(map(len, vectors))) == 1
+    else:
+        linear = len(vectors) == 1 and (name != "div" or vectors[0] is parts[0])
+    if not linear:
+        raise UndecidedError("tuples can only be added, and multiplied by numbers")
+    rows = ([p[k] if isinstance(p, tuple) else p for p in parts] for k in range(len(vectors[0])))
+    return tuple(_arithmetic(name, row) for row in rows)
+
+
+def _entrywise(left: Meaning, right: Meaning, sign: str) -> list[Comparison]:
+    if isinstance(left, Expr) and isinstance(right, Expr):
+        return [Comparison(left, SIGNS[sign], right)]
+    if isinstance(left, Expr) or isinstance(right, Expr) or len(left) != len(right) or sign == "!=":
+        raise UndecidedError("the sides are not tuples of one length, compared entry by entry")
+    return [each for pair in zip(left, right, strict=True) for each in _entrywise(*pair, sign)]
