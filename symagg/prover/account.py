@@ -33,7 +33,7 @@ def lines(
         if display.fact(rule.fact) in stated:
             yield from lines(line.parts[1], display, depth, claim)
             return
-    if isinstance(rule, rules.Combine) and rule.multiple.gap == ONE and _is_idle(line.parts[2]):
+    if isinstance(rule, rules.Combine) and _is_idle(line.parts[0]) and _is_idle(line.parts[2]):
         yield from lines(line.parts[1], display, depth, claim)
         return
     about = tuple(_about(rule, display))
