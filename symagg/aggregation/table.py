@@ -24,6 +24,7 @@ from symagg.aggregation.weights import read_temperature
 from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import Rounded, check_digits, round_real, rounded
+from symagg.exact.expsum import MAX_BITS
 from symagg.exact.numbers import exact_text, quoted, to_sympy
 from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
@@ -218,7 +219,11 @@ class _Tabulator:
             entries[-1] = Entry(rounded(temperature, self.digits))
         if not (missing := [j for j, entry in enumerate(entries) if entry is None]):
             return entries
-        balls = cache(lambda bits: self._balls([temperature], bits)[:, 0])
+        with precision(64):
+            # An exponential loses as many bits as its argument has before the point.
+            size = self.gaps[-1] / enclose(temperature, 64) / self.problem.gram.denominator
+            lost = min(max(int(size.mid().man_exp()[1]) + size.bits(), 0), MAX_BITS)
+        balls = cache(lambda bits: self._balls([temperature], bits + lost)[:, 0])
         exact = cache(lambda: ExponentialWeights.of(self.problem, temperature, "mean"))
 
         def carefully(j: int) -> Rounded:

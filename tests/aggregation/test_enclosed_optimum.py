@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from symagg import Problem
 from symagg.aggregation import gram
-from symagg.aggregation.simplex import minimise
+from symagg.aggregation.simplex import minimise, optima
 from symagg.aggregation.simplex.optimum import EnclosedOptimum
 
 
@@ -60,3 +60,16 @@ def test_only_the_support_of_a_strict_optimum_is_certified(candidates):
         for face in combinations(range(len(candidates)), size):
             found = EnclosedOptimum(data, list(face)).is_certified()
             assert found == (strict and face == exact.support)
+
+
+@pytest.mark.parametrize("offset", [0, 10**6])
+def test_the_least_norm_across_many_scales_is_what_the_exact_method_finds(offset, monkeypatch):
+    random = np.random.default_rng(1)
+    matrix = random.normal(size=(7, 45)) * np.logspace(-2, 25, 45)
+    # An error that all candidates share leaves a positive risk, and all of them tight.
+    matrix[0] = offset or matrix[0]
+    data = Problem.from_matrix(matrix, [0] * 7).gram
+    found = minimise(data)
+    monkeypatch.setattr(optima, "_MOST_GUESSED", 0)
+    assert not found.unique and (found.value > 0) == bool(offset)
+    assert members(found) == members(minimise(data.rows))

@@ -26,18 +26,21 @@ def minimise(matrix: Gram | fmpz_mat | Rows, start: Iterable[int] | None = None)
 
     For a large `Gram`, the support is certified and the exact weights wait until they are read.
     """
+    factor = None
     if isinstance(matrix, Gram):
         if start is None and len(matrix) > SMALL and matrix.bound >= _SHORT:
             start = _guess(matrix)
             if len(start) > _FEW and (enclosed := EnclosedOptimum(matrix, start)).is_certified():
                 return enclosed
-        matrix = matrix.rows
+        matrix, factor = matrix.rows, matrix.factor
     rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else matrix
     quadratic = Quadratic(rows)
     point = quadratic.solve(start)
     other = separator = None
     if len(tight := quadratic.tight()) > len(point):
-        optima = Optima(rows, point, tight)
+        # Tight residuals lie in the space of the rows, and on a plane there unless the risk is 0.
+        dimension = len(factor.shares) - (quadratic.value > 0) if factor else None
+        optima = Optima(rows, point, tight, dimension)
         separator, other = optima.separator_or_other()
         if other is not None and (least := optima.least_norm()) != point:
             point, other = least, point

@@ -12,6 +12,8 @@ from symagg.aggregation.simplex.quadratic import Quadratic, Rows
 
 # Rounds of the guess that moves every coordinate of the wrong sign at once.
 _BLOCK_ROUNDS = 30
+# With longer columns an exact round is dear, and floats guess, unless there are too many for NNLS.
+_SHORT_COLUMN_BITS, _MOST_GUESSED = 1_000, 1_000
 _FIRST_PRIME = 2**31 - 1
 
 
@@ -19,14 +21,15 @@ class Optima:
     """`point` is an optimum on independent coordinates, and `tight` those with no slack.
 
     An optimum is a point of the simplex on `tight` where Aw is constant on `tight`. So B has a
-    row of ones, and enough of the rows A_j − A_first to span the others.
+    row of ones, and enough of the rows A_j − A_first to span the others. That takes
+    at most `dimension` of them, where that is known.
     """
 
-    def __init__(self, rows: Rows, point: Point, tight: list[int]) -> None:
+    def __init__(self, rows: Rows, point: Point, tight: list[int], dimension: int | None) -> None:
         self.point = point
         self.order = [*point, *(j for j in tight if j not in point)]
         first = rows[self.order[0]]
-        self.pivots = [0, *_spanning(rows, self.order)]
+        self.pivots = [0, *_spanning(rows, self.order, dimension)]
         edges = [rows[self.order[i]] for i in self.pivots[1:]]
         self.constraints = [
             [1] * len(tight),
@@ -40,7 +43,9 @@ class Optima:
         used ones, which is a minimum-norm problem modulo that span.
         """
         used, unused = len(self.point), self.order[len(self.point) :]
-        echelon, denominator, rank = fmpz_mat(self.constraints).rref()
+        # If the used columns span every other, the first of those is enough.
+        width = used + 1 if used == len(self.constraints) else len(self.order)
+        echelon, denominator, rank = fmpz_mat([row[:width] for row in self.constraints]).rref()
         table = echelon.tolist()
         mixture: Point = {0: fmpq(1)}
         if rank > used:
@@ -94,6 +99,11 @@ class _NormDual:
         self.values: list[fmpq] = []
 
     def guess(self) -> list[int]:
+        length = sum(abs(entry).bit_length() for entry in self.columns[0])
+        if length > _SHORT_COLUMN_BITS and len(self.columns) <= _MOST_GUESSED:
+            from symagg.aggregation.simplex.guess import guess_unused
+
+            return guess_unused(self.columns)
         good: list[int] = []
         held: list[int] = []
         for _ in range(_BLOCK_ROUNDS):
@@ -129,7 +139,7 @@ class _NormDual:
         return min(free, key=self.values.__getitem__, default=None)
 
 
-def _spanning(rows: Rows, order: list[int]) -> list[int]:
+def _spanning(rows: Rows, order: list[int], dimension: int | None) -> list[int]:
     """The positions in `order` of points that, with the first, span all of them.
 
     Edges that are independent modulo a prime are independent. They span the rest if no other
@@ -143,6 +153,8 @@ def _spanning(rows: Rows, order: list[int]) -> list[int]:
     ]
     for prime in (p for p in count(_FIRST_PRIME) if fmpz(p).is_prime()):
         pivots = pivot_columns(nmod_mat(edges, prime).rref()[0])
+        if len(pivots) == dimension:
+            break
         rest = sorted(set(range(len(order))) - set(pivots))
         projected = [fmpz(0)] * len(rest)
         scale = fmpz(1)
