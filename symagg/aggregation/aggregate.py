@@ -263,6 +263,8 @@ class ExponentialWeights(Aggregate):
             raise SymaggError("a population has no summed loss: its rows have probabilities")
         if loss == "sum" and not problem.n:
             raise SymaggError("a Gram matrix has no summed loss: it does not count its rows")
+        if temperature is T and any(s.name == T.name and s != T for s in problem.free_symbols):
+            raise SymaggError("the data have a symbol T; give the temperature a symbol of its own")
         factor = problem.n if loss == "sum" else 1
         unnormalised = masses(problem.risks, temperature / factor, problem.prior)
         return cls(problem, weights_at(temperature, unnormalised), temperature, loss, unnormalised)

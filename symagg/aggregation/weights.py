@@ -16,10 +16,11 @@ from symagg.aggregation.data import (
     read_scalar,
     read_vector,
 )
+from symagg.aggregation.likelihood_ratios import decay
 from symagg.aggregation.symbols import T, in_any_t
 from symagg.errors import SymaggError
 from symagg.exact.numbers import Floats, exact_text, quoted
-from symagg.exact.reals import exponential, sign
+from symagg.exact.reals import sign
 
 _INFINITY = {"inf", "+inf", "infinity", "oo", "∞"}
 
@@ -103,7 +104,7 @@ def masses(risks: Exprs, temperature: sympy.Expr, prior: Exprs) -> Exprs:
         return tuple(share if j in best else sympy.S.Zero for j, share in enumerate(prior))
     unit = sympy.Add(*(prior[j] for j in best)) / len(best)
     return tuple(
-        share / unit * exponential(-gaps[j] / temperature) if j in gaps else sympy.S.Zero
+        share / unit * decay(gaps[j], temperature) if j in gaps else sympy.S.Zero
         for j, share in enumerate(prior)
     )
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import sympy
+
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.steps.notation import member
 from symagg.exact.digits import double
@@ -29,10 +31,16 @@ def enumeration(items: Sequence[Inline]) -> list[Inline]:
     return [*pieces, f" and {len(items) - MAX_LISTED:,} more"] if items[MAX_LISTED:] else pieces
 
 
+def fits_a_line(value: Any) -> bool:
+    if value.has(sympy.Piecewise):
+        return sympy.count_ops(value) < LONGEST_FORMULA and len(str(value)) <= LONGEST_FORMULA
+    return is_short(value, LONGEST_FORMULA)
+
+
 def columns(title: str, values: Sequence[Any], digits: int) -> list[list[Text]]:
     """Headed columns for some values: exact if all are short, and decimal unless all are plain."""
     if any(value.free_symbols for value in values):
-        cells = (formula(v) if is_short(v, LONGEST_FORMULA) else "(long)" for v in values)
+        cells = (formula(v) if fits_a_line(v) else "(long)" for v in values)
         return [[title, *cells]]
     if all(map(is_plain, values)):
         return [[title, *map(formula, values)]]

@@ -16,12 +16,12 @@ from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
 from symagg.render.candidates import (
     FEW,
-    LONGEST_FORMULA,
     MAX_LISTED,
     best_candidates,
     candidate_table,
     columns,
     enumeration,
+    fits_a_line,
     leading,
 )
 from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
@@ -156,7 +156,7 @@ def decomposition(aggregate: Aggregate, digits: int) -> Iterator[Paragraph]:
     if aggregate.risk is not sympy.oo:
         values["Diversity"] = aggregate.diversity
     for name, value in values.items():
-        if value.free_symbols and not is_short(value, LONGEST_FORMULA):
+        if value.free_symbols and not fits_a_line(value):
             yield Paragraph(f"{name}: a formula too long to show.")
         else:
             yield Paragraph(f"{name}: ", number(value, digits))

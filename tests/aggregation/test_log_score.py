@@ -11,7 +11,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sympy import Rational, log, oo
 
-from symagg import Problem, SymaggError
+from symagg import Problem, SymaggError, T
 from symagg.certificate import Refused, verify
 
 RAIN = Problem([1, 0, 1], {"a": [0.9, 0.6, 0.5], "b": [0.4, 0.1, 0.6]}, score="log")
@@ -85,17 +85,23 @@ def test_tables_agree_with_mpmath(shift):
         assert abs(aggregate.risk.evalf(50) / sympy.Float(str(row.risk), 50) - 1) < 1e-39
 
 
-def test_a_table_of_forecasts_agrees_with_mpmath():
+@pytest.mark.parametrize("rows", [1, 5, 50, 300])
+def test_a_table_of_forecasts_agrees_with_mpmath(rows):
     rng = np.random.default_rng(1)
-    y, forecasts = rng.integers(2, size=300), rng.random((300, 3))
+    y, forecasts = rng.integers(2, size=rows), rng.random((rows, 3))
     with mpmath.workdps(120):
         given = [
             [abs(1 - o - mpmath.mpf(str(p))) for p in f]
             for o, f in zip(y.tolist(), forecasts, strict=True)
         ]
         matrix = [[str(mpmath.log(p)) for p in row] for row in given]
-    (row,) = Problem.from_matrix(forecasts, y, score="log").table(["0.1"], 30).rows
-    assert agrees(row, in_mpmath(matrix, "0.1", 30))
+    problem = Problem.from_matrix(forecasts, y, score="log")
+    for temperature in ("0.37", "0.02", "1e-4"):
+        (row,) = problem.table([temperature], 30).rows
+        assert agrees(row, in_mpmath(matrix, temperature, 30))
+        assert problem.exponential_weights(temperature).decimals(30) == tuple(map(str, row.weights))
+    weight = problem.exponential_weights().weights[0].subs(T, Rational(37, 100))
+    assert float(weight) == pytest.approx(problem.exponential_weights("0.37").to_numpy()[0])
 
 
 @pytest.mark.parametrize(("other", "rounded"), [([0, -9], "1.2"), ([-2, -2], "1.3")])

@@ -82,6 +82,7 @@ def test_subs_takes_symbols_or_names():
     ("call", "message"),
     [
         (lambda: LINE.subs(a, 1), 'no symbol "a"'),
+        (lambda: Problem([0], [[Symbol("T")]]).exponential_weights(), "a symbol of its own"),
         (lambda: LINE.subs(c), "a symbol and its value"),
         (lambda: LINE.subs(c, "c + 1"), "not a number"),
         (lambda: Problem([0], [[1 / c]]).subs(c, 0), '"f1", value 1: .* not a finite'),

@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq_mpoly
 from sympy.logic.boolalg import Boolean
 
-from symagg.aggregation.aggregate import Aggregate
+from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.covariance import principal_minors
 from symagg.aggregation.data import Exprs, expressions
 from symagg.aggregation.dataset import Dataset
@@ -24,6 +24,7 @@ from symagg.aggregation.symbolic.conditions import (
 )
 from symagg.aggregation.symbolic.intervals import by_intervals
 from symagg.aggregation.symbolic.polynomials import Variables, product
+from symagg.aggregation.weights import read_temperature
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.precision import cached_property
 
@@ -85,6 +86,10 @@ class SymbolicTemperature(SymbolicOptimum):
     @cached_property
     def temperature(self) -> sympy.Expr:
         return self._by_case(lambda case: case.temperature)
+
+    def at(self, temperature: object) -> ExponentialWeights:
+        value = read_temperature(temperature, floats=self.problem.floats)
+        return ExponentialWeights.of(self.problem, value, "mean")
 
 
 class _Pieces(sympy.Piecewise):

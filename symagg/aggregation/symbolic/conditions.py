@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 import sympy
@@ -92,9 +93,11 @@ class Signed:
     def __init__(self, variables: Variables) -> None:
         self.variables = variables
         self.factors: list[fmpq_mpoly] = []
+        self.formulas: list[sympy.Expr] = []
         self.signs: list[Signs] = []
         self.facts: list[Condition] = []
         self._numbers: dict[str, int] = {}
+        self._sides = cache(self._two_sides)
         symbols = set().union(*(leaf.free_symbols for leaf in variables.leaves))
         self._real = {s: sympy.Dummy(real=True) for s in symbols if not s.is_real}
 
@@ -129,14 +132,15 @@ class Signed:
         if (key := str(factor)) not in self._numbers:
             self._numbers[key] = len(self.factors)
             self.factors.append(factor)
-            self.signs.append(self._signs_of(self.variables.expanded(factor)))
+            self.formulas.append(self.variables.expanded(factor))
+            self.signs.append(self._signs_of(self.formulas[-1]))
         return self._numbers[key]
 
     def _signs_of(self, value: sympy.Expr) -> Signs:
         """What follows from the symbols' own assumptions, term by term."""
         if not value.free_symbols:
             return frozenset({sign(value)})
-        terms = [_term_signs(term.xreplace(self._real)) for term in sympy.Add.make_args(value)]
+        terms = [_term_signs(term, self._real) for term in sympy.Add.make_args(value)]
         for side, signs in ((1, NONNEGATIVE), (-1, NONPOSITIVE)):
             if all(term <= signs for term in terms):
                 return frozenset({side}) if {side} in terms else signs
@@ -178,17 +182,18 @@ class Signed:
             return sympy.true if condition else sympy.false
         if isinstance(condition, Junction):
             return (sympy.And if condition.every else sympy.Or)(*map(self.written, condition.parts))
-        parts = [self.variables.expanded(self.factors[f]) ** k for f, k in condition.factors]
-        # Terms with a minus cross to the other side: a < c, and not a − c < 0.
-        terms = sympy.Add.make_args(sympy.Mul(*parts))
+        return _RELATIONS[condition.allowed](*self._sides(condition.factors), evaluate=False)
+
+    def _two_sides(self, factors: tuple[tuple[int, int], ...]) -> tuple[sympy.Expr, sympy.Expr]:
+        """Terms with a minus cross to the other side: a < c, and not a − c < 0."""
+        terms = sympy.Add.make_args(sympy.Mul(*(self.formulas[f] ** k for f, k in factors)))
         left = sympy.Add(*(term for term in terms if term.as_coeff_Mul()[0] > 0))
-        right = sympy.Add(*(-term for term in terms if term.as_coeff_Mul()[0] < 0))
-        return _RELATIONS[condition.allowed](left, right, evaluate=False)
+        return left, sympy.Add(*(-term for term in terms if term.as_coeff_Mul()[0] < 0))
 
 
-def _term_signs(term: sympy.Expr) -> Signs:
+def _term_signs(term: sympy.Expr, real: dict) -> Signs:
     signs = {1}
-    for factor in sympy.Mul.make_args(term):
+    for factor in (part.xreplace(real) for part in sympy.Mul.make_args(term)):
         if factor.free_symbols:
             known = zip(
                 (-1, 0, 1), (factor.is_negative, factor.is_zero, factor.is_positive), strict=True
