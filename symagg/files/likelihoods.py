@@ -35,12 +35,15 @@ def guess_models(
     models, texts = [], []
     for k in others:
         name, values = table.names[k], rough(cells[k])
-        whole = bool((values == np.rint(values)).all() and values.min() >= 0 and values.any())
+        values = values[np.isfinite(values)]
+        counts = bool(values.any() and values.min() >= 0)
+        whole = counts and bool((values == np.rint(values)).all())
+        index = not name or roles.names_an_index(name) or name.startswith("Unnamed")
         if roles.is_label(name, cells[k]):
             texts.append(k)
-        elif whole and (not name or roles.names_an_index(name) or name.startswith("Unnamed")):
+        elif whole and index:
             continue
-        elif whole or not name or name in ("y", "Y"):
+        elif whole or (counts and index) or not name or name in ("y", "Y"):
             raise SymaggError(
                 f"{table.where}: the column {quoted(table.name(k))} does not look like a model's "
                 "log-likelihoods; name the models with --candidates, or for outcomes and their "

@@ -131,6 +131,7 @@ def test_a_table_of_log_likelihoods():
         ("-1.5,-2\n-1,-3\n", "add one that names the models"),
         ("y,a\n1,0.5\n0,0.25\n", "--score log"),
         ("k,a\n2001,-1\n2002,-2\n", '"k" does not look like'),
+        ("time,a\n0.5,-1\n1.5,-2\n", '"time" does not look like'),
         ("a,b\n-1,-2\n-1,inf\n", 'row 3, column "b"'),
         ("row,a,b\nx,-1,-2\ny,-3,-5\nz,-2,-1\nTotal,-6,-8\n", "row 5"),
     ],

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from sympy import Rational
+from sympy import Rational, oo
 
 from symagg import load
 from tests.cli.running import symagg
@@ -48,3 +48,29 @@ def members(node, path=""):
 def test_a_new_result_has_every_stored_member():
     stored = json.loads(RESULT.read_text(encoding="utf-8"))
     assert members(stored) <= members(symagg("solve", RESULT, "-T", "1", "--format", "json").json)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("constrained", ("least_squares", "nonnegative", True, "squared", ("a", "b", "c"))),
+        ("stacking", ("stacking", "simplex", False, "log", ("a", "b", "c"))),
+        ("forecasts", ("stacking", "simplex", False, "log", ("a", "b"))),
+    ],
+)
+def test_the_other_kinds_of_result_verify_and_load(name, expected):
+    path = RESULT.with_name(f"result-1-{name}.json")
+    found, problem = symagg("verify", path, "--format", "json").json, load(path)
+    assert (found["status"], found["unique"], found["covers_weights"]) == ("verified", True, True)
+    assert bool(found["test_risks"]) == (name != "forecasts")
+    described = (found[key] for key in ("procedure", "constraint", "intercept"))
+    assert (*described, problem.score, problem.names) == expected
+
+
+def test_stored_log_likelihoods_and_symbols_keep_their_meaning():
+    for name in ("problem-1-likelihoods.toml", "result-1-stacking.json"):
+        problem = load(RESULT.with_name(name))
+        assert problem.risks == (Rational(2000007, 6), oo, 333340)
+        assert problem.prior == rationals("1/4 1/4 1/2")
+    errors = load(RESULT.with_name("problem-1-symbols.toml")).subs(c=1)
+    assert errors.least_squares().by_name == {"low": Rational(3, 4), "high": Rational(1, 4)}
