@@ -53,15 +53,14 @@ def _named_t(arguments: Any) -> Iterator[sympy.Symbol]:
     if isinstance(arguments, sympy.Symbol):
         if arguments.name == T.name and not arguments.is_Dummy:
             yield arguments
-    elif isinstance(arguments, dict | list | tuple | set):
+    elif isinstance(arguments, dict | list | tuple | set | sympy.Tuple):
         for argument in arguments.items() if isinstance(arguments, dict) else arguments:
             yield from _named_t(argument)
 
 
 def _in_callers_t(name: str) -> Callable:
     def method(self: _InT, *arguments: Any, **options: Any) -> Any:
-        own = next((symbol for symbol in _named_t([arguments, options]) if symbol != T), T)
-        return in_any_t(getattr(self.plain.xreplace({T: own}), name)(*arguments, **options))
+        return in_any_t(getattr(self._in_t_of([arguments, options]), name)(*arguments, **options))
 
     return method
 
@@ -89,6 +88,13 @@ class _InT:
 
     def __reduce_ex__(self, protocol: Any) -> tuple:
         return in_any_t, (self.plain,)
+
+    def _eval_Integral(self, *limits: Any, **options: Any) -> sympy.Expr:
+        return sympy.Integral(self._in_t_of(limits), *limits, **options)
+
+    def _in_t_of(self, arguments: Any) -> sympy.Expr:
+        own = next((symbol for symbol in _named_t(arguments) if symbol != T), T)
+        return self.plain.xreplace({T: own})
 
     diff, subs, evalf, n, limit, series, integrate = map(
         _in_callers_t, ("diff", "subs", "evalf", "n", "limit", "series", "integrate")

@@ -60,6 +60,7 @@ def command(
 
     from symagg.aggregation.constraints import Model
     from symagg.aggregation.solution import solve, solve_symbolically
+    from symagg.files import load
     from symagg.render.curves import temperature_plot
     from symagg.render.plot import image
     from symagg.render.solution import csv_report, symbolic_report
@@ -71,7 +72,8 @@ def command(
     options = given.load_options(response, candidates, prior, probabilities, decimal, sheet, score)
     with progress("Reading") as work:
         problem = given.read_problem(file, y, predictions, options, work.advance)
-        held_out = _read_test(test, file, problem, options) if test else None
+        for_test = _test_options(test, file, problem, options) if test else {}
+        held_out = load(test, **for_test) if test else None
         asked = temperatures or steps or picture or test or destination.format in ("csv", "ipynb")
         if not (problem.is_rational or asked):
             destination.send(symbolic_report(problem, solve_symbolically(problem, model), digits))
@@ -87,7 +89,7 @@ def command(
         )
         work.stage("Writing")
         if destination.format == "ipynb":
-            report = workbook(solution, options)
+            report = workbook(solution, options, for_test)
         else:
             report = csv_report(solution) if destination.format == "csv" else solution.to_report()
         if picture:
@@ -98,10 +100,8 @@ def command(
         raise typer.Exit(FINDING)
 
 
-def _read_test(test: Path, file: Path | None, problem: Any, options: dict) -> Any:
-    """Read as the training file was, but for the values that belong to its rows or its fit."""
-    from symagg.files import load
-
+def _test_options(test: Path, file: Path | None, problem: Any, options: dict) -> dict:
+    """The training file's options, but for the values that belong to its rows or its fit."""
     column = options["probabilities"] if isinstance(options["probabilities"], str) else None
     sheet = options["sheet"] if file and file.suffix == test.suffix else None
     own: dict = {
@@ -112,4 +112,4 @@ def _read_test(test: Path, file: Path | None, problem: Any, options: dict) -> An
     }
     if problem.score == "log":
         own["score"] = "log" if problem.given.y else "log-likelihood"
-    return load(test, **options | own)
+    return options | own

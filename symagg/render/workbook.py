@@ -35,7 +35,7 @@ _IDENTITIES = (
 )
 
 
-def workbook(solution: Solution, load_options: Mapping[str, object]) -> Report:
+def workbook(solution: Solution, load_options: Mapping, test_options: Mapping) -> Report:
     """Users' names and paths enter the code only as string literals."""
     problem, model, fits = solution.problem, solution.model, solution.summary.fits
     options = (
@@ -59,9 +59,10 @@ def workbook(solution: Solution, load_options: Mapping[str, object]) -> Report:
         if entrant.key in calls and entrant.key in fits:
             sections[entrant.title] = calls[entrant.key]
     if test := solution.summary.test:
-        chosen = {**load_options, "candidates": list(test.names), "prior": None}
         arguments = ", ".join(filter(None, ["test", options]))
-        sections["Test data"] = [f"{_construction('test', test, chosen)}\nproblem.on({arguments})"]
+        sections["Test data"] = [
+            f"{_construction('test', test, test_options)}\nproblem.on({arguments})"
+        ]
     if solution.identities:
         sections["Identities"] = [_IDENTITIES]
     blocks: list[Block] = [

@@ -148,6 +148,7 @@ def test_results_take_any_symbol_called_t(own):
     for found in (ours.weights[1], exponential_weights([0, 2])[1]):
         assert (found.diff(own), found.subs(own, 2)) == (weight.diff(own), weight.subs(own, 2))
         assert pickle.loads(pickle.dumps(found)).diff(own) == weight.diff(own)
+    assert sympy.Integral(ours.weights[1], (own, 1, 2)) == sympy.Integral(weight, (own, 1, 2))
     assert problem.online_weights().risk.diff(own) != 0
     assert problem.progressive_mixture().weights[0].diff(own) != 0
     assert problem.mix([1 - own, own]).at(2).weights == (-1, 2)

@@ -9,6 +9,7 @@ import pytest
 from sympy import Rational, oo
 
 from symagg import SymaggError, load
+from symagg.render import workbook
 from tests.cli.running import symagg
 from tests.render.test_formats import compiled, needs_pdflatex
 
@@ -93,6 +94,25 @@ def test_the_notebook_repeats_the_calculation(run):
         if cell.cell_type == "code" and ".plot()" not in cell.source:
             exec(cell.source, names)
     assert list(map(str, names["problem"].risks)) == exact(solved(*run)["risks"])
+
+
+def test_a_notebook_loads_large_files_again(monkeypatch):
+    monkeypatch.setattr(workbook, "MAX_WRITTEN_VALUES", 0)
+    names, out = {}, symagg("solve", *RUNS[1], "--probabilities=1,2,3", "--format=ipynb").out
+    for cell in nbformat.reads(out, as_version=4).cells:
+        if "load(" in cell.source:
+            exec(cell.source, names)
+    assert (names["test"].score, names["test"].n, names["problem"].is_population) == (
+        "log",
+        2,
+        True,
+    )
+
+
+@pytest.mark.parametrize("command", [("exercises",), ("sample", "-n", "2")], ids=lambda c: c[0])
+def test_other_commands_do_not_take_a_log_score_for_squared_loss(folder, command):
+    (folder / "log.toml").write_text('score = "log"\ny = [1]\ncandidates = [[0.5], [0.9]]')
+    assert "needs the squared loss" in symagg(*command, "log.toml").err
 
 
 def test_bates_and_granger_from_a_file():

@@ -29,6 +29,8 @@ MAX_DIGITS = 24
 
 def own_given(problem: Problem, temperatures: Sequence[object]) -> Given:
     """The problem's numbers. The default temperature is a round one on the scale of its risks."""
+    problem.require_squared("an exercise")
+    problem.require_predictions("an exercise")
     if not problem.is_numeric or len(problem.names) < 2:
         raise SymaggError("an exercise needs rational data, and at least two candidates")
     for size, limit, what in (
