@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 from flint import fmpz
 from scipy.optimize import nnls
 
-from benchmarks.timing import Row, seconds
+from benchmarks.timing import Row, command_seconds, seconds
 from symagg import Problem
 
 SIZES = [(1_000, 100), (2_000, 200), (5_000, 500)]
@@ -26,6 +27,10 @@ def data(n, size, seed=0):
 def ours(matrix, y):
     fit = Problem.from_matrix(matrix, y).least_squares()
     return fit.weights, fit.risk, fit.unique
+
+
+def our_doubles(matrix, y):
+    return Problem.from_matrix(matrix, y).least_squares().to_numpy()
 
 
 def scipy_nnls(matrix, y):
@@ -86,10 +91,33 @@ def rows():
                 yield Row(row.job, row.ours, "CGAL, exact", theirs)
             else:
                 yield Row(row.job, row.ours, note="the CGAL driver could not be built")
-            yield against_scipy(f"{n:,} × {size}, 17-digit floats", *floats)
+            name = f"{n:,} × {size}, 17-digit floats"
+            if not np.allclose(our_doubles(*floats), scipy_nnls(*floats), rtol=0, atol=1e-9):
+                raise RuntimeError("SciPy found other weights")
+            yield against_scipy(f"{name}, to correctly rounded doubles", *floats, our_doubles)
+            yield against_scipy(f"{name}, to exact fractions", *floats)
+    yield Row("`symagg solve`, 50 × 300, scales from 0.01 to 1e28", solve_across_scales())
 
 
-def against_scipy(name, matrix, y):
-    time = seconds(lambda: ours(matrix, y), 5)
+def solve_across_scales():
+    random = np.random.default_rng(0)
+    y = random.normal(0, 10, (50, 1))
+    values = np.hstack([y, 0.9 * y + random.normal(0, 1, (50, 300)) * np.logspace(-2, 28, 300)])
+    with saved(values) as path:
+        return command_seconds("solve", path, repeat=1)
+
+
+@contextmanager
+def saved(values):
+    """A CSV file whose first column is y, with 17 digits a value."""
+    header = ",".join(["y", *(f"m{j}" for j in range(1, values.shape[1]))])
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder) / "data.csv")
+        np.savetxt(path, values, fmt="%.17g", delimiter=",", header=header, comments="")
+        yield path
+
+
+def against_scipy(name, matrix, y, job=ours):
+    time = seconds(lambda: job(matrix, y), 5)
     theirs = seconds(lambda: scipy_nnls(matrix, y), 5)
     return Row(f"Least squares, {name}", time, "SciPy `nnls`, float", theirs)

@@ -1,16 +1,12 @@
 """`symagg solve` on long CSV files of 17-digit values: time and peak memory."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.least_squares import data
-from benchmarks.timing import Row
+from benchmarks.timing import command_row
 
 CANDIDATES, BLOCK = 20, 50_000
 
@@ -28,11 +24,4 @@ def rows():
         path = Path(folder) / "long.csv"
         for n in (100_000, 1_000_000):
             write(path, n)
-            start = time.perf_counter()
-            command = [sys.executable, "-m", "symagg", "solve", path]
-            process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            if status:
-                raise RuntimeError("symagg solve failed")
-            job, peak = f"`symagg solve`, CSV of {n:,} × {CANDIDATES}", usage.ru_maxrss / 1024
-            yield Row(job, time.perf_counter() - start, note=f"peak {peak:.0f} MB")
+            yield command_row(f"`symagg solve`, CSV of {n:,} × {CANDIDATES}", "solve", str(path))

@@ -7,7 +7,8 @@ import numpy as np
 import sympy
 from scipy.optimize import nnls
 
-from benchmarks.timing import Row, seconds
+from benchmarks.least_squares import data, saved
+from benchmarks.timing import Row, command_seconds, seconds
 from symagg import Problem
 from symagg.aggregation.sampling.distribution import Sampling
 
@@ -51,3 +52,9 @@ def rows() -> Iterator[Row]:
     )
     symbolic = partial(bernoulli, 200, sympy.Symbol("p"))
     yield Row("Bernoulli in the symbol p, n = 200", seconds(lambda: symbolic().expected_risk))
+    predictions, y = data(4, 3)
+    with saved(np.column_stack([y, predictions])) as path:
+        arguments = "sample", path, "-n", "40", "-p", "exponential_weights"
+        job = "`symagg sample`, exponential weights, 4 × 3 with 17 digits, n = 40"
+        yield Row(f"{job}, best temperature", command_seconds(*arguments, repeat=1))
+        yield Row(f"{job}, T = 1", command_seconds(*arguments, "-T", "1", repeat=1))

@@ -8,8 +8,8 @@ import numpy as np
 import sympy
 from sympy.core.cache import clear_cache
 
-from benchmarks.least_squares import data
-from benchmarks.timing import Row, seconds
+from benchmarks.least_squares import data, saved
+from benchmarks.timing import Row, command_row, seconds
 from symagg import Problem
 
 DIGITS = 50
@@ -101,3 +101,6 @@ def rows() -> Iterator[Row]:
         "mpmath loop",
         seconds(partial(mpmath_table, *arguments)),
     )
+    predictions, y = data(10, 4_999)
+    with saved(np.column_stack([y, predictions])) as path:
+        yield command_row("`symagg table`, 10 rows × 4,999 candidates", "table", path)

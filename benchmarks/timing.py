@@ -37,3 +37,17 @@ def command_seconds(*arguments: str, repeat: int = 3) -> float:
             raise RuntimeError(done.stderr.decode())
 
     return seconds(run, repeat)
+
+
+def command_row(job: str, *arguments: str) -> Row:
+    """One run of `symagg ARGUMENTS`, with its peak memory."""
+    # A child's peak starts from its parent's, so a small process starts the command.
+    script = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", script, sys.executable, "-m", "symagg", *arguments]
+    start = time.perf_counter()
+    peak = int(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout) / 1024
+    return Row(job, time.perf_counter() - start, note=f"peak {peak:.0f} MB")

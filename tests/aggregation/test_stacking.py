@@ -12,9 +12,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from symagg.aggregation.data import read_vector
-from symagg.aggregation.stacking import Likelihoods, stack
+from symagg.aggregation.stacking import Likelihoods, optimum, stack
 from symagg.aggregation.stacking.face import Face
-from symagg.errors import SymaggError, UndecidedError
+from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.digits import decimal_text
 from symagg.exact.precision import precision
 
@@ -159,6 +159,12 @@ def test_the_risk_of_any_weights():
     data = of_logs([[-1, NEVER], [-3, -5]])
     assert data.enclose_risk([fmpq(1), fmpq(0)], 64) == arb.pos_inf()
     assert data.enclose_risk([fmpq(0), fmpq(1)], 64).contains(4)
+
+
+def test_too_many_values_are_refused(monkeypatch):
+    monkeypatch.setattr(optimum, "MAX_ENTRIES", 3)
+    with pytest.raises(LimitError, match="2 distinct rows × 2 candidates"):
+        stack(of_probabilities([[1, 2, 2], [2, 1, 1]]))
 
 
 def test_bad_data_and_open_questions_are_named():

@@ -26,7 +26,7 @@ from symagg.aggregation.sampling.faces import minimise_each
 from symagg.aggregation.sampling.gibbs import Gibbs
 from symagg.aggregation.sampling.population import Population, Sample
 from symagg.aggregation.selection import Selection
-from symagg.aggregation.simplex.quadratic import Rows
+from symagg.aggregation.simplex.active_set import Rows
 from symagg.aggregation.star import Star, selected, star_fits
 from symagg.aggregation.weights import T, read_temperature
 from symagg.errors import SymaggError

@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from flint import fmpz_mat
 
 from symagg.aggregation.gram import Gram
+from symagg.aggregation.simplex.active_set import Rows
 from symagg.aggregation.simplex.optima import Optima
 from symagg.aggregation.simplex.optimum import EnclosedOptimum, Optimum, SolvedOptimum
-from symagg.aggregation.simplex.quadratic import SMALL, Quadratic, Rows
+from symagg.aggregation.simplex.quadratic import SMALL, Quadratic
 
 __all__ = ["Optimum", "minimise"]
 
@@ -32,7 +33,7 @@ def minimise(matrix: Gram | fmpz_mat | Rows, start: Iterable[int] | None = None)
             start = _guess(matrix)
             if len(start) > _FEW and (enclosed := EnclosedOptimum(matrix, start)).is_certified():
                 return enclosed
-        matrix, factor = matrix.rows, matrix.factor
+        factor, matrix = matrix.factor, matrix.rows
     rows = matrix.tolist() if isinstance(matrix, fmpz_mat) else matrix
     quadratic = Quadratic(rows)
     point = quadratic.solve(start)

@@ -8,10 +8,12 @@ comes twice.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Protocol
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
+Rows = Sequence[Sequence[int | fmpz]]
 # The coordinates on a face. Those left out are zero.
 Point = dict[int, fmpq]
 

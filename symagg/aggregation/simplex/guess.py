@@ -7,7 +7,7 @@ from flint import arb, arb_mat, fmpz_mat
 from scipy.linalg import lapack, solve_triangular
 from scipy.optimize import nnls
 
-from symagg.aggregation.simplex.quadratic import Rows
+from symagg.aggregation.simplex.active_set import Rows
 from symagg.exact.precision import precision
 
 _ROUNDS = 40
@@ -75,7 +75,8 @@ def guess_unused(columns: Rows) -> list[int]:
     solves as much of the problem as doubles can see from there.
     """
     size, rank = len(columns), len(columns[0])
-    used, seen = list(range(size)), []
+    used = list(range(size))
+    seen: list[list[int]] = []
     bits = 2 * max(abs(entry).bit_length() for column in columns for entry in column) + 128
     with precision(bits), np.errstate(all="ignore"):
         whole = arb_mat(fmpz_mat(columns))

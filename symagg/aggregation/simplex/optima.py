@@ -7,8 +7,8 @@ from operator import mul
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat, nmod_mat
 
-from symagg.aggregation.simplex.active_set import Point, Ray, descend
-from symagg.aggregation.simplex.quadratic import Quadratic, Rows
+from symagg.aggregation.simplex.active_set import Point, Ray, Rows, descend
+from symagg.aggregation.simplex.quadratic import Quadratic
 
 # Rounds of the guess that moves every coordinate of the wrong sign at once.
 _BLOCK_ROUNDS = 30

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from flint import fmpq, fmpz, fmpz_mat
 
-from symagg.aggregation.simplex.active_set import Point, Ray, descend
-
-Rows = Sequence[Sequence[int | fmpz]]
+from symagg.aggregation.simplex.active_set import Point, Ray, Rows, descend
 
 # Up to this size the exact loop needs no float guess, nor SciPy's import.
 SMALL = 40

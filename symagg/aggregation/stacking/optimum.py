@@ -12,12 +12,13 @@ from flint import arb, fmpq
 from symagg.aggregation.stacking.face import Face
 from symagg.aggregation.stacking.likelihoods import Likelihoods
 from symagg.aggregation.stacking.support import Certified, affordable_bits, certify
-from symagg.errors import SymaggError, UndecidedError
+from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.constants import Constant, PositiveConstant
 from symagg.exact.digits import Rounded, double, rounded
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property, precision
 
+MAX_ENTRIES = 4_000_000
 # In the units of `affordable_bits`.
 MAX_DIGITS_WORK = 6 * 10**8
 # The risk is written as a sum of up to this many logarithms.
@@ -125,5 +126,10 @@ def stack(data: Likelihoods, names: Sequence[str] | None = None) -> StackingOpti
         raise SymaggError(
             f"row {data.excluded_row + 1} has probability 0 under every candidate, so every "
             "mixture has an infinite log loss"
+        )
+    if data.integers.size > MAX_ENTRIES:
+        raise LimitError(
+            f"stacking {len(data.shares):,} distinct rows × {len(data):,} candidates is past the "
+            f"limit of {MAX_ENTRIES:,} values"
         )
     return StackingOptimum(data, certify(data, names))
