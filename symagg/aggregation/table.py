@@ -41,54 +41,55 @@ class Entry(mpmath.mpf):
     `rounded` is that decimal, or None for infinity. The binary form is made on first use.
     """
 
-    __slots__ = ("_exponent", "_mantissa")
+    __slots__ = ("_binary", "_exponent", "_mantissa")
+    _binary: tuple | None
     _exponent: int
-    _mantissa: int | None
+    _mantissa: int | fmpz | None
 
     def __new__(cls, decimal: Rounded | None) -> Entry:
         return cls.of(None, 0) if decimal is None else cls.of(decimal.mantissa, decimal.exponent)
 
     @classmethod
-    def of(cls, mantissa: int | None, exponent: int) -> Entry:
+    def of(cls, mantissa: int | fmpz | None, exponent: int) -> Entry:
         self = object.__new__(cls)
-        self._mantissa, self._exponent = mantissa, exponent
+        self._mantissa, self._exponent, self._binary = mantissa, exponent, None
         return self
 
     @property
     def rounded(self) -> Rounded | None:
-        return None if self._mantissa is None else Rounded(self._mantissa, self._exponent)
+        return None if self._mantissa is None else Rounded(int(self._mantissa), self._exponent)
 
-    def __getattr__(self, name: str) -> tuple:
-        if name != "_mpf_":
-            raise AttributeError(f"'Entry' object has no attribute {name!r}")
-        setattr(self, name, binary := finf if self.rounded is None else _binary(self.rounded))
-        return binary
+    @property
+    def _mpf_(self) -> tuple:
+        if self._binary is None:
+            infinite = self._mantissa is None
+            self._binary = (
+                finf if infinite else _in_binary(int(self._mantissa or 0), self._exponent)
+            )
+        return self._binary
 
     def __reduce__(self) -> tuple:
         return Entry, (self.rounded,)
 
     def __str__(self) -> str:
-        return "inf" if self.rounded is None else str(self.rounded)
+        return str(self.rounded or "inf")
 
     def __repr__(self) -> str:
         return f"mpf('{self}')"
 
 
-def _binary(decimal: Rounded) -> tuple:
-    """mpmath's form of a decimal, with 64 bits more than its digits need."""
-    if not decimal.mantissa:
+def _in_binary(whole: int, decades: int) -> tuple:
+    """mpmath's form of whole × 10^decades, with 64 bits more than its digits need."""
+    if not whole:
         return fzero
-    if decimal.mantissa < 0:
-        return 1, *_binary(Rounded(-decimal.mantissa, decimal.exponent))[1:]
-    bits = decimal.mantissa.bit_length() + 64
-    power, exponent = _power_of_ten(abs(decimal.exponent), bits)
-    if decimal.exponent < 0:
+    power, exponent = _power_of_ten(abs(decades), whole.bit_length() + 64)
+    if decades < 0:
         shift = power.bit_length() + 64
-        mantissa, exponent = (decimal.mantissa << shift) // power, -shift - exponent
+        mantissa, exponent = (abs(whole) << shift) // power, -shift - exponent
     else:
-        mantissa = decimal.mantissa * power
+        mantissa = abs(whole) * power
     zeros = (mantissa & -mantissa).bit_length() - 1
-    return 0, MPZ(mantissa >> zeros), exponent + zeros, mantissa.bit_length() - zeros
+    return int(whole < 0), MPZ(mantissa >> zeros), exponent + zeros, mantissa.bit_length() - zeros
 
 
 @lru_cache(maxsize=1024)
@@ -198,17 +199,19 @@ class _Tabulator:
         """The usual case: a double guesses the decade, and the ball is clear of every boundary."""
         if not temperatures:
             return []
-        least, greatest = 10 ** (self.digits - 1), 10**self.digits
+        least, greatest = fmpz(10) ** (self.digits - 1), fmpz(10) ** self.digits
         with precision(bits := self.digits * 10 // 3 + 24), np.errstate(all="ignore"):
             balls = self._balls(temperatures, bits).T.ravel()
             decades = np.floor(np.log10(balls.astype(float)))
+            # Past the range of doubles, FLINT could try to write out a ball such as exp(−10¹⁰⁰).
+            balls[~np.isfinite(decades)] = arb(0)
             exponents = np.where(np.isfinite(decades), decades, 0).astype(int) + 1 - self.digits
             distinct, which = np.unique(exponents, return_inverse=True)
             scales = np.array([arb(10) ** -exponent for exponent in distinct.tolist()])
-            floors = map(arb.floor, balls * scales[which] + arb(0.5))
-            mantissas = [int(whole or 0) for whole in map(arb.unique_fmpz, floors)]
+            # If only one integer is within a half of the ball, all of the ball rounds to it.
+            mantissas = list(map(arb.unique_fmpz, balls * scales[which] + arb(0, 0.5)))
         entries = [
-            Entry.of(mantissa, exponent) if least < mantissa < greatest else None
+            Entry.of(mantissa, exponent) if mantissa and least < mantissa < greatest else None
             for mantissa, exponent in zip(mantissas, exponents.tolist(), strict=True)
         ]
         width = len(entries) // len(temperatures)

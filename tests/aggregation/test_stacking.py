@@ -107,6 +107,7 @@ def test_rational_optima_of_probabilities(rows, weights, unique):
     [
         ([[-800], [-900]], ["1", "0"], True),
         ([[0, -(10**6)], [-(10**6), 0]], ["1/2", "1/2"], True),
+        ([[0, "-1e300"], ["-1e300", 0]], ["1/2", "1/2"], True),
         ([[-1, -2, NEVER], [NEVER, NEVER, -5]], ["2/3", "1/3"], True),
         ([[-1, -2], [-1, -2], [-1, "-2.00000000000000000000000000000000000000000000000001"]],
          ["1/2", "1/2", "0"], False),
@@ -165,6 +166,13 @@ def test_too_many_values_are_refused(monkeypatch):
     monkeypatch.setattr(optimum, "MAX_ENTRIES", 3)
     with pytest.raises(LimitError, match="2 distinct rows × 2 candidates"):
         stack(of_probabilities([[1, 2, 2], [2, 1, 1]]))
+
+
+def test_a_weight_too_near_a_rounding_boundary_is_named():
+    fit = stack(of_logs([[0, 0, 0, -(10**6)], [-(10**7)] * 3 + [0]]))
+    assert [str(weight) for weight in fit.rounded(3)] == ["0.750", "0.250"]
+    with pytest.raises(UndecidedError, match="digit 1 of weight 1 is not settled"):
+        fit.rounded(1)
 
 
 def test_bad_data_and_open_questions_are_named():

@@ -118,6 +118,14 @@ def test_bad_input(temperatures, digits, error, message):
         TUTORIAL.table(temperatures, digits)
 
 
+def test_entries_at_and_beside_a_rounding_boundary():
+    problem = Problem([0], [[0], [1]])
+    tiny = sympy.Rational(1, 10**40)
+    rows = problem.table(["0.125", sympy.Rational(1, 8) - tiny, "0.9995", "0.995"], digits=2).rows
+    assert [str(row.temperature) for row in rows] == ["0.13", "0.12", "1.0", "1.0"]
+    assert float(rows[0].temperature) == 0.13 and -rows[0].temperature < 0
+
+
 def test_few_rows_need_no_gram_matrix_and_agree_with_many():
     random = np.random.default_rng(0)
     matrix, y, prior = random.normal(0, 1, (3, 160)), random.normal(0, 1, 3), range(160)

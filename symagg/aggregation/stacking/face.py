@@ -48,8 +48,10 @@ class Face:
         if not scaled < 0.25:
             return None
         error = decrement * scaled / ((1 - scaled) * (1 - 2 * scaled))
+        # With one rounding error more, no radius is too small to be written as a fraction.
+        one = arb(1) / 3 * 3
         return [
-            weight + step[k, 0] + arb(0, 1) * error * abs(inverse[k, k]).upper().sqrt()
+            weight * one + step[k, 0] + arb(0, 1) * error * abs(inverse[k, k]).upper().sqrt()
             for k, weight in enumerate(guess)
         ]
 

@@ -53,7 +53,7 @@ class StackingOptimum:
         )
 
     def rounded(self, digits: int) -> list[Rounded]:
-        return [rounded(weight, digits) for weight in self.weights]
+        return [self._rounded(j, digits) for j in range(len(self.data))]
 
     def doubles(self) -> list[float]:
         return list(map(double, self.weights))
@@ -63,6 +63,15 @@ class StackingOptimum:
 
     def enclose_risk(self, bits: int) -> arb:
         return self.data.enclose_risk(self.enclose(bits), bits)
+
+    def _rounded(self, j: int, digits: int) -> Rounded:
+        try:
+            return rounded(self.weights[j], digits)
+        except UndecidedError as error:
+            raise UndecidedError(
+                f"stacking: digit {digits:,} of weight {j + 1:,} is not settled, and another "
+                f"number of digits may be ({error})"
+            ) from None
 
     @cached_property
     def _rationals(self) -> list[fmpq | None]:
@@ -91,8 +100,7 @@ class StackingOptimum:
         while (known := _accuracy(self._balls)) < bits:
             if max(bits, self._guard) > max(most, 1024):
                 raise UndecidedError(
-                    f"stacking: the weights are needed to more than {most:,} bits, the limit for "
-                    "data of this size; ask for another number of digits"
+                    f"the weights are needed past the limit of {most:,} bits for data of this size"
                 )
             with precision(min(2 * known, bits) + self._guard):
                 balls = Face(self.data, self._face).optimum(self._balls)

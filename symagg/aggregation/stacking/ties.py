@@ -44,8 +44,6 @@ def rational_optimum(data: Likelihoods, face: Sequence[int], balls: Sequence[arb
 
 def _short_fraction(ball: arb) -> fmpq | None:
     middle, bits = ball.mid().fmpq(), (ball.rel_accuracy_bits() - _SURPRISE) // 2
-    if ball.is_exact():
-        return middle
     near = Fraction(int(middle.p), int(middle.q)).limit_denominator(2 ** max(bits, 0))
     fraction = fmpq(near.numerator, near.denominator)
     return fraction if abs(fraction - middle) <= ball.rad().fmpq() else None
