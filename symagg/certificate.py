@@ -575,6 +575,10 @@ def main(arguments: list[str]) -> int:
     }
     basis = "data" if found.from_data else "stated Gram matrix"
     claim = "are optimal" if found.covers_weights else f"have a risk within {GAP:e} of the least"
+    if (found.constraint, found.intercept) != ("simplex", False):
+        claim += (
+            f' under the constraint "{found.constraint}"' + ", with intercept" * found.intercept
+        )
     print(f"Verified from the {basis}: the weights {claim}. {remarks[found.unique]}")
     return 0
 

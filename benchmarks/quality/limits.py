@@ -72,6 +72,8 @@ ATTEMPTS = {
     "digits shown": lambda: TWO.table([1], digits=10_001),
     "digits in a table": lambda: TWO.table(range(1, 40_000), digits=10_000),
     "spread of risk gaps": lambda: Problem([0], [[0], ["1e-2000"], [-1], [2]]).best_temperature(),
+    "candidates of a formula": lambda: Problem([0], [[P]] * 5).least_squares(),
+    "degree of a formula": lambda: Problem([(P + 1) ** 150], [[0], [P]]).least_squares(),
     "online weights": lambda: LONG.online_weights(1).weights,
     "progressive mixture": lambda: LONG.progressive_mixture(1),
     "factors of a prior": lambda: Problem([0], [[1]] * 300, prior=PRIMES[:300]).q_aggregation(1, 1),

@@ -107,7 +107,7 @@ class Aggregate(Displayed):
         """The risk on data that have the same candidates in the same order."""
         weights, intercept = self.weights, self.intercept
         if problem.score == "log":
-            return problem.log_score.risk(weights, self.sums_to_one)
+            return problem.log_score.risk(weights, self.sums_to_one, self.enclose)
         if intercept != 0 or not self.sums_to_one:
             if not (self._rationals and problem.is_numeric):
                 return _risk_by_rows(problem, weights, intercept)
@@ -323,7 +323,7 @@ class ExponentialWeights(Aggregate):
 
 def _risk_in_q(problem: Dataset) -> sympy.Expr:
     if problem.score == "log":
-        return problem.log_score.risk((1 - q, q), True)
+        return Aggregate(problem, (1 - q, q)).risk
     gram = problem.gram_entry
     slope, curvature = 2 * (gram(0, 1) - gram(0, 0)), gram(0, 0) - 2 * gram(0, 1) + gram(1, 1)
     return gram(0, 0) + _tidy(slope) * q + _tidy(curvature) * q**2

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from operator import mul
@@ -26,7 +26,6 @@ from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.constants import Constant
 from symagg.exact.numbers import MINUS_SIGNS, Floats, exact_text, quoted, to_sympy
 from symagg.exact.precision import cached_property, precision
-from symagg.exact.reals import enclose
 
 # Past these, a risk is a number with a name, which evaluates to any precision: the bits of the
 # product under its logarithm, and the terms of a sum that is written out.
@@ -34,6 +33,8 @@ MAX_PRODUCT_BITS = 8_192
 MAX_TERMS = 200
 # The longest product that is formed to see whether two risks tie.
 _TIE_BITS = 2**28
+
+Enclosures = Callable[[int], list[arb]]
 
 _MINUS_INFINITY = {"-inf", "-infinity", "-oo", "-∞"}
 
@@ -210,18 +211,26 @@ class LogScore:
         pairs = (table[:, self.rows], self.impossible[list(used)][:, self.rows])
         return all((part == part[0]).all() for part in pairs)
 
-    def risk(self, weights: Exprs, sum_to_one: bool) -> sympy.Expr:
-        """The risk of nonnegative weights."""
+    def risk(self, weights: Exprs, sum_to_one: bool, balls: Enclosures) -> sympy.Expr:
+        """The risk of nonnegative weights, whose enclosures by precision are `balls`."""
         used = [j for j, weight in enumerate(weights) if weight != 0]
         if self.is_infinite(used):
             return sympy.oo
         if sum_to_one and self.are_copies(used):
             return self.risks[used[0]]
-        numeric = self.is_numeric and not any(weights[j].free_symbols for j in used)
-        if not numeric or len(self.rows) * len(used) <= MAX_TERMS:
+        numeric = self.is_numeric and not sympy.Tuple(*weights).has(sympy.Symbol)
+        # SymPy's logarithm asks for signs, which it can take hours to find for irrational weights.
+        plain = all(weights[j].is_Rational for j in used)
+        if not numeric or (plain and len(self.rows) * len(used) <= MAX_TERMS):
             return self._written_out(used, [weights[j] for j in used])
         key: Any = sympy.Tuple(sympy.Symbol(self._digest), *weights)
-        return Constant("R", "mix", key, partial(self._enclose_mixture, weights))
+        rough = balls(128)
+        anchor = max(used, key=lambda j: rough[j].mid())
+        if sum_to_one and not plain and self.risks[anchor].is_Rational:
+            # Near T = 0 the risk is a hair from this one, which may be 0 or a rounding boundary.
+            gain = Constant("G", "mix", key, partial(self._enclose_gain, anchor, balls))
+            return self.risks[anchor] - gain
+        return Constant("R", "mix", key, partial(self._enclose_mixture, balls))
 
     def _written_out(self, used: list[int], weights: Exprs | list[sympy.Expr]) -> sympy.Expr:
         columns, terms = [data.expressions(self.vectors[j]) for j in used], []
@@ -237,9 +246,11 @@ class LogScore:
             terms.append(-self._shares[i] * (shift + sympy.log(mixture)))
         return sympy.Add(*terms)
 
-    def _enclose_mixture(self, weights: Exprs, bits: int) -> arb:
-        balls = [enclose(weight, bits) for weight in weights]
-        return self.likelihoods.enclose_risk(balls, bits)
+    def _enclose_mixture(self, balls: Enclosures, bits: int) -> arb:
+        return self.likelihoods.enclose_risk(balls(bits), bits)
+
+    def _enclose_gain(self, anchor: int, balls: Enclosures, bits: int) -> arb:
+        return self.gain(self.odds(anchor, bits), balls(bits), bits)
 
     @cached_property
     def likelihoods(self) -> Likelihoods:

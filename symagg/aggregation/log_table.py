@@ -14,7 +14,6 @@ from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.table import Entry, Row, Table, table
 from symagg.exact.digits import Rounded, round_real, rounded
-from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose, sign
@@ -77,18 +76,13 @@ class _LogTabulator:
         alive = compress(range(len(self._alive)), self._alive)
         anchor = max(alive, key=lambda j: balls(first)[j].mid())
 
-        def gain(bits: int) -> arb:
-            return self.problem.log_score.gain(self._odds(anchor, bits), balls(bits), bits)
-
         def risk(bits: int) -> arb:
+            gain = self.problem.log_score.gain(self._odds(anchor, bits), balls(bits), bits)
             with precision(bits):
-                return self._risks(bits)[anchor] - gain(bits)
+                return self._risks(bits)[anchor] - gain
 
         def compare(boundary: fmpq) -> int:
-            value = to_sympy(boundary)
-            if self.problem.risks[anchor] == value and (found := ball_sign(gain(2 * first))):
-                return -found
-            return sign(exact().risk - value)
+            return sign(exact().risk - to_sympy(boundary))
 
         return round_real(risk, compare, self.digits)
 

@@ -72,7 +72,7 @@ def stacking_certificate(fit: Aggregate, digits: int) -> dict[str, list[str]]:
 
     The verifier's bound has half of the point's digits, less those that near copies cost.
     """
-    decades = max(-weight.exponent for weight in fit.rounded(1))
+    decades = max(-rounded(ball.mid().fmpq(), 1).exponent for ball in fit.enclose(128))
     length = 2 * (digits + decades) + 80
     return {"point": [str(rounded(ball.mid().fmpq(), length)) for ball in fit.enclose(4 * length)]}
 

@@ -44,10 +44,10 @@ def _cell(risk: Any, digits: int) -> Text:
 def _notes(summary: Summary) -> Iterator[Block]:
     if test := summary.test:
         size = counted(test.n, "row") if test.n else "a Gram matrix"
-        place = f"{test.source.path} ({size})" if test.source else size
+        place = f", {test.source.path}," if test.source else ""
         best = summary.fits["hindsight"].weights.index(1)
         yield Paragraph(
-            f"The test data are {place}. Only the best candidate in hindsight, "
+            f"The test data{place} have {size}. Only the best candidate in hindsight, "
             f"{test.names[best]}, was chosen on them."
         )
         if test.source and (skipped := test.source.skipped):

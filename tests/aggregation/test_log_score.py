@@ -13,6 +13,7 @@ from sympy import Rational, log, oo
 
 from symagg import Problem, SymaggError, T
 from symagg.certificate import Refused, verify
+from symagg.exact.digits import decimal_text
 
 RAIN = Problem([1, 0, 1], {"a": [0.9, 0.6, 0.5], "b": [0.4, 0.1, 0.6]}, score="log")
 HALF = Rational(1, 2)
@@ -109,6 +110,14 @@ def test_a_risk_a_hair_from_a_rounding_boundary(other, rounded):
     # The best risk is 1.25. A trace of the other helps by e^1.25/2 − 1 > 0, or else harms.
     problem = Problem.from_log_likelihoods({"best": [-1.25, -1.25], "other": other})
     assert [str(row.risk) for row in problem.table([0, "1e-9"], 2).rows] == ["1.3", rounded]
+    assert decimal_text(problem.exponential_weights("1e-9").risk, 2) == rounded
+
+
+def test_a_risk_a_hair_from_zero_keeps_its_digits():
+    # The other candidate has the weight 2^−10⁹, and loses half of that.
+    risk = Problem([1], [[1], [0.5]], score="log").exponential_weights("1e-9").risk
+    with mpmath.workdps(30):
+        assert decimal_text(risk, 7) == mpmath.nstr(mpmath.mpf(2) ** -(10**9 + 1), 7)
 
 
 def test_a_probability_of_zero_makes_a_risk_infinite():

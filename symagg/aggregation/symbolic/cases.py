@@ -115,6 +115,16 @@ def _piecewise(cases: Sequence[Case], values: Sequence[sympy.Expr]) -> sympy.Exp
     return kind(*pieces, evaluate=False) if pieces[1:] else values[0]
 
 
+def check_size(problem: Dataset, procedure: str, most: int) -> int:
+    """The number of candidates."""
+    if (size := len(problem.names)) > most:
+        raise LimitError(
+            f"{procedure} on symbolic or irrational values is limited to {most} candidates, "
+            f"and there are {size}; give the symbols rational values with subs()"
+        )
+    return size
+
+
 def signed_ring(problem: Dataset, values: Sequence[sympy.Expr], shares: Exprs = ()) -> Signed:
     """A ring for some values that follow from a problem, with what holds of any valid problem.
 

@@ -21,6 +21,7 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.symbolic.cases import (
     Case,
     SymbolicOptimum,
+    check_size,
     occurring,
     symbolic_gram,
 )
@@ -33,7 +34,6 @@ from symagg.aggregation.symbolic.conditions import (
     all_of,
 )
 from symagg.aggregation.symbolic.polynomials import product
-from symagg.errors import LimitError
 
 MAX_CANDIDATES = 4
 
@@ -52,11 +52,7 @@ class _Formula:
 
 
 def least_squares(problem: Dataset, model: Model) -> SymbolicOptimum:
-    if (size := len(problem.names)) > MAX_CANDIDATES:
-        raise LimitError(
-            f"least squares on symbolic or irrational data is limited to {MAX_CANDIDATES} "
-            f"candidates, and there are {size}; give the symbols rational values with subs()"
-        )
+    size = check_size(problem, "least squares", MAX_CANDIDATES)
     signed, gram, unit = symbolic_gram(model.basis(problem))
     form, denominator = model.form(gram, unit)
     conditions, formulas = zip(*_Faces(signed, form, size).cases(model), strict=True)

@@ -7,23 +7,19 @@ from symagg.aggregation.selection import risk_gaps, vertex
 from symagg.aggregation.symbolic.cases import (
     Case,
     SymbolicOptimum,
+    check_size,
     occurring,
     over_positive,
     signed_ring,
 )
 from symagg.aggregation.symbolic.conditions import NONPOSITIVE, all_of
-from symagg.errors import LimitError
 
 # The conditions compare every pair.
 MAX_CANDIDATES = 30
 
 
 def select(problem: Dataset) -> SymbolicOptimum:
-    if (size := len(problem.names)) > MAX_CANDIDATES:
-        raise LimitError(
-            f"selection on symbolic data is limited to {MAX_CANDIDATES} candidates, "
-            f"and there are {size}; give the symbols values with subs()"
-        )
+    size = check_size(problem, "selection", MAX_CANDIDATES)
     places, gaps = zip(*risk_gaps(problem).items(), strict=True)
     signed = signed_ring(problem, gaps)
     risks, _ = over_positive(signed, gaps)

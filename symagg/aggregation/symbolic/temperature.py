@@ -17,6 +17,7 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.symbolic.cases import (
     Case,
     SymbolicTemperature,
+    check_size,
     occurring,
     over_positive,
     symbolic_gram,
@@ -32,17 +33,13 @@ from symagg.aggregation.symbolic.conditions import (
     any_of,
 )
 from symagg.aggregation.symbolic.polynomials import product
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import SymaggError
 
 MAX_CANDIDATES = 30
 
 
 def best_temperature(problem: Dataset) -> SymbolicTemperature:
-    if (size := len(problem.names)) > MAX_CANDIDATES:
-        raise LimitError(
-            f"the best temperature as a formula is limited to {MAX_CANDIDATES} candidates, "
-            f"and there are {size}; give the symbols values with subs()"
-        )
+    size = check_size(problem, "the best temperature", MAX_CANDIDATES)
     given = problem.given.prior
     prior = (sympy.S.One,) * size if given is None else expressions(given)
     alive = [j for j, share in enumerate(prior) if share != 0]
