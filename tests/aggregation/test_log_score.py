@@ -267,3 +267,9 @@ def test_a_tampered_stacking_result_is_refused(change):
     change(result)
     with pytest.raises(Refused):
         verify(result)
+
+
+def test_a_weight_a_hair_from_a_quarter_is_stored():
+    result = stacked(Problem.from_log_likelihoods([[0, -1e7]] * 3 + [[-1e6, 0]]))
+    assert result["stacking"]["weights"][1]["decimal"] == "0.25000000000000000"
+    assert verify(result).covers_weights
