@@ -28,7 +28,8 @@ class Derivatives:
 
     def prime(self, symbol: Declaration) -> Declaration:
         name = symbol.name._replace(primes=symbol.name.primes + 1)
-        return self.primed.setdefault(symbol, replace(symbol, name=name))
+        sort = symbol.sort._replace(numbers="real")
+        return self.primed.setdefault(symbol, replace(symbol, name=name, sort=sort))
 
     def of(self, term: Expr, variable: Expr) -> Expr:
         """The partial derivative, wherever both `term` and the result have a value.

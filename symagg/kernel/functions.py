@@ -95,8 +95,14 @@ def _extremum(name: str, scope: Scope, *forms: Form) -> Form:
 
 
 def _gamma(scope: Scope, x: Form) -> Form | None:
-    """Gamma, stepped up from the lowest positive argument met among those a whole number apart."""
-    if x.integer() is not None or not scope.shows(x, POSITIVE):
+    """Gamma, stepped up from the lowest positive argument met among those a whole number apart.
+
+    Side condition: the argument is not a pole.
+    """
+    positive = scope.shows(x, POSITIVE)
+    if not positive and (x.value() is None or x.integer() is not None):
+        raise UndefinedError("the operand of gamma is not known to be positive")
+    if x.integer() is not None or not positive:
         return None
     shift = int(x.offset().floor())
     key, offsets = (x - shift).term, scope.ring.layout.offsets

@@ -25,7 +25,7 @@ def expectation(scope: Scope, body: Expr) -> Form:
 def _of_piece(scope: Scope, piece: Expr) -> Form | None:
     if piece == ONE:
         return scope.ring.constant(1)
-    factors = factors_of(piece)
+    factors = [factor for factor in factors_of(piece) if factor != ONE]
     for position, factor in enumerate(factors):
         if inner := plain_sum(factor):
             inner = over(inner, inner.variable.range, piece)

@@ -46,12 +46,16 @@ def power(scope: Scope, base: Expr, exponent: Expr) -> Form:
 
 
 def _of_any_base(scope: Scope, base: Form, exponent: Form) -> Form:
-    """A power whose base may be 0 or less. Where it has no value, its atom stands for 0.
+    """A power whose base may be 0 or less. An odd root is the real one.
 
-    Side conditions of x^(a + cb) = x^a (x^b)^c: both powers have values, c is whole, and c is
+    Side condition: it has a value, unless the exponent is whole. Then 0^-1 stands for 0.
+    Those of x^(a + cb) = x^a (x^b)^c: both powers have values, c is whole, and c is
     positive unless x is not 0.
     """
     ring = scope.ring
+    plain = exponent.value() is not None or is_whole(exponent.term)
+    if not plain and not has_power(scope, base, exponent):
+        raise UndefinedError("a power is not known to have a value")
     nonzero = scope.shows(base, NONZERO)
     parts = [(c, ring.form(ring.monomial(p.items()))) for c, p in ring.monomials(exponent.top)]
     splits = exponent.bottom.is_one() and all(
@@ -66,6 +70,8 @@ def has_power(scope: Scope, base: Form, exponent: Form) -> bool:
     """Whether base^exponent is shown to have a value, if only by a premise that says so."""
     if is_whole(exponent.term):
         return scope.shows(exponent, NONNEGATIVE) or scope.shows(base, NONZERO)
+    if scope.shows(base, NONNEGATIVE) and scope.shows(exponent, NONNEGATIVE):
+        return True
 
     def gives(fact: Fact, members: tuple[Expr, ...]) -> bool:
         guards, instance = fact.at(members)

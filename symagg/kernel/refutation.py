@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from flint import fmpq
+
 from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
@@ -14,7 +16,7 @@ from symagg.kernel.propositions import ANY, Comparison
 from symagg.kernel.rules import Certificate, require
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import Declaration, Expr
-from symagg.kernel.values import is_integer, written
+from symagg.kernel.values import written
 
 BITS = 256
 MAX_WORK = 200_000
@@ -68,7 +70,9 @@ def refute(setting: Setting, cells: Mapping[Cell, Any], outcomes: int) -> Refuta
 def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation:
     """A claim about numbers that are too close for enclosures, from a proof of its denial."""
     claim = statement.claim
-    require(not claim.gap.symbols and not statement.hypotheses, "it is not about numbers alone")
+    require(not statement.barred, statement.barred)
+    premises = statement.hypotheses + statement.doubts
+    require(not claim.gap.symbols and not premises, "it is not about numbers alone")
     denial = Statement(
         Comparison(claim.left, ANY - claim.signs, claim.right), lemmas=statement.lemmas
     )
@@ -80,8 +84,7 @@ def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation
 def _is_sorted(entry: tuple[Cell, Any]) -> bool:
     (symbol, _, _), value = entry
     members = value if symbol.sort.kind == "set" else (value,)
+    if any(not isinstance(k, fmpq) for k in members) or len(set(members)) < len(members):
+        return False
     numbers = symbol.sort.numbers
-    whole = numbers == "real" or all(
-        is_integer(k) and (numbers == "integer" or k > 0) for k in members
-    )
-    return whole and len(set(members)) == len(members)
+    return numbers == "real" or all(k.q == 1 and (numbers == "integer" or k > 0) for k in members)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from math import comb
@@ -288,9 +289,13 @@ class Form:
 
     @cached_property
     def factors(self) -> tuple[fmpq, list[tuple[Poly, int]]]:
-        """A constant, and monic factors with their multiplicities, negative in the bottom."""
+        """A constant, and distinct monic factors with multiplicities, negative in the bottom."""
         constant, above = self.ring.factors(self.top)
-        return constant, above + [(part, -k) for part, k in self.ring.factors(self.bottom)[1]]
+        if self.bottom.is_one():
+            return constant, above
+        net = Counter({Keyed(part): k for part, k in above})
+        net.subtract({Keyed(part): k for part, k in self.ring.factors(self.bottom)[1]})
+        return constant, [(part.poly, k) for part, k in net.items() if k]
 
     def offset(self) -> fmpq:
         """The constant term of a polynomial form, and 0 for any other."""
@@ -314,7 +319,7 @@ class Form:
             (self._quotient(coefficient, outside), self._quotient(monomial, bottom))
             for top, bottom in ((whole, ring.unit), (rest, inside))
             if top
-            for monomial, coefficient in ring.collect(top, chosen)
+            for monomial, coefficient in ring.collect(ring.reduced(top), chosen)
         ]
 
     @cached_property

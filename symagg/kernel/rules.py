@@ -171,8 +171,11 @@ class Lemma(Rule):
 
 @dataclass(frozen=True)
 class Have(Rule):
-    """Show a fact, then go on with it. Side conditions: no guard is random, since the proof could
-    take it inside a mean; and only an equation rewrites."""
+    """Show a fact, then go on with it.
+
+    Side conditions: no guard is random, since the proof could take it inside a mean; only an
+    equation rewrites; and only a statement says that a power has a value, since 0^-1 has a form.
+    """
 
     fact: Fact
     rewrites: bool = False
@@ -180,6 +183,8 @@ class Have(Rule):
     def subgoals(self, goal: Goal) -> list[Goal]:
         check_fact(self.fact, goal.local)
         require(not any(guard.gap.random for guard in self.fact.guards), "a guard is random")
+        stated = (self.fact.comparison, *self.fact.guards)
+        require(all(each.signs != ANY for each in stated), "it compares nothing")
         require(self.fact.comparison.signs == NIL or not self.rewrites, "it is no equation")
         return [generic(goal, self.fact), goal.assuming(self.fact, rewrites=self.rewrites)]
 

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from symagg.errors import UndecidedError
 from symagg.kernel.operators import OPERATORS, is_whole
 from symagg.kernel.propositions import Comparison, Fact
-from symagg.kernel.terms import Binder, Declaration, Expr, Operation, Unknown, Variable, walk
+from symagg.kernel.terms import (
+    Binder,
+    Declaration,
+    Expr,
+    Operation,
+    Rational,
+    Unknown,
+    Variable,
+    walk,
+)
 
 _BINDERS = ("sum", "prod", "min", "max")
 LIMITS = {"limit": (1, -1), "limit+": (1,), "limit-": (-1,)}  # With the sides that each takes.
@@ -69,13 +78,14 @@ def _check(term: Expr) -> None:
         if (span.lower or span.upper) and (span.within or not all(map(is_whole, span.ends or ()))):
             raise UndecidedError("the bounds of a sum are not known to be whole numbers")
         fits = (span.lower is None) == (span.upper is None)
+        fits &= not span.excluding or span[:3] != (None, None, None)
     elif isinstance(term, Unknown):
         symbol = term.head
         fits = len(kinds) == symbol.indices + symbol.arguments + len(symbol.depends)
     elif isinstance(term, Binder):
         limit = term.head in LIMITS
         fits = (limit or term.head in _BINDERS) and len(kinds) == 2 + limit
-        fits &= bool(term.variable.parts) != limit and not term.variable.random
+        fits &= bool(term.variable.parts) != limit
     elif isinstance(term, Operation):
         record = OPERATORS.get(term.head)
         fits = record is not None and len(kinds) == (
@@ -83,7 +93,7 @@ def _check(term: Expr) -> None:
         )
         kinds = record.operands or kinds if record else kinds
     else:
-        return
+        fits = isinstance(term, Rational)
     if not fits:
         raise UndecidedError("a term has the wrong parts")
     for kind, part in zip(kinds, term.parts, strict=True):

@@ -163,7 +163,7 @@ def _sum_of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
     if span.ends:
         lower, upper = span.ends
         degree = int(piece.top.total_degree())
-        if piece.atoms() == [index] and piece.bottom.is_one() and degree <= MAX_POWER_SUM:
+        if term.body in (index, index**degree) and degree <= MAX_POWER_SUM:
             return scope.form(_power_sum(degree, upper) - _power_sum(degree, lower - 1))
         if (geometric := scope.attempt(_geometric, scope, term, piece)) is not None:
             return geometric
@@ -260,8 +260,8 @@ def _reflected(scope: Scope, term: Binder) -> Form | None:
     other = fresh(index.range, term.body.variables)
     body = product([*factors, inner.at(other)])
     mirror = substitute(body, {index: other, other: index})
-    own, image = (scope.canonical(side).key for side in (body, mirror))
-    if own < image:
+    own, image = map(scope.canonical, (body, mirror))
+    if own != image and own.key <= image.key:
         return None
     both = term.of(Binder("sum", other, body)) + term.of(substitute(body, {other: index}))
     if own == image:

@@ -177,6 +177,8 @@ class Variable(Expr):
         super().__init__((serial, layout, random), range.terms)
         if self.random:
             raise UndecidedError("there are no rules yet for a range that is random")
+        if random and serial >= 0:
+            raise UndecidedError("a bound variable is random")
         self.serial, self.range, self.random = serial, range, random
         self.variables = self.variables | {self}
 

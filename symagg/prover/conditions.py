@@ -54,6 +54,24 @@ def _follows(goal: Goal, fact: Fact) -> bool:
     return bool(inner.scope.attempt(lambda: Search(inner, SIDE_WORK).prove(inner)))
 
 
+def hiding(setting: Setting, proof: Proof) -> list[Fact]:
+    """The side conditions that leave out values at which the claim may have one, and fail.
+
+    They are those that are only usual, and those from inside a sum that may be empty.
+    """
+    listed = {each.fact for each in proof.conditions}
+    found, widened = [], []
+    for fact, need in conditions(*setting.statement.claim.sides) if listed else ():
+        if (wider := without_idle(fact)) in listed and need == Need.USUAL:
+            found.append(wider)
+        elif wider in listed and wider != fact:
+            widened.append(fact)
+    if widened:
+        empty = setting.run(lambda goal: [f for f in widened if not _has_members(goal, f)], [])
+        found += map(without_idle, empty)
+    return list(dict.fromkeys(found))
+
+
 def customary(setting: Setting) -> list[Fact]:
     """What is not needed for the claim to have a value, but is usually meant: x > 0 for x^a."""
     found = []

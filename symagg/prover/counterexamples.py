@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, product
 
 from flint import fmpq
@@ -11,10 +12,10 @@ from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget, UndefinedError
 from symagg.kernel.evaluation import Cell, rational_value
 from symagg.kernel.proof import Setting
-from symagg.kernel.propositions import ANY, Comparison, Fact
+from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
 from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
 from symagg.kernel.statement import Statement
-from symagg.kernel.terms import ZERO, Expr, Unknown, walk
+from symagg.kernel.terms import ZERO, Expr, Rational, Unknown, total, walk
 from symagg.kernel.values import Real, subtract
 from symagg.prover.models import DrawnModel, certain_sign
 from symagg.prover.repair import satisfy
@@ -82,14 +83,14 @@ class Trials:
     def __init__(self, setting: Setting) -> None:
         self.setting, self.statement, self.held = setting, setting.statement, 0
 
-    def run(self, attempts: range, guess: Mapping[Expr, fmpq] = {}) -> Refutation | None:
+    def run(
+        self, attempts: range, guess: Mapping[Expr, fmpq] = {}, where: Sequence[Fact] = ()
+    ) -> Refutation | None:
         """Values that meet the hypotheses and fail the claim. `guess` gives some to start from."""
         statement = self.statement
         start = {cell: value for atom, value in guess.items() if (cell := _cell(atom))}
-        facts, work = (
-            (*statement.hypotheses, *statement.doubts),
-            WORK_FOR_EACH_ATTEMPT * len(attempts),
-        )
+        facts = (*statement.hypotheses, *statement.doubts, *where)
+        work = WORK_FOR_EACH_ATTEMPT * len(attempts)
         claim = evaluable(self.setting)[0]
         if statement.barred or any(symbol.opaque for symbol in claim.gap.symbols):
             return None
@@ -103,6 +104,40 @@ class Trials:
                 elif all(side.height_bits() <= MAX_BITS for side in sides):
                     return refute(self.setting, model.cells, model.outcomes)
         return None
+
+    def against_claim(self) -> Refutation | None:
+        """An inequality may fail only in a corner, so values are moved until it does."""
+        claim = evaluable(self.setting)[0]
+        if claim.signs == NIL or claim.gap.random:
+            return None
+        return self.run(range(6), where=[Fact(claim._replace(signs=ANY - claim.signs))])
+
+    def before_limits(self) -> Refutation | None:
+        """A limit that depends on an unknown sign can be taken once the symbols have values."""
+        statement = self.statement
+        symbols = [
+            each for each in _reals(statement.claim.sides) if _cell(each) and not each.head.opaque
+        ]
+        if statement.barred or not self.setting.has_limit or not symbols:
+            return None
+        facts = (*statement.hypotheses, *statement.doubts)
+        probe = Comparison(total(symbols), ANY)
+        with precision(BITS):
+            for model in models(statement, probe, facts, range(8), WITNESS_WORK, {}):
+                guess = {each: model.value(each, {}, {}) for each in symbols}
+                values = (Fact(Comparison(each, NIL, Rational(guess[each]))) for each in symbols)
+                narrow = replace(statement, hypotheses=(*statement.hypotheses, *values))
+                with suppress(UndecidedError):
+                    if found := Trials(Setting(narrow, self.setting.budget)).run(range(1), guess):
+                        return found
+        return None
+
+    def outside(self, condition: Fact) -> Refutation | None:
+        """Values that fail both the claim and a side condition that it does not need."""
+        denial = condition.comparison._replace(signs=ANY - condition.comparison.signs)
+        if condition.variables or not denial.signs:
+            return self.run(range(24))
+        return self.run(range(6), where=[Fact(denial)])
 
     def at_negative_base(self) -> Refutation | None:
         """A power has a value at a negative base and a whole exponent, which draws seldom meet."""

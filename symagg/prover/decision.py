@@ -9,7 +9,6 @@ from typing import TypeVar
 from symagg import terms as written
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.kernel.budget import Budget
-from symagg.kernel.domains import Need
 from symagg.kernel.evaluation import rational_value
 from symagg.kernel.limits import infinite
 from symagg.kernel.proof import Proof, Setting
@@ -172,6 +171,7 @@ class _Decision:
             self._of_numbers()
             or self._try(trials.run, LATER_ATTEMPTS)
             or self._try(trials.at_negative_base)
+            or self._try(trials.before_limits)
         )
         if found:
             return self._wrong(found)
@@ -179,6 +179,8 @@ class _Decision:
             return self._proved(proof)
         guess = self._try(setting.run, lambda goal: smt.guess(setting.opened(goal), lambda _: None))
         if guess and (found := self._try(trials.run, GUESSED_ATTEMPTS, guess)):
+            return self._wrong(found)
+        if found := self._try(trials.against_claim):
             return self._wrong(found)
         self._try(conditions.check_possible, setting, [])
         if (wanted := conditions.customary(setting)) and self._holds_with(wanted):
@@ -245,10 +247,9 @@ class _Decision:
         missing, bits = conditions.one_sided(self.setting, proof)
         if missing:
             return self._missing(missing, "but only one side needs that")
-        # A side condition that is only usual must not hide values at which the claim fails.
-        usual = any(each.need == Need.USUAL for each in proof.conditions)
-        if usual and self.refute and (found := self._try(self.trials.run, range(24))):
-            return self._wrong(found)
+        for condition in conditions.hiding(self.setting, proof) if self.refute else ():
+            if found := self._try(self.trials.outside, condition):
+                return self._wrong(found)
         sources = (
             self._sources([*proof.used, *self._positions(bits)]) | self.elaboration.definitions
         )

@@ -59,8 +59,9 @@ def _move_inside(model: DrawnModel, constraint: Constraint) -> bool:
             return False
     for cell in _numbers(model)[:MAX_CELLS]:
         before = model.cells[cell]
+        step = 1 if is_whole(cell) or before.q == 1 else fmpq(1, 2)
         for root in _roots(_gap_along(model, constraint, {cell: fmpq(1)})):
-            for value in (root + 1, root - 1, root * fmpq(3, 2), root / 2, root):
+            for value in (root + step, root - step, root * fmpq(3, 2), root / 2, root):
                 model.cells[cell] = value
                 if model.is_sorted() and model.meets(constraint):
                     return True

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from symagg.terms.printing import text
 from tests.prover.oracle import Point
 
 LINES = Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines()
+CASES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
 DECOMPOSITION = (
     r"(y - \sum_j w_j a_j)^2 = \sum_j w_j (y-a_j)^2 - \sum_j w_j (a_j - \sum_k w_k a_k)^2"
 )
@@ -30,7 +32,13 @@ def test_table_of_claims(line):
     verdict = prove(
         claim, filter(None, hypotheses.split(";")), independent=filter(None, [independent])
     )
-    assert verdict.status in (("wrong", "undecided") if status == "open" else (status,))
+    assert verdict.status == status
+
+
+@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["claim"])
+def test_claims_that_turn_on_their_meaning(case):
+    verdict = prove(case["claim"], case.get("assuming", ()), **case.get("options", {}))
+    assert verdict.status == case["status"]
 
 
 def test_the_difference_names_the_missing_hypothesis():
