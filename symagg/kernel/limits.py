@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symagg.errors import UndecidedError
 from symagg.kernel.calculus import Derivatives
-from symagg.kernel.domains import closure, conditions, mentions, without_idle
+from symagg.kernel.domains import closure, conditions, mentions, positive_base, without_idle
 from symagg.kernel.evaluation import rational_value
 from symagg.kernel.operators import HALF, OPERATORS, exp, log
 from symagg.kernel.propositions import ANY, NEGATIVE, NIL, NONZERO, POSITIVE, Comparison, Fact
@@ -68,8 +68,9 @@ class _Expansion:
     def _defined(self, body: Expr) -> Expr:
         """Side condition: the body has a value for all large u."""
         for fact, _ in conditions(body):
+            fact = positive_base(fact) if fact.comparison.signs == ANY else fact
             needed = fact.comparison
-            if not mentions(fact, U) or needed.signs == ANY or fact.guards:
+            if not mentions(fact, U) or fact.guards:
                 continue
             if not self.scope.attempt(self.scope.meets, needed):
                 leading = self._of_whole(needed.gap).coefficient

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from operator import add, mul
 from typing import TypeVar
 
@@ -46,23 +46,15 @@ class Normaliser(SignedScope):
     def atom(self, term: Expr) -> Form:
         for position in self.before:
             pattern = self.premises[position].fact.comparison.left
-            if pattern.head == term.head and (term, position) not in self._started:
-                self._started.add((term, position))
-                ceiling, self.ceiling = self.ceiling, len(self.premises)
-                try:
-                    found = self.attempt(self._rewritten, term, position)
-                finally:
-                    self._started.remove((term, position))
-                    self.ceiling = ceiling
-                if found is not None:
+            if pattern.head == term.head and pattern.symbols <= term.symbols:
+                find = partial(self.below, len(self.premises), self._rewritten, term, position)
+                if (found := self.unless_circular((term, position), find)) is not None:
                     return found
         return self.ring.atom(term)
 
     def _rewritten(self, term: Expr, position: int) -> Form | None:
         """Side conditions: the atom is the left side at values that meet the ranges and guards."""
         (fact, bit, _), before = self.premises[position], self.before[position]
-        if not fact.comparison.left.symbols <= term.symbols:
-            return None
         for members in choices(fact, [term]):
             guards, (left, _, right) = fact.at(members)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, product
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -142,6 +143,24 @@ class Scope(ABC):
             self.shared.used = before
         return found
 
+    def unless_circular(self, key: object, find: Callable[..., Found], *given: Any) -> Found | None:
+        """An attempt, or None if the same attempt is what asked for it."""
+        if key in self._started:
+            return None
+        self._started.add(key)
+        try:
+            return self.attempt(find, *given)
+        finally:
+            self._started.remove(key)
+
+    def below(self, ceiling: int, find: Callable[..., Found], *arguments: Any) -> Found:
+        """What `find` gives while only so many of the smallest premises are looked at."""
+        before, self.ceiling = self.ceiling, ceiling
+        try:
+            return find(*arguments)
+        finally:
+            self.ceiling = before
+
     def instances(self, atoms: Iterable[Expr]) -> list[Instance]:
         """What is known of these atoms. To rest on an instance, add its `used` to the shared."""
         before, key = self.shared.used, ("instances", tuple(atoms), self.ceiling)
@@ -152,49 +171,32 @@ class Scope(ABC):
     def _gathered(self, atoms: tuple[Expr, ...]) -> Iterator[Instance]:
         symbols = frozenset[object]().union(*(atom.symbols | atom.variables for atom in atoms))
         for rank, (position, premise) in enumerate(self._ranked[: self.ceiling]):
-            if not premise.rewrites and (
-                self.before or not symbols.isdisjoint(self._symbols[position])
-            ):
+            useful = not premise.rewrites and premise.fact.comparison.signs != ANY
+            if useful and (self.before or symbols & self._symbols[position]):
                 for members in choices(premise.fact, atoms):
-                    if instance := self._instance(rank, position, members):
-                        yield instance
+                    key = "instance", position, members
+                    find = partial(self.below, rank, self._instance, position, members)
+                    if key not in self._started:
+                        yield from filter(
+                            None, [self.remembered(key, self.unless_circular, key, find)]
+                        )
         for atom in atoms:
             for comparison in _inherent(atom):
                 self.shared.used = 0
-                if (form := self._apart(comparison)) is not None:
+                if (
+                    form := self.unless_circular(comparison, self.form, comparison.gap)
+                ) is not None:
                     yield Instance(form, comparison.signs, self.shared.used)
 
-    def _apart(self, comparison: Comparison) -> Form | None:
-        """The form of a comparison, unless finding that form is what asked for it."""
-        if comparison in self._started:
+    def _instance(self, position: int, members: tuple[Expr, ...]) -> Instance | None:
+        fact, bit, _ = self.premises[position]
+        guards, comparison = fact.at(members)
+        if not all(map(self.meets, guards)):
             return None
-        self._started.add(comparison)
-        try:
-            return self.attempt(self.form, comparison.gap)
-        finally:
-            self._started.remove(comparison)
-
-    def _instance(self, rank: int, position: int, members: tuple[Expr, ...]) -> Instance | None:
-        premise, key = self.premises[position], ("instance", position, members)
-
-        def find() -> Instance | None:
-            guards, comparison = premise.fact.at(members)
-            if comparison.signs == ANY or not all(map(self.meets, guards)):
-                return None
-            form, signs = self.form(comparison.gap), comparison.signs
-            if signs in (POSITIVE, NEGATIVE) and is_whole(comparison.gap):
-                form, signs = form * min(signs) - 1, NONNEGATIVE
-            return Instance(form, signs, self.shared.used | premise.bit, position, members)
-
-        if key in self._started:
-            return None
-        self._started.add(key)
-        ceiling, self.ceiling = self.ceiling, rank
-        try:
-            return self.remembered(key, self.attempt, find)
-        finally:
-            self.ceiling = ceiling
-            self._started.remove(key)
+        form, signs = self.form(comparison.gap), comparison.signs
+        if signs in (POSITIVE, NEGATIVE) and is_whole(comparison.gap):
+            form, signs = form * min(signs) - 1, NONNEGATIVE
+        return Instance(form, signs, self.shared.used | bit, position, members)
 
 
 def choices(fact: Fact, atoms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:

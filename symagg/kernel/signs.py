@@ -96,7 +96,7 @@ class SignedScope(Scope):
 
     def _termwise(self, poly: Poly, depth: int) -> Signs:
         if (atom := self.ring.lone_atom(poly)) is not None:
-            return self.attempt(self._by_shape, atom, depth) or ANY
+            return self.unless_circular((atom, "shape", depth), self._by_shape, atom, depth) or ANY
         known = NIL
         for coefficient, powers in self.ring.monomials(poly):
             factors = [(self.ring.atom(atom).top, k) for atom, k in powers.items()]

@@ -35,7 +35,7 @@ def test_table_of_claims(line):
     assert verdict.status == status
 
 
-@pytest.mark.parametrize("case", map(json.loads, CASES), ids=lambda case: case["claim"])
+@pytest.mark.parametrize("case", list(map(json.loads, CASES)), ids=lambda case: case["claim"])
 def test_claims_that_turn_on_their_meaning(case):
     verdict = prove(case["claim"], case.get("assuming", ()), **case.get("options", {}))
     assert verdict.status == case["status"]

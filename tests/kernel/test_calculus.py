@@ -1,0 +1,164 @@
+"""Derivatives against difference quotients, and limits against values near the point."""
+
+import pytest
+from flint import fmpq
+
+from symagg.errors import UndecidedError
+from symagg.exact.precision import precision
+from symagg.kernel.calculus import Derivatives
+from symagg.kernel.limits import infinite, taken
+from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
+from symagg.kernel.propositions import Fact
+from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, substitute
+from symagg.kernel.values import ball
+from tests.kernel.building import (
+    Family,
+    Max,
+    Min,
+    Prod,
+    S,
+    Sum,
+    X,
+    Y,
+    a,
+    accepts,
+    eq,
+    every,
+    f,
+    g,
+    ge,
+    gt,
+    in_scope,
+    j,
+    k,
+    le,
+    lt,
+    n,
+    number,
+    op,
+    statement,
+    t,
+    x,
+    y,
+    z,
+)
+from tests.kernel.models import models
+
+STEP = number(1, 10**20)
+
+
+def gap_in(model, term):
+    with precision(512):
+        return abs(ball(model.value(term, {}, {})))
+
+
+# fmt: off
+@pytest.mark.parametrize("term", [
+    x * y - x**3, x / (x**2 + y), x**y, y**x, x**x, x**0, x**n, sqrt(x * y), op("abs", x - y),
+    op("tanh", sin(x)), op("logit", x / 5), Sum(j, a(j) * x**j), Prod(j, x + a(j)),
+    mean(exp(X * x)), op("Var", X * x + Y), op("slope", x**2, y),
+])
+def test_a_derivative_is_the_limit_of_difference_quotients(term):
+    slope = op("slope", Derivatives().of(term, x), term)
+    quotient = (substitute(term, {x: x + STEP}) - term) / STEP
+    tried = 0
+    for model in models(statement(eq(x))):
+        try:
+            assert gap_in(model, slope - quotient) < 1e-12
+            tried += 1
+        except UndecidedError:
+            continue
+    assert tried
+# fmt: on
+
+
+def test_a_derivative_in_one_member_or_of_an_unknown_function():
+    calculus = Derivatives()
+    assert accepts(statement(eq(calculus.of(Sum(j, a(j) ** 2), a(n)), a(n) * 2)))
+    assert calculus.of(Sum(j, g(j, k)), g(k, n)) != calculus.of(Sum(j, g(j, k)), g(n, n))
+    assert calculus.of(t * x, t) == x
+    count = Family("m", 0, 1, numbers="count")
+    assert not accepts(statement(gt(calculus.of(count(x), x))))
+
+
+@pytest.mark.parametrize(
+    ("term", "variable"),
+    [
+        (mean(X), X),
+        (op("in", x, S), x),
+        (op("size", Family("A", kind="set")(x)), x),
+        (op("floor", x), x),
+        (op("sign", x), x),
+        (Min(j, a(j) * x), x),
+        (Sum(j, a), n),
+        (g(x, x), x),
+    ],
+)
+def test_no_derivative_is_given(term, variable):
+    with pytest.raises(UndecidedError):
+        Derivatives().of(term, variable)
+
+
+def limit_of(body, point, *hypotheses, side=""):
+    stated = statement(eq(x), *hypotheses)
+    return in_scope(stated, lambda scope: taken(scope, Binder("limit" + side, t, body, point)))
+
+
+# fmt: off
+LIMITS = [
+    ((t * x + 1) / (t + y), INFINITY), ((ONE + x / t) ** (t * PI), INFINITY),
+    (log(t - x) / t, INFINITY),
+    (t**2 * exp(-t), INFINITY), (exp(t * x), -INFINITY, gt(x)), (sqrt(t**2 + 1) / t, -INFINITY),
+    (t - log(t), INFINITY), (t * x, INFINITY, lt(x)), (log(exp(t) + 1) / t, INFINITY),
+    (Sum(j, exp(a(j) / t)), INFINITY), (Sum(j, a(j) * t + 1) / t, INFINITY),
+    ((exp(t) - 1) / t, ZERO), (sin(t) / t, ZERO), (t * log(t**2), ZERO),
+    ((t**2 - x**2) / (t - x), x), (op("max", t, y) + op("arctan", t), x),
+    ((sin(ONE / t) + 0) / (exp(ONE / t) + 1), INFINITY), ((exp(t) - 1) / (t**2 + 1), ZERO),
+    (op("tanh", t), INFINITY), (ONE / t**2, ZERO),
+]
+
+UNSETTLED = [
+    (op("abs", t) / t, ZERO), (ONE / t, ZERO), (exp(ONE / t), ZERO), (sin(t), INFINITY),
+    (t * x, INFINITY), (exp(t * x), INFINITY, le(x)), (x / (x + ONE / t), INFINITY),
+    (log(-t) * 0, INFINITY), (sqrt(t) * 0, ZERO), (sqrt(x + ONE / t) * 0, INFINITY),
+    (number(-1) ** t * 0, INFINITY), (ONE / t + log(x) * 0 / t, INFINITY), (f(t), ZERO),
+    (op("floor", t), ZERO), (op("sign", t), ZERO), (op("Var", exp(X * t)), ZERO),
+    (Sum(j, exp(a(j) * t)), INFINITY, every(j, gt(a(j)))), (Max(j, a(j) * t), ZERO),
+    (exp(t**2) / exp(t * 2), INFINITY), (exp(t + sqrt(t)) / exp(t), INFINITY),
+    (exp(sqrt(t)) / t, INFINITY), (log(log(t)), INFINITY), (op("arctan", t), INFINITY),
+    (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),
+]
+# fmt: on
+
+
+def _agrees(found, body, point, hypotheses):
+    far = number(10**12)
+    near = [far * infinite(point)] if infinite(point) else [point + ONE / far, point - ONE / far]
+    for model in models(statement(eq(x), *hypotheses), 8):
+        for value in (substitute(body, {t: each}) for each in near):
+            if infinite(found):
+                assert model.meets(Fact(gt(value * infinite(found), 1000)))
+            else:
+                assert gap_in(model, value - found) < fmpq(1, 1000)
+
+
+@pytest.mark.parametrize("row", LIMITS)
+def test_a_limit_is_what_the_values_approach(row):
+    _agrees(limit_of(*row), row[0], row[1], row[2:])
+
+
+@pytest.mark.parametrize("row", UNSETTLED)
+def test_no_limit_is_given(row):
+    assert limit_of(*row) is None
+
+
+def test_a_limit_from_one_side():
+    assert infinite(limit_of(ONE / t, ZERO, side="-")) == -1
+    assert limit_of(exp(ONE / t), ZERO, side="-") == ZERO
+
+
+def test_a_limit_in_a_hypothesis_gives_only_what_it_needs_everywhere():
+    hypothesis = eq(Binder("limit", t, log(x) + ONE / t + log(y + t), INFINITY), z)
+    assert accepts(statement(gt(x), hypothesis))
+    assert not accepts(statement(gt(y), hypothesis))
+    assert in_scope(statement(eq(x)), lambda scope: scope.form(Binder("limit", t, x, y))) is None
