@@ -1,7 +1,9 @@
 """`prove`: read a claim and its hypotheses, from text or from SymPy, and decide it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from symagg.errors import LimitError, SymaggError
@@ -9,7 +11,8 @@ from symagg.notation import Names, names_in, read, read_hypotheses
 from symagg.notation.reading import relation_readings
 from symagg.prover import Context, Verdict, decide
 from symagg.prover.verdict import conjunction
-from symagg.terms import Relation, Symbol, Tuple
+from symagg.statements.occurrences import parts_of
+from symagg.terms import Constant, Moment, Number, Relation, Symbol, Tuple, free_names, walk
 from symagg.terms.printing import text
 
 
@@ -33,14 +36,11 @@ def prove(
     # SymPy has already turned a hypothesis such as T > 0, for a positive T, into True.
     given = [entry for entry in _listed(assuming) if entry != True]  # noqa: E712
     names = _names([claim, *given])
-    steps = _relations(claim, "the claim", lambda text: relation_readings(text, names))
-    hypotheses = [
-        relation
-        for position, hypothesis in enumerate(given, 1)
-        for relation, *_ in _relations(
-            hypothesis, f"hypothesis {position}", lambda text: zip(read_hypotheses(text, names))
-        )
-    ]
+    steps, hypotheses = _read(claim, given, names)
+    if names and (unknowns := frozenset(_unknowns(steps, hypotheses))):
+        names = replace(names, unknowns=unknowns)
+        steps, hypotheses = _read(claim, given, names)
+    symbols = _sympy_symbols([claim, *given])
     if any(relation.sign == "~" for relation in hypotheses):
         raise SymaggError("a hypothesis must be exact; write an approximation as two inequalities")
     groups = [tuple(_symbols(group)) for group in _listed(independent)]
@@ -53,18 +53,94 @@ def prove(
         tuple(groups),
         integers=frozenset(_integers([claim, *given])),
     )
-    verdicts = tuple(_decided(readings, context) for readings in steps)
+    verdicts = tuple(
+        _unless_doubted(
+            decide(readings[0], context, prune=False),
+            chain(_unread(symbols), _other_readings(readings, context, given, names)),
+        )
+        for readings in steps
+    )
     return replace(conjunction(verdicts, "step"), steps=verdicts) if verdicts[1:] else verdicts[0]
 
 
-def _decided(readings: Sequence[Relation], context: Context) -> Verdict:
-    """The verdict on the usual reading. It is wrong only if every other reading is too."""
-    verdict = decide(readings[0], context, prune=False)
-    for other in readings[1:] if verdict.status == "wrong" else ():
-        if (status := decide(other, context, prune=False).status) != "wrong":
-            reason = f"it fails as read, but its print also allows {text(other)}, which is {status}"
-            return replace(verdict, status="undecided", reason=reason, counterexample=None)
+def _read(
+    claim: Any, given: list[Any], names: Names | None
+) -> tuple[list[Sequence[Relation]], list[Relation]]:
+    """The readings of each step of the claim, and the usual reading of each hypothesis."""
+    steps = _relations(claim, "the claim", lambda text: relation_readings(text, names))
+    return steps, [
+        relation
+        for position, hypothesis in enumerate(given, 1)
+        for relation, *_ in _relations(
+            hypothesis, f"hypothesis {position}", lambda text: zip(read_hypotheses(text, names))
+        )
+    ]
+
+
+def _unknowns(steps: list[Sequence[Relation]], hypotheses: list[Relation]) -> Iterator[str]:
+    """Which of e and pi are not the constants: e = y - x, 0 < pi < 1, Var(e)."""
+    for each in hypotheses:
+        if isinstance(each.left, Constant) and each.left.name != "oo":
+            right = each.right
+            small = isinstance(right, Number) and right.value <= 1
+            defines = bool(free_names(right)) and not isinstance(right, Symbol)
+            if (small and each.sign[0] in "<=") or (defines and each.sign == "="):
+                yield each.left.name
+    for relation in (*(readings[0] for readings in steps), *hypotheses):
+        for moment in parts_of(relation, Moment):
+            for operand in (each for each in moment.arguments if not free_names(each)):
+                yield from ("e" for part in walk(operand) if part == Constant("e"))
+
+
+def _unless_doubted(verdict: Verdict, doubts: Iterator[str]) -> Verdict:
+    """A claim is wrong only if it is so however the input is understood."""
+    if verdict.status == "wrong" and (doubt := next(doubts, None)):
+        reason = f"it fails as read, but {doubt}"
+        return replace(verdict, status="undecided", reason=reason, counterexample=None)
     return verdict
+
+
+def _other_readings(
+    readings: Sequence[Relation], context: Context, given: list[Any], names: Names | None
+) -> Iterator[str]:
+    """The other readings of the claim, or of one hypothesis, under which it is not wrong."""
+    for other in readings[1:]:
+        if (status := decide(other, context, prune=False).status) != "wrong":
+            yield f"its print also allows {text(other)}, which is {status}"
+    for source in (each for each in given if isinstance(each, str)):
+        with suppress(SymaggError):  # A quantifier or a declaration has its usual reading alone.
+            for usual, *others in relation_readings(source, names):
+                for other in others:
+                    changed = tuple(other if each == usual else each for each in context.hypotheses)
+                    found = decide(readings[0], replace(context, hypotheses=changed), prune=False)
+                    if found.status != "wrong":
+                        yield f"it is {found.status} if a hypothesis is read as {text(other)}"
+
+
+def _sympy_symbols(statements: list[Any]) -> list[Any]:
+    """SymPy's symbols, families and unknown functions. Two that print alike would be confused."""
+    found: dict[str, Any] = {}
+    for statement in (each for each in statements if hasattr(each, "free_symbols")):
+        import sympy
+        from sympy.core.function import AppliedUndef
+
+        symbols = (each for each in statement.free_symbols if isinstance(each, sympy.Symbol))
+        for symbol in (each for each in symbols if not each.is_Dummy):
+            if found.setdefault(symbol.name, symbol) != symbol:
+                raise SymaggError(f"two different SymPy symbols are called {symbol}; rename one")
+        found |= {str(each): each for each in statement.atoms(AppliedUndef, sympy.Indexed)}
+    return [found[name] for name in sorted(found)]
+
+
+def _unread(symbols: list[Any]) -> Iterator[str]:
+    """What SymPy knows of its symbols and no hypothesis says."""
+    for symbol in symbols:
+        facts = ["even", "odd", "prime", "composite", "irrational", "noninteger", "zero"]
+        if not symbol.is_Symbol:
+            facts += ["nonnegative", "nonpositive", "nonzero", "integer"]
+        for fact in facts:
+            if getattr(symbol, f"is_{fact}"):
+                yield f"it is not used that {symbol} is {fact}"
 
 
 def _listed(items: Any) -> list[Any]:

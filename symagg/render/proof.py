@@ -1,40 +1,73 @@
 """A checked proof for a person to read: each claim, its reason, and below it what that needs."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from symagg.prover.verdict import ProofLine
 from symagg.render.formulas import formula
-from symagg.render.report import Inline
+from symagg.render.report import Math
+from symagg.statements.lemmas import as_written
+from symagg.terms import ZERO, Moment, Relation, Symbol, Term, free_names
+from symagg.terms.printing import text
+
+Words = tuple[str | Math, ...]
 
 # Each {} takes one of the things that the rule was given.
 _REASONS = {
-    "Combine": "left minus right is {} times {}, plus a rest",
-    "Instantiate": "by a fact in scope",
-    "Lemma": "by the lemma {}, at {}",
-    "Have": "first show {}, then go on with it",
-    "Cases": "by cases, as {} is at least 0 or below it",
-    "Termwise": "left minus right is {}; look inside it",
-    "Attain": "name an index at which {} is attained",
-    "Rising": "{} rises, so it keeps the order of {} and {}",
-    "Polynomial": "by z3, from the lines below",
+    "Combine": "take {} times {} out of left minus right, and find the sign of each part",
+    "Instantiate": "as a case of what is known",
+    "Have": "first show that {}",
+    "Cases": "by cases on the sign of {}",
+    "Attain": "fix an index at which {} is attained",
+    "Rising": "since {} is increasing, compare its values at {} and {}",
+    "Polynomial": "by the solver z3, from the lines below",
 }
 
 
-def numbered(lines: tuple[ProofLine, ...]) -> Iterator[tuple[Inline, ...]]:
+class Step(NamedTuple):
     """Line 1.2 is the second thing that line 1 needs."""
+
+    number: str
+    claim: Relation
+    reason: Words
+    premises: tuple[Relation, ...]
+
+    @property
+    def sentence(self) -> Words:
+        using = [part for each in self.premises for part in (", ", formula(each))]
+        using = [". Uses ", *using[1:]] if using else []
+        return (f"({self.number}) ", formula(self.claim), ": ", *self.reason, *using, ".")
+
+    @property
+    def data(self) -> dict[str, object]:
+        return {
+            "number": self.number,
+            "claim": text(self.claim),
+            "reason": "".join(each if isinstance(each, str) else each.text for each in self.reason),
+            "premises": list(map(text, self.premises)),
+        }
+
+
+def numbered(lines: tuple[ProofLine, ...]) -> Iterator[Step]:
     path: list[int] = []
     for line in lines:
         path = [*path[: line.depth], (*path, 0)[line.depth] + 1]
-        yield (f"({'.'.join(map(str, path))}) ", formula(line.claim), ": ", *_reason(line))
+        yield Step(".".join(map(str, path)), line.claim, tuple(_reason(line)), line.premises)
 
 
-def _reason(line: ProofLine) -> Iterator[Inline]:
-    plain = "by algebra" if line.claim.sign == "=" else "by the signs of its parts"
-    words = _REASONS.get(line.rule, plain).split("{}")
-    yield words[0]
-    for position, each in enumerate(line.about, 1):
-        yield ", " * (position >= len(words))
-        yield each if isinstance(each, str) else formula(each)
-        yield "".join(words[position : position + 1])
-    for position, premise in enumerate(line.premises):
-        yield from (" and " if position else ", using ", formula(premise))
+def _reason(line: ProofLine) -> Iterator[str | Math]:
+    claim, about = line.claim, line.about
+    words = "by algebra" if claim.sign == "=" else "by algebra and the signs of the parts"
+    if line.rule == "Lemma":
+        lemma, values = as_written(str(about[0])), [t for t in about if isinstance(t, Term)]
+        letters = map(Symbol, sorted(free_names(lemma)))
+        about = (lemma, *(part for pair in zip(values, letters, strict=True) for part in pair))
+        words = "by the inequality {}, with " + " and ".join(["{} for {}"] * len(values))
+    elif line.rule == "Termwise":
+        words = "outcome by outcome" if isinstance(about[0], Moment) else "term by term"
+        if (claim.left, claim.right) != (about[0], ZERO):
+            words += ", since left minus right is {}"
+    first, *rest = _REASONS.get(line.rule, words).split("{}")
+    yield first
+    for each, after in zip(about, rest, strict=False):
+        yield from (each if isinstance(each, str) else formula(each), after)

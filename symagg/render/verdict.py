@@ -5,7 +5,6 @@ from typing import Literal
 
 from symagg.errors import SymaggError
 from symagg.prover import Counterexample, Verdict
-from symagg.prover.verdict import ProofLine
 from symagg.render.formulas import formula
 from symagg.render.proof import numbered
 from symagg.render.report import (
@@ -15,12 +14,15 @@ from symagg.render.report import (
     Heading,
     Inline,
     Items,
+    Math,
     Paragraph,
     Report,
     Strong,
 )
 from symagg.statements import Quantifier, Reading
-from symagg.terms import Number, Quantified, Relation, Symbol, Term, Tuple
+from symagg.statements.reading import Hypothesis
+from symagg.statements.unsaid import letter_of
+from symagg.terms import ONE, Number, Quantified, Relation, Space, Symbol, Term, Tuple
 from symagg.terms.printing import text
 
 _TONES: dict[str, Literal["good", "bad", "doubt"]] = {
@@ -42,7 +44,7 @@ def verdict_report(verdict: Verdict, steps: bool = False) -> Report:
         blocks += [Heading(f"Step {position}")] if verdict.steps else []
         blocks += [Equation(formula(step.claim)), *_reading(step.reading), *_decision(step)]
         if steps and step.proof:
-            blocks += [Paragraph("Proof:"), Items(list(numbered(step.proof)))]
+            blocks += [Paragraph("Proof:"), Items([s.sentence for s in numbered(step.proof)])]
     data = {
         "schema": "symagg.verdict/1",
         **_data(verdict, steps),
@@ -51,39 +53,69 @@ def verdict_report(verdict: Verdict, steps: bool = False) -> Report:
     return Report("Claim", blocks, data)
 
 
-def _series(label: str, items: Iterable[Term | Relation]) -> Iterator[Paragraph]:
-    parts: list[Inline] = [part for item in items for part in (", ", formula(item))]
-    if parts:
-        yield Paragraph(f"{label}: ", *parts[1:])
+def _series(label: str, items: Iterable[Term | Relation | Math]) -> Iterator[Paragraph]:
+    if parts := _joined(each if isinstance(each, Math) else formula(each) for each in items):
+        yield Paragraph(f"{label}: ", *parts)
 
 
-def _range(quantifier: Quantifier) -> str:
+def _joined(items: Iterable[Inline], between: str = ", ") -> list[Inline]:
+    return [part for item in items for part in (between, item)][1:]
+
+
+def _range(quantifier: Quantifier) -> Math:
     letter, lower, upper, within = quantifier
     if lower and upper:
-        return f"{letter} in {text(lower)}..{text(upper)}"
-    return f"{letter} in {within}" if within else letter
+        name, low, high = formula(Symbol(letter)), formula(lower), formula(upper)
+        latex = rf"{name.latex} = {low.latex}, \dots, {high.latex}"
+        return Math(latex, f"{name.text} in {low.text}..{high.text}")
+    member = Symbol(letter)
+    return formula(Relation(member, "in", Space("set", name=within)) if within else member)
+
+
+def _hypothesis(hypothesis: Hypothesis) -> list[Inline]:
+    relation, quantifiers, restrictions = hypothesis
+    if isinstance(relation, Quantified) and not relation.some:
+        relation = Relation(relation.left, relation.sign, relation.right)
+    implied = [each for quantifier in quantifiers for each in quantifier.relations]
+    scope = _joined(map(_range, quantifiers))
+    guards = _joined((formula(each) for each in restrictions if each not in implied), " and ")
+    return [
+        formula(relation),
+        *([" for all ", *scope] if scope else ()),
+        *([" with ", *guards] if guards else ()),
+    ]
 
 
 def _reading(reading: Reading) -> Iterator[Block]:
-    items = []
-    for relation, quantifiers, restrictions in reading.hypotheses:
-        if isinstance(relation, Quantified) and not relation.some:
-            relation = Relation(relation.left, relation.sign, relation.right)
-        scope = f" for all {', '.join(map(_range, quantifiers))}" if quantifiers else ""
-        guards = [part for each in restrictions for part in (" and ", formula(each))]
-        items.append((formula(relation), scope, *[" with "] * bool(guards), *guards[1:]))
-    if items:
-        yield from (Paragraph("Assuming:"), Items(items))
+    if reading.hypotheses:
+        yield from (Paragraph("Assuming:"), Items(list(map(_hypothesis, reading.hypotheses))))
     yield from _series("Whole numbers from 1 up", map(Symbol, reading.counts))
-    if reading.members:
-        yield Paragraph("Particular indices: " + ", ".join(map(_range, reading.members)))
-    yield from _series("Random", map(Symbol, reading.random))
+    yield from _series("Sums without bounds", map(_range, reading.sums))
+    yield from _series("Particular indices", map(_range, reading.members))
+    sure = (name for name in reading.random if name not in reading.uncertain)
+    yield from _series("Random", map(Symbol, sure))
+    yield from _series("Random or not", map(Symbol, reading.uncertain))
     yield from _series("Not random", map(Symbol, reading.constant))
+    for group in reading.independent:
+        yield from _series("Independent, as are the members of each family", map(Symbol, group))
     for name, other in reading.depends:
         yield Paragraph(formula(Symbol(name)), " may depend on ", formula(Symbol(other)), ".")
     yield from _series("Held fixed", map(Symbol, reading.held_fixed))
     if reading.opaque:
         yield Paragraph("Of unknown meaning: " + ", ".join(reading.opaque))
+
+
+def _value(name: Term, value: Term, is_set: bool) -> Math | Relation:
+    """A value in a counterexample. That of a range which was left unsaid is put as its letter's."""
+    letter = letter_of(name.name) if isinstance(name, Symbol) else None
+    if not (is_set and isinstance(value, Tuple)):
+        return _range(Quantifier(letter, ONE, value)) if letter else Relation(name, "=", value)
+    own, members = formula(Symbol(letter) if letter else name), list(map(formula, value.items))
+    latex, plain = (r"\in", "in") if letter else ("=", "=")
+    return Math(
+        rf"{own.latex} {latex} \{{{', '.join(each.latex for each in members)}\}}",
+        f"{own.text} {plain} {{{', '.join(each.text for each in members)}}}",
+    )
 
 
 def _decision(verdict: Verdict) -> Iterator[Block]:
@@ -95,10 +127,8 @@ def _decision(verdict: Verdict) -> Iterator[Block]:
     if verdict.trials:
         yield Paragraph(f"It held in {verdict.trials} exact trial{'s' * (verdict.trials > 1)}.")
     if found := verdict.counterexample:
-        yield from _series(
-            "Counterexample", (Relation(name, "=", value) for name, value in found.values)
-        )
-        yield from _series("Sets, given by their members", found.sets)
+        values = (_value(name, value, name in found.sets) for name, value in found.values)
+        yield from _series("Counterexample", values)
         if any(isinstance(value, Tuple) and name not in found.sets for name, value in found.values):
             yield Paragraph("A random symbol takes the values in its tuple with equal probability.")
         yield Paragraph("Left side: ", formula(found.left))
@@ -116,18 +146,21 @@ def _data(verdict: Verdict, steps: bool) -> dict[str, object]:
             {
                 "relation": text(each.relation),
                 "for_all": [quantifier.letter for quantifier in each.quantifiers],
-                "ranges": list(map(_range, each.quantifiers)),
+                "ranges": [_range(quantifier).text for quantifier in each.quantifiers],
                 "restrictions": list(map(text, each.restrictions)),
             }
             for each in verdict.reading.hypotheses
         ],
         "counts": verdict.reading.counts,
-        "indices": list(map(_range, verdict.reading.members)),
+        "sums": [_range(each).text for each in verdict.reading.sums],
+        "indices": [_range(each).text for each in verdict.reading.members],
         "depends": verdict.reading.depends,
         "held_fixed": verdict.reading.held_fixed,
         "opaque": verdict.reading.opaque,
         "random": verdict.random,
         "constant": verdict.constant,
+        "uncertain": verdict.reading.uncertain,
+        "independent": verdict.reading.independent,
         "used": list(map(text, verdict.used)),
         "conditions": list(map(text, verdict.conditions)),
         "missing": list(map(text, verdict.missing)),
@@ -136,17 +169,7 @@ def _data(verdict: Verdict, steps: bool) -> dict[str, object]:
         "difference": verdict.residual and text(verdict.residual),
         "trials": verdict.trials,
         "rests_on": verdict.rests_on,
-    } | ({"proof": list(map(_line, verdict.proof))} if steps else {})
-
-
-def _line(line: ProofLine) -> dict[str, object]:
-    return {
-        "depth": line.depth,
-        "claim": text(line.claim),
-        "rule": line.rule,
-        "about": [each if isinstance(each, str) else text(each) for each in line.about],
-        "premises": list(map(text, line.premises)),
-    }
+    } | ({"proof": [step.data for step in numbered(verdict.proof)]} if steps else {})
 
 
 def _counterexample(found: Counterexample) -> dict[str, object]:

@@ -1,75 +1,165 @@
 """Which symbols are random. This is the one place where that is guessed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from symagg.kernel.names import named
 from symagg.statements.context import Context
+from symagg.statements.definitions import Definition
 from symagg.statements.occurrences import head_of, parts_of, scoped
+from symagg.statements.quantifiers import Scoped
 from symagg.terms import ONE, Apply, Moment, Relation, Term, free_names, rebuild
 
+_NOISE = frozenset({"epsilon", "varepsilon", "xi"})
+_VARIATES = frozenset("UVWXYZ") | _NOISE  # Other capitals often name constants.
+_OBSERVATIONS = frozenset("uxyz")
+_SIZES = frozenset("CKMNT")
+_PROCESSES = frozenset("BN") | _VARIATES
 
-def is_random_by_custom(spelling: str) -> bool:
+
+class Chance(NamedTuple):
+    """The `random` names, and the `constant` ones under a mean.
+
+    A proof takes an `uncertain` name to be random, and a counterexample must make it constant.
+    """
+
+    random: frozenset[str] = frozenset()
+    constant: frozenset[str] = frozenset()
+    uncertain: frozenset[str] = frozenset()
+
+
+def chance_in(
+    claim: Relation,
+    hypotheses: Sequence[Scoped],
+    definitions: Collection[Definition],
+    context: Context,
+    sizes: Collection[str],
+    indices: Collection[str],
+) -> Chance:
+    """By custom, capitals, hats, epsilon and xi are random under a mean.
+
+    A function is only as random as its arguments, unless it has a hat. Sizes and running indices
+    are fixed, and so is a name that the claim takes out of a mean. The exceptions come from two
+    rules: nobody averages a constant, and no equation is meant to make a random symbol constant.
+    """
+    random = set[str]().union(*context.independent, context.random or ())
+    relations = [claim, *(each.relation for each in hypotheses)]
+    if not (random or context.also_random) and not any(
+        parts_of(each, Moment) for each in relations
+    ):
+        return Chance()
+    means = _Means(relations, definitions)
+    alone = {name for names in means.operands if len(names) == 1 for name in names}
+    never = {*indices, *(name for name in sizes if not (name in alone and name.isupper()))}
+    uncertain: set[str] = set()
+    if context.random is None:
+        present = set[str]().union(*map(free_names, relations))
+        random |= (present & context.also_random).difference(sizes, indices)
+        random, uncertain = means.guess(random, {*context.constant, *never})
+    for each in hypotheses:  # Which member is the least is as random as the members.
+        if means.exposed(each.relation) & random:
+            random |= set(each.singled) - context.constant
+    inside = set[str]().union(*means.operands) - never - means.functions
+    return Chance(frozenset(random), frozenset(inside - random), frozenset(uncertain))
+
+
+def _is_usual(spelling: str) -> bool:
     name = named(spelling)
     capital = len(name.letter) == 1 and name.letter.isupper()
-    return capital or "hat" in name.marks or name.letter in ("epsilon", "varepsilon", "xi")
+    return capital or "hat" in name.marks or name.letter in _NOISE
 
 
-def exposed(term: Term | Relation) -> frozenset[str]:
-    """The free names that stand outside every E, Var and Cov."""
+def _is_variate(spelling: str) -> bool:
+    return named(spelling).letter in _VARIATES or "hat" in named(spelling).marks
 
+
+def _lettered(names: Iterable[str], letters: Collection[str]) -> set[str]:
+    return {name for name in names if named(name).letter in letters}
+
+
+def _outside_means(term: Term | Relation) -> frozenset[str]:
     def hide(part: Term) -> Term:
         return ONE if isinstance(part, Moment) else rebuild(part, hide)
 
     return free_names(term.map(hide) if isinstance(term, Relation) else hide(term))
 
 
-def _unfolded(names: Collection[str], definitions: Sequence[Relation]) -> set[str]:
-    """These names, with those of its definition in the place of each that is defined."""
-    found = set(names)
-    for definition in [*definitions] * len(definitions):
-        if (head := head_of(definition.left)) and head.name in found:
-            found = (found | exposed(definition.right) - free_names(definition.left)) - {head.name}
-    return found
+class _Means:
+    """The names under each E, Var and Cov and outside them, once definitions are put in."""
 
+    def __init__(self, relations: Sequence[Relation], definitions: Collection[Definition]) -> None:
+        self.bodies = [
+            (head.name, _outside_means(each.body) - free_names(each.head))
+            for each in definitions
+            if (head := head_of(each.head))
+        ]
+        sources = {each.source for each in definitions}
+        self.claim, self.others = relations[0], [r for r in relations[1:] if r not in sources]
+        calls = (part.function.name for each in relations for part in parts_of(each, Apply))
+        self.functions = {name for name in calls if "hat" not in named(name).marks}
+        self.moments = [
+            [self.exposed(operand, bound) for operand in moment.arguments]
+            for relation in relations
+            for moment, bound in scoped(relation)
+            if isinstance(moment, Moment)
+        ]
+        self.operands = [names for moment in self.moments for names in moment]
 
-def _averaged(relations: Sequence[Relation], definitions: Sequence[Relation]) -> list[set[str]]:
-    """The names in each E, Var and Cov."""
-    return [
-        _unfolded(set().union(*map(exposed, moment.arguments)).difference(bound), definitions)
-        for relation in relations
-        for moment, bound in scoped(relation)
-        if isinstance(moment, Moment)
-    ]
+    def exposed(self, term: Term | Relation, bound: Iterable[str] = ()) -> set[str]:
+        """The free names outside every mean, with its body's in the place of a defined one."""
+        found = set(_outside_means(term).difference(bound))
+        for name, body in self.bodies * len(self.bodies):
+            if name in found:
+                found = (found | body) - {name}
+        return found
 
+    def guess(self, declared: set[str], fixed: set[str]) -> tuple[set[str], set[str]]:
+        """The random names, and the uncertain ones among them."""
+        barred = fixed | self.functions
+        inside = set[str]().union(*self.operands) - barred
+        taken_out = self.exposed(self.claim)
+        usual = set(filter(_is_usual, inside)) - declared
+        random, uncertain = declared | usual, set[str]()
+        self._fill_means(random, uncertain, fixed)
+        for name in inside - random:
+            marks, letter = named(name).marks, named(name).letter
+            if "bar" in marks and letter in random:
+                random.add(name)
+            elif "tilde" in marks or (letter == "u" and name not in taken_out):
+                uncertain.add(name)
+        uncertain |= {name for name in usual if self._has_company(name, random)}
+        random |= uncertain
+        sides = [(each.sign == "=", self.exposed(each) - barred) for each in self.others]
+        for is_equation, names in sides * len(sides):
+            if names & random:
+                random |= set(filter(_is_usual if is_equation else _is_variate, names))
+            if is_equation and len(names & random) == 1:
+                found = _lettered(names - random, _OBSERVATIONS) or (names - random) & inside
+                random, uncertain = random | found, uncertain | found
+        return random, uncertain
 
-def random_names(
-    relations: Sequence[Relation],
-    definitions: Sequence[Relation],
-    context: Context,
-    never: Collection[str],
-) -> tuple[frozenset[str], frozenset[str]]:
-    """The random names, and the other names under a mean. Those in `never` count or run.
+    def _fill_means(self, random: set[str], uncertain: set[str], fixed: set[str]) -> None:
+        """Find something random for each mean that has nothing, the likeliest names first."""
+        barred, taken_out = fixed | self.functions, self.exposed(self.claim)
+        outside = barred.union(taken_out, *map(self.exposed, self.others))
+        for names in sorted((set[str]().union(*moment) for moment in self.moments), key=len):
+            if not names & random:
+                random |= names - outside
+        for relation in self.others:  # E[u] = 0 would be an odd thing to assume of a constant.
+            for operand in (a for moment in parts_of(relation, Moment) for a in moment.arguments):
+                if len(names := self.exposed(operand) - fixed) == 1:
+                    random |= names - barred - self.exposed(relation)
+        for names in sorted(self.operands, key=len):
+            if not names & random:
+                found = _lettered(names & self.functions, _PROCESSES) - fixed
+                found = found or _lettered(names - barred - taken_out, _OBSERVATIONS)
+                random |= found
+                uncertain |= found if len(names - fixed) > 1 else set()
 
-    By custom, capitals, hats, epsilon and xi are random under a mean, or in an equation with
-    something random. A function is only as random as its arguments, unless it has a hat.
-    If a mean holds none of them, its names that stand only under means are.
-    """
-    random = set[str]().union(*context.independent)
-    functions = {part.function.name for each in relations for part in parts_of(each, Apply)}
-    never = {*never, *(name for name in functions if "hat" not in named(name).marks)}
-    moments = [names - never for names in _averaged(relations, definitions)]
-    inside = set[str]().union(*moments)
-    if context.random is not None:
-        return context.random | random, frozenset(inside - context.random - random)
-    barred = {*context.constant, *never}
-    random |= set(filter(is_random_by_custom, inside - barred))
-    plain = [each for each in relations if each not in definitions]
-    outside = [_unfolded(exposed(each), definitions) for each in plain] if moments else []
-    for names in sorted(moments, key=len):
-        if not names & random:
-            random |= names.difference(barred, *outside)
-    for _ in outside:
-        for relation, names in zip(plain[1:], outside[1:], strict=True):
-            if relation.sign == "=" and names & random:
-                random |= set(filter(is_random_by_custom, names - barred))
-    return frozenset(random), frozenset(inside - random)
+    def _has_company(self, name: str, random: set[str]) -> bool:
+        """Whether each mean of a capital would have a point without it, as for M in Var(X/M)."""
+        others = [(names - {name}) & random for names in self.operands if name in names]
+        if _is_variate(name) or not all(others):
+            return False
+        is_size = named(name).letter in _SIZES and all(any(map(_is_variate, o)) for o in others)
+        return is_size or name in self.exposed(self.claim)

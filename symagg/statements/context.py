@@ -20,3 +20,4 @@ class Context:
     independent: tuple[tuple[str, ...], ...] = ()
     fixed: frozenset[str] = frozenset()
     integers: frozenset[str] = frozenset()  # Besides the indices and the bounds of sums.
+    also_random: frozenset[str] = frozenset()  # Besides those that custom picks.

@@ -1,11 +1,11 @@
 """The hypotheses that define a symbol, a family or a function."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from symagg.statements.occurrences import head_of, parts_of
+from symagg.statements.occurrences import parts_of
 from symagg.statements.quantifiers import Scoped
-from symagg.terms import Apply, Limit, Relation, Symbol, Term, Tuple, as_term, children, free_names
+from symagg.terms import Apply, Limit, Relation, Symbol, Term, children, free_names, free_variables
 
 Shape = tuple[str, int, int]  # A name, with its numbers of indices and of arguments.
 
@@ -14,6 +14,8 @@ class Definition(NamedTuple):
     head: Symbol | Apply
     body: Term
     source: Relation
+    bounds: tuple[Relation, ...] = ()  # The x >= 0 beside f(x) = x, which may be its domain.
+    valued: frozenset[str] = frozenset()  # Letters with a value, which no sum can be running over.
 
     @property
     def parameters(self) -> list[str]:
@@ -27,10 +29,12 @@ def shape_of(term: Symbol | Apply) -> Shape:
 
 
 def definitions_among(
-    hypotheses: Iterable[Scoped], kept: Collection[str]
+    hypotheses: Sequence[Scoped], kept: Collection[str]
 ) -> dict[Shape, Definition]:
     """The first definition of each shape that leads to no circle. Names in `kept` have none."""
     table: dict[Shape, Definition] = {}
+    equations = (each.relation for each in hypotheses if each.relation.sign == "=")
+    valued = frozenset(each.left.name for each in equations if isinstance(each.left, Symbol))
     for each in hypotheses:
         relation = each.relation
         if relation.sign != "=" or each.restrictions or not each.holds:
@@ -44,9 +48,18 @@ def definitions_among(
                     and shape_of(head) not in table
                     and name not in _reach(body, table)
                 ):
-                    table[shape_of(head)] = Definition(head, body, relation)
+                    bounds = tuple(_bounds(head, hypotheses))
+                    table[shape_of(head)] = Definition(head, body, relation, bounds, valued)
                     break
     return table
+
+
+def _bounds(head: Symbol | Apply, hypotheses: Sequence[Scoped]) -> Iterator[Relation]:
+    for each in hypotheses if isinstance(head, Apply) else ():
+        relation = each.relation
+        names = free_names(relation)
+        if relation.sign[0] in "<>" and len(names) == 1 and names <= free_variables(head):
+            yield relation
 
 
 def _is_pattern(head: Symbol | Apply, running: Collection[str]) -> bool:
@@ -65,12 +78,3 @@ def _reach(term: Term, table: dict[Shape, Definition]) -> set[str]:
         bodies = (entry.body for shape, entry in table.items() if shape[0] in pending)
         pending = set().union(*map(free_names, bodies))
     return seen
-
-
-def entries_given(relation: Relation) -> Iterator[Relation]:
-    """y = (0, 1) also gives y_1 and y_2."""
-    head = head_of(relation.left)
-    if relation.sign == "=" and head == relation.left and isinstance(relation.right, Tuple):
-        assert head is not None
-        for position, item in enumerate(relation.right.items, 1):
-            yield Relation(Symbol(head.name, (*head.indices, as_term(position))), "=", item)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import chain, count
 
 from symagg import terms as written
+from symagg.kernel.evaluation import rational_value
 from symagg.kernel.operators import is_whole
 from symagg.kernel.propositions import ANY, POSITIVE, Comparison, Fact
 from symagg.kernel.statement import LIMITS
@@ -82,6 +83,8 @@ class Display:
             return written.Symbol(letters[term])
         if isinstance(term, Binder):
             return self._binder(term, letters)
+        if term.head == "pow" and (power := rational_value(term.parts[1])) is not None:
+            term = term.with_parts(term.parts[0], Rational(power))  # A derivative's x^(2 - 1).
         parts = tuple(self._term(part, letters) for part in term.parts)
         if not isinstance(term, Unknown):
             return _operation(term, parts)
@@ -115,6 +118,10 @@ class Display:
 
 def _operation(term: Expr, parts: tuple[written.Term, ...]) -> written.Term:
     name = term.head
+    if name in ("div", "pow") and parts[1] == written.ONE:
+        return parts[0]
+    if name == "mul" and isinstance(parts[0], written.Neg):
+        return written.Neg(written.Mul((parts[0].operand, *parts[1:])))
     if name in ("add", "mul"):
         return (written.Add if name == "add" else written.Mul)(parts)
     if name in ("neg", "div", "pow"):

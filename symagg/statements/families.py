@@ -20,6 +20,7 @@ class Extent:
     highs: list[End] = field(default_factory=list)
     points: dict[Term, None] = field(default_factory=dict)  # Particular indices and numbers.
     irregular: bool = False  # Whether some index is of another form, such as 2k.
+    is_time: bool = False  # Whether a sum over it is in t, which may well start from 0.
 
     @property
     def sets(self) -> list[str]:
@@ -29,9 +30,20 @@ class Extent:
     def intervals(self) -> list[tuple[Term, Term]]:
         return [(lower, upper) for lower, upper, _ in self.spans if lower and upper]
 
-    def hull(self, counts: Collection[str], inside: Collection[Term]) -> tuple[Term, Term] | None:
-        """A range that covers every use. The points `inside` are known to be covered already."""
-        points = [_end(point) for point in self.points if point not in inside]
+    @property
+    def outliers(self) -> list[Term]:
+        """The 0 of an intercept b_0 beside sums from 1. What holds of the rest may not of it."""
+        if (
+            self.is_time
+            or not self.lows
+            or any(base is None and offset < 1 for base, offset in self.lows)
+        ):
+            return []
+        return [point for point in self.points if (end := _end(point))[0] is None and end[1] < 1]
+
+    def hull(self, counts: Collection[str], left_out: Collection[Term]) -> tuple[Term, Term] | None:
+        """A range that covers every use, but for some points."""
+        points = [_end(point) for point in self.points if point not in left_out]
         if self.sets and not self.lows:
             return None
         start = [] if self.lows else [(None, 1)]
@@ -73,11 +85,13 @@ class Families:
             for use in uses(each.relation):
                 if use.letter in use.around:
                     self._join(use.place, use.around[use.letter])
-                elif use.letter in each.running:
+                elif use.letter in (*each.running, *each.doubtful):
                     self._join(use.place, (each.relation, use.letter))
         for each in everything:
             for use in uses(each.relation):
                 self._record(use, each.running)
+        places = {use.place for each in everything for use in uses(each.relation)}
+        self.with_outliers = {place[0] for place in places if self.at(place).outliers}
 
     def _root(self, key: Hashable) -> Hashable:
         while key in self._parents:
@@ -108,6 +122,7 @@ class Families:
         extent, letters = self.at(use.place), free_variables(use.entry)
         if use.letter in use.around and use.offset is not None:
             big = use.around[use.letter]
+            extent.is_time |= use.letter == "t"
             varying = {*use.around, *running}
             ends = [end for end in (big.lower, big.upper) if end]
             if not any(free_variables(end) & varying for end in ends) and not use.offset:

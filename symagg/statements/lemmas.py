@@ -10,11 +10,16 @@ from symagg.kernel.propositions import Fact
 from symagg.kernel.terms import Sort
 from symagg.notation import read_relations
 from symagg.statements.translation import Translator, Vocabulary
+from symagg.terms import Relation
 
 
 @cache
 def table() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("lemmas.toml").read_text(encoding="utf-8"))
+
+
+def as_written(name: str) -> Relation:
+    return read_relations(table()[name]["holds"])[0]
 
 
 @cache

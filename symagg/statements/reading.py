@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from symagg.terms import Relation, Term
+from symagg.terms import Relation, Space, Symbol, Term
 
 
 class Quantifier(NamedTuple):
@@ -14,6 +14,19 @@ class Quantifier(NamedTuple):
     lower: Term | None = None
     upper: Term | None = None
     within: str | None = None
+
+    @property
+    def relations(self) -> list[Relation]:
+        """What the range says of the letter."""
+        letter = Symbol(self.letter)
+        if self.lower and self.upper:
+            ends = [Relation(letter, ">=", self.lower), Relation(self.lower, "<=", letter)]
+            return [
+                Relation(letter, "in", Space("integers")),
+                *ends,
+                Relation(letter, "<=", self.upper),
+            ]
+        return [Relation(letter, "in", Space("set", name=self.within))] if self.within else []
 
 
 class Hypothesis(NamedTuple):
@@ -34,3 +47,6 @@ class Reading:
     depends: tuple[tuple[str, str], ...] = ()  # A symbol, and one on which it may depend.
     held_fixed: tuple[str, ...] = ()  # In a derivative or a limit.
     opaque: tuple[str, ...] = ()  # What was not understood.
+    sums: tuple[Quantifier, ...] = ()  # The ranges that sums without bounds took from others.
+    uncertain: tuple[str, ...] = ()  # Random for a proof, but constant in a counterexample.
+    independent: tuple[tuple[str, ...], ...] = ()

@@ -1,6 +1,6 @@
 """The sort of each name, and the names whose meaning is not known."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +10,6 @@ from symagg.notation.names import is_word
 from symagg.statements.definitions import Shape, shape_of
 from symagg.statements.occurrences import head_of, parts_of
 from symagg.terms import (
-    ONE,
-    ZERO,
     Apply,
     Big,
     Limit,
@@ -22,12 +20,14 @@ from symagg.terms import (
     Term,
     children,
     free_indices,
-    free_names,
-    fresh_name,
 )
 
 # Applied to something, these letters usually stand for one function that we have no rules for.
-_TAKEN = frozenset({"P", "B", "Phi", "phi", "varphi", "gamma", "beta", "zeta", "psi", "delta"})
+_TAKEN = frozenset("BCDHIP").union(
+    ("Phi", "phi", "varphi", "gamma", "beta", "zeta", "psi", "delta", "sigma")
+)
+# With these labels, a name is a function of its namesake: x_max, x^+.
+_DERIVED = frozenset({"min", "max", "+", "-"})
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,10 @@ class Sorts:
                 word or signs or name.letter in _TAKEN or name.font == "bb" or name.letter.isdigit()
             )
         others = [other for other in self.shapes if other != shape]
+        if shape[:2] == ("delta", 2):  # It may be Kronecker's.
+            return True
+        if _DERIVED.intersection(name.labels):
+            return any(named(other[0]).letter == name.letter for other in others)
         if "()" in name.labels:  # r^{(n)} beside r may be a power, and x_{(1)} the least x_i.
             return any(named(other[0]) == named(name.letter) for other in others)
         if name.marks[:1] == ("bar",):
@@ -92,24 +96,6 @@ def sets_in(relations: Sequence[Relation]) -> frozenset[str]:
     return frozenset(found.union(space.name for space in spaces if space.kind == "set"))
 
 
-def expanded(relation: Relation) -> Iterator[Relation]:
-    """A hypothesis as the relations that it states. A declaration of a sort states none."""
-    space = relation.right
-    if isinstance(relation, Quantified) and relation.some:
-        yield relation
-        yield from (each for restriction in relation.restrictions for each in expanded(restriction))
-    elif not isinstance(space, Space) or (
-        space.kind in ("set", "naturals") and not space.dimensions
-    ):
-        yield relation
-    elif space.kind == "simplex" and isinstance(relation.left, Symbol):
-        letter, (size,) = fresh_name("j", free_names(relation)), space.dimensions
-        weight = Symbol(relation.left.name, (*relation.left.indices, Symbol(letter)))
-        within = Relation(Symbol(letter), ">=", ONE), Relation(Symbol(letter), "<=", size)
-        yield Quantified(weight, ">=", ZERO, (letter,), within)
-        yield Relation(Big("sum", letter, weight, ONE, size), "=", ONE)
-
-
 def spaces_in(hypotheses: Sequence[Relation]) -> dict[str, tuple[Space, int]]:
     """The space declared for each name, and the number of indices that the name came with."""
     found: dict = {}
@@ -118,14 +104,20 @@ def spaces_in(hypotheses: Sequence[Relation]) -> dict[str, tuple[Space, int]]:
         declares = isinstance(space, Space) and space.kind != "set"
         if declares and head and (_has_shape(space) or head.name not in found):
             found[head.name] = space, len(children(each.left))
-    # What an equation ties to a vector or matrix may be one too.
-    for each in [each for each in hypotheses if each.sign == "="] * len(found) * 2:
+        elif not head and _has_shape(space):  # A - B is definite.
+            found = _as_matrices(each.left) | found
+    # What is compared with a vector or matrix may be one too.
+    for each in [each for each in hypotheses if each.sign != "in"] * len(found) * 2:
         symbols: list[Symbol] = parts_of(each, Symbol)
         shaped = {name: count for name, (space, count) in found.items() if _has_shape(space)}
         if any(shaped.get(symbol.name) == len(symbol.indices) for symbol in symbols):
-            letters = (s for s in symbols if s.name not in free_indices(each))
-            found = {s.name: (Space("definite"), len(s.indices)) for s in letters} | found
+            found = _as_matrices(each) | found
     return found
+
+
+def _as_matrices(term: Term | Relation) -> dict[str, tuple[Space, int]]:
+    letters = (s for s in parts_of(term, Symbol) if s.name not in free_indices(term))
+    return {symbol.name: (Space("definite"), len(symbol.indices)) for symbol in letters}
 
 
 def _has_shape(space: Term) -> bool:
@@ -138,7 +130,8 @@ def sides_of_limits(relations: Sequence[Relation]) -> dict[tuple[str, Term], str
     for limit in (limit for each in relations for limit in parts_of(each, Limit)):
         pair = Symbol(limit.variable), limit.point
         for each in relations[1:]:
-            if each.sign[0] in "<>" and children(each) in (pair, pair[::-1]):
+            plain = each.sign[0] in "<>" and not isinstance(each, Quantified)
+            if plain and children(each) in (pair, pair[::-1]):
                 above = (each.sign[0] == ">") == (children(each) == pair)
                 found[limit.variable, limit.point] = "+" if above else "-"
     return found

@@ -4,29 +4,39 @@ from collections.abc import Sequence
 
 from symagg.errors import UndecidedError
 from symagg.kernel.propositions import ANY, NIL, Fact
-from symagg.kernel.terms import Declaration, Expr
+from symagg.kernel.terms import Declaration, Expr, Sort
 from symagg.statements.translation import Translator, Variation
+from symagg.terms import Symbol
 from symagg.terms.printing import text
 
 
 def refuse_ties(
-    variations: Sequence[Variation], facts: Sequence[Fact], translator: Translator
+    variations: Sequence[Variation], facts: Sequence[Fact], translator: Translator, is_zero: bool
 ) -> None:
     """Refuse where hypotheses link the variable to a symbol that would be held fixed.
 
-    For a derivative only equations link, and `x = ...` only says where it is taken.
+    For a derivative only equations link, and `x = ...` only says where it is taken. But
+    p = 1 - q may as well give q by p, unless the claim is of a sign or a root (`is_zero`).
     """
-    for variable, held, is_limit in variations:
+    for variable, held, is_limit, unseen in variations:
         name = variable.name
         own = {symbol for symbol in translator.declared.values() if str(symbol.name) == name}
         reached = set(own)
-        if is_limit and (name, 0, 0) in translator.vocabulary.definitions:
-            reached |= translator.scalar(variable).symbols
+        if definition := translator.vocabulary.definitions.get((name, 0, 0)):
+            others = translator.scalar(variable).symbols
+            lone = isinstance(definition.body, Symbol)
+            reversible = len(others) == 1 and all(map(_is_plain, others)) and not lone
+            reversible |= definition.source.left != variable
+            if is_limit or (reversible and (unseen or not is_zero)):
+                reached |= others
+        for left, signs, right in (fact.comparison for fact in facts if variable.indices):
+            if signs == NIL and left.head in own and right.symbols & own:
+                raise UndecidedError(f"a hypothesis gives one {name} by another; put it in")
         links = [
-            _free(fact)
+            _free(fact, is_limit)
             for fact in facts
-            if (fact.comparison.signs == NIL and (is_limit or not _locates(fact, own)))
-            or (is_limit and fact.comparison.signs != ANY and _free(fact) & own)
+            if (is_limit and fact.comparison.signs != ANY)
+            or (fact.comparison.signs == NIL and not _locates(fact, own))
         ]
         while (
             more := set[Declaration]().union(*(each for each in links if each & reached)) - reached
@@ -41,11 +51,15 @@ def refuse_ties(
             raise UndecidedError(f"{mean.name} may depend on {text(variable)}; define it")
 
 
-def _free(fact: Fact) -> set[Declaration]:
-    symbols = fact.comparison.gap.symbols
-    return {
-        symbol for symbol in symbols if symbol.sort.numbers == "real" and symbol.sort.kind != "set"
-    }
+def _is_plain(symbol: Declaration) -> bool:
+    """Whether a symbol looks like another parameter, and not like a datum or an estimate."""
+    marked = symbol.name.marks or symbol.name.labels or symbol.indices
+    return symbol.sort == Sort() and not marked
+
+
+def _free(fact: Fact, with_whole: bool) -> set[Declaration]:
+    symbols = (each for each in fact.comparison.gap.symbols if each.sort.kind != "set")
+    return {each for each in symbols if with_whole or each.sort.numbers == "real"}
 
 
 def _locates(fact: Fact, own: set[Declaration]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from symagg import terms as written
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import check_size
 from symagg.kernel.calculus import Derivatives
+from symagg.kernel.evaluation import rational_value
 from symagg.kernel.names import Name, named
 from symagg.kernel.operators import PI, exp
 from symagg.kernel.propositions import (
@@ -20,6 +21,7 @@ from symagg.kernel.propositions import (
     NONZERO,
     POSITIVE,
     Comparison,
+    sign_of,
 )
 from symagg.kernel.terms import (
     INFINITY,
@@ -51,7 +53,10 @@ SIGNS = {
 _CONSTANTS = {"e": exp(ONE), "pi": PI, "oo": INFINITY}
 _ARITHMETIC = {written.Add: "add", written.Mul: "mul", written.Neg: "neg", written.Div: "div"}
 # Two of these need not be equal, so they cannot even cancel.
-_NO_NUMBERS = frozenset({"O", "o", "const", "constant"})
+_NO_NUMBERS = frozenset({"O", "o", "Theta", "const", "constant"})
+
+# In a derivative or limit of something else, these more likely name functions than constants.
+_FUNCTION_LIKE = frozenset("fghFGHJLQRSUVWYZ") | {"ell"}
 
 Meaning = Expr | tuple  # A tuple of meanings is a vector given by its entries.
 
@@ -65,6 +70,7 @@ class Vocabulary:
     definitions: Mapping[Shape, Definition] = field(default_factory=dict)
     # The side from which a variable nears a point.
     sides: Mapping[tuple[str, written.Term], str] = field(default_factory=dict)
+    functions: Collection[tuple[str, str]] = ()  # Names, each with one that it varies with.
 
 
 class Bindings(NamedTuple):
@@ -84,6 +90,7 @@ class Variation(NamedTuple):
     variable: written.Symbol
     symbols: frozenset[Declaration]
     is_limit: bool
+    unseen: bool = False  # Whether the body does not show the variable.
 
 
 @dataclass
@@ -196,7 +203,8 @@ class Translator:
         name = named(shape[0])
         if shape[1:] == (0, 0) and (found := at.bound.get(shape[0]) or varying.get(shape[0])):
             return found
-        if name.letter in _NO_NUMBERS and (shape[2] or len(name.letter) > 1):
+        law = (name.letter, *shape[1:]) == ("N", 0, 2)
+        if law or (name.letter in _NO_NUMBERS and (shape[2] or name.letter.startswith("const"))):
             raise UndecidedError(f"{text(term)} is not one number")
         parts = [self.scalar(part, at) for part in written.children(term)]
         for primes in range(name.primes + 1 if shape[2] == 1 else 1):
@@ -209,6 +217,8 @@ class Translator:
             return Unknown(self.derivatives.prime(lower.head), *lower.parts)
         reached = {**varying, **at.bound}
         depends = [each for each, value in reached.items() if _depends(name, each, value)]
+        if not (depends or shape[2]):
+            depends = [each for each in varying if (shape[0], each) in self.vocabulary.functions]
         symbol = self._declare(shape, tuple(map(named, depends)))
         return Unknown(symbol, *parts, *(reached[each] for each in depends))
 
@@ -216,6 +226,7 @@ class Translator:
         self, definition: Definition, primes: int, parts: list[Expr], at: Bindings
     ) -> Meaning:
         self.used.add(definition.source)
+        self._refuse_misuse(definition, parts, at)
         places = {name: self._placeholder(name) for name in definition.parameters}
         body = self.meaning(
             definition.body, Bindings({}, tuple((dict(at.varying) | places).items()))
@@ -223,11 +234,28 @@ class Translator:
         values = dict(zip(places.values(), parts, strict=True))
 
         def instance(term: Expr) -> Expr:
+            if primes:
+                own, held = written.Symbol([*places][-1]), term.symbols - {v.head for v in values}
+                self.variations.append(Variation(own, held, is_limit=False))
             for _ in range(primes):
                 term = Operation("slope", self.derivatives.of(term, [*values][-1]), term)
             return substitute(term, values)
 
         return _each(instance, body)
+
+    def _refuse_misuse(self, definition: Definition, parts: list[Expr], at: Bindings) -> None:
+        """Refuse a = k^2 under a sum in k, and f(-1) where f(x) was given beside x >= 0."""
+        letters = written.free_variables(definition.body).difference(definition.parameters)
+        if shadowed := sorted(letters.intersection(at.bound).difference(definition.valued)):
+            head = text(definition.head)
+            raise UndecidedError(f"{head} may vary with {shadowed[0]}; give it that subscript")
+        for bound in definition.bounds:
+            given = Bindings(dict(zip(definition.parameters, parts, strict=True)))
+            (needed,) = self.comparisons(bound, given)
+            gap = rational_value(needed.gap)
+            if gap and not sign_of(gap) <= needed.signs:
+                head = text(definition.head)
+                raise UndecidedError(f"{head} may be given only where {text(bound)}")
 
     def span(self, written_span: Span, at: Bindings = FREE) -> Range:
         lower, upper = (None if end is None else self.scalar(end, at) for end in written_span[:2])
@@ -258,11 +286,16 @@ class Translator:
             inner = Bindings(bound, tuple((dict(at.varying) | {symbol.name: variable}).items()))
 
         def varied(body: Expr) -> Expr:
-            if isinstance(body, Unknown) and variable.head not in body.symbols:
+            unseen = variable.head not in body.symbols
+            if unseen and (
+                isinstance(body, Unknown) or any(_may_vary(s, symbol) for s in body.symbols)
+            ):
                 raise UndecidedError(
                     f"{text(term.body)} is not given as a function of {text(symbol)}"
                 )
-            self.variations.append(Variation(symbol, body.symbols - {variable.head}, is_limit))
+            self.variations.append(
+                Variation(symbol, body.symbols - {variable.head}, is_limit, unseen)
+            )
             if isinstance(term, written.Limit):
                 side = term.side or self.vocabulary.sides.get((term.variable, term.point), "")
                 point, bound = self.scalar(term.point, at), fresh(Range(), body.variables)
@@ -280,10 +313,20 @@ def _without_prime(term: written.Term, name: str) -> written.Apply:
     return written.Apply(written.Symbol(name, term.function.indices), term.arguments)
 
 
+def _may_vary(symbol: Declaration, variable: written.Symbol) -> bool:
+    """Whether a symbol may be a function whose argument is not shown, or have a law that is."""
+    plain = not (symbol.indices or symbol.arguments) and symbol.sort.numbers == "real"
+    like = symbol.name.letter in _FUNCTION_LIKE or "hat" in symbol.name.marks
+    like |= symbol.name.letter in ("u", "v", "y") and variable.name in ("t", "x")
+    return symbol.sort.random or (plain and like)
+
+
 def _depends(name: Name, letter: str, value: Expr) -> bool:
     """Whether a name may vary with a letter: R_T with T, and an estimate in a limit."""
     labels = {
-        part for label in name.labels for part in (label, *(label if len(label) == 2 else ""))
+        part
+        for label in name.labels
+        for part in (label.strip("0123456789"), *(label if len(label) == 2 else ""))
     }
     in_limit = isinstance(value, Unknown) and value.head.opaque
     return letter in labels or (in_limit and bool(name.accents))

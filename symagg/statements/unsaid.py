@@ -1,54 +1,95 @@
 """The range of a sum that is written without one."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from symagg.errors import UndecidedError
+from symagg.kernel.names import named
 from symagg.statements.occurrences import free_uses, parts_of
-from symagg.terms import ONE, Apply, Big, Call, Relation, Symbol, Term, free_variables, rebuild
+from symagg.statements.reading import Quantifier
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Big,
+    Call,
+    Number,
+    Relation,
+    Symbol,
+    Term,
+    free_indices,
+    free_variables,
+    rebuild,
+)
 
 Span = tuple[Term | None, Term | None, str | None]
-_UNSAID: Span = (None, None, None)
+UNSAID: Span = (None, None, None)
+
+
+class Unsaid(NamedTuple):
+    made: Mapping[str, str] = {}  # Each count or set that was made up, and its letter.
+    borrowed: tuple[Quantifier, ...] = ()  # The ranges taken from other sums.
+    unclear: tuple[str, ...] = ()  # Letters whose range may or may not be that of another sum.
 
 
 def span_of(big: Big) -> Span:
     return big.lower, big.upper, big.over
 
 
-def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], frozenset[str]]:
+def letter_of(name: str) -> str | None:
+    """The letter for whose range a count or set was made up, if it was."""
+    made = re.fullmatch(r"\|(.+)\||values of (.+)", name)
+    return made and (made[1] or made[2])
+
+
+def is_entire(span: Span) -> bool:
+    """Whether a range looks like all of a family. 2..M and 1..M-1 look like parts of one."""
+    lower, upper, _ = span
+    return lower == ZERO or (lower == ONE and isinstance(upper, Symbol | Number))
+
+
+def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
     """The relations with a range for every sum, and the names made up for that.
 
-    Sums are linked when they use one letter, or run over one subscript of one family. A sum without
-    bounds takes the range of those linked to it. Failing that, an index that is only a subscript
-    runs from 1 to a new count such as |j|, and any other over a new set of values.
+    Sums are linked when they use one letter, or run over subscripts that
+    belong together. A sum without
+    bounds takes the range of those linked to it, unless that looks like a part of the whole.
+    Failing that, an index that is only a subscript runs from 1 to a new count such as |j|, and any
+    other over a new set of values.
     """
     bigs = [big for relation in relations for big in parts_of(relation, Big)]
     if any((big.lower is None) != (big.upper is None) for big in bigs):
         raise UndecidedError("a sum has only one of its bounds")
-    if all(span_of(big) != _UNSAID for big in bigs):
-        return list(relations), frozenset()
+    if all(span_of(big) != UNSAID for big in bigs):
+        return list(relations), Unsaid()
     chosen: dict[Big, Span] = {}
-    made: set[str] = set()
-    for group in _linked(bigs):
+    made: dict[str, str] = {}
+    borrowed, unclear = [], []
+    for group in _linked(bigs, relations):
         letter = min(big.index for big in group)
-        for big in group:
-            if span := _stated(big, group, {other.index for other in bigs}):
+        stated = _stated(group, {big.index for big in bigs})
+        subscripts = all(map(_only_subscript, group))
+        for big in (big for big in group if span_of(big) == UNSAID):
+            if span := _borrowed(big, stated, subscripts):
                 chosen[big] = span
-            elif all(map(_only_subscript, group)):
-                made.add(f"|{letter}|")
-                chosen[big] = ONE, Symbol(f"|{letter}|"), None
-            else:
-                made.add(f"values of {letter}")
-                chosen[big] = None, None, f"values of {letter}"
+                borrowed.append(Quantifier(big.index, *span))
+                continue
+            name = f"|{letter}|" if subscripts else f"values of {letter}"
+            made[name] = letter
+            chosen[big] = (ONE, Symbol(name), None) if subscripts else (None, None, name)
+            unclear += [big.index] * bool(stated)
 
     def fill(term: Term) -> Term:
         filled = rebuild(term, fill)
-        if isinstance(term, Big) and isinstance(filled, Big) and span_of(term) == _UNSAID:
+        if isinstance(term, Big) and isinstance(filled, Big) and span_of(term) == UNSAID:
             lower, upper, over = chosen[term]
             return replace(filled, lower=lower, upper=upper, over=over)
         return filled
 
-    return [relation.map(fill) for relation in relations], frozenset(made)
+    unsaid = Unsaid(made, tuple(dict.fromkeys(borrowed)), tuple(unclear))
+    return [relation.map(fill) for relation in relations], unsaid
 
 
 def _only_subscript(big: Big) -> bool:
@@ -64,26 +105,46 @@ def _only_subscript(big: Big) -> bool:
     return big.index not in free_variables(hide(big.body))
 
 
-def _linked(bigs: list[Big]) -> list[list[Big]]:
+def _linked(bigs: list[Big], relations: Sequence[Relation]) -> list[list[Big]]:
+    def places(term: Term | Relation, letter: str) -> set[Hashable]:
+        return {use.place for use in free_uses(term, letter) if use.offset == 0}
+
+    links: list[tuple[set[Hashable], list[Big]]] = [
+        (places(each, k), []) for each in relations for k in sorted(free_indices(each))
+    ]
+    links += [(places(big.body, big.index) | {big.index}, [big]) for big in dict.fromkeys(bigs)]
     groups: list[tuple[set[Hashable], list[Big]]] = []
-    for big in dict.fromkeys(bigs):
-        keys: set[Hashable] = {big.index}
-        keys |= {use.place for use in free_uses(big.body, big.index) if use.offset == 0}
+    for keys, own in links:
         joined = [group for group in groups if group[0] & keys]
         groups = [group for group in groups if not group[0] & keys]
         members = [member for _, others in joined for member in others]
-        groups.append((keys.union(*(group[0] for group in joined)), [*members, big]))
-    return [members for _, members in groups]
+        groups.append((keys.union(*(group[0] for group in joined)), members + own))
+    return [members for _, members in groups if members]
 
 
-def _stated(big: Big, group: list[Big], indices: set[str]) -> Span | None:
-    stated = [
-        other
-        for other in group
-        if span_of(other) != _UNSAID
-        and not any(end and free_variables(end) & indices for end in (other.lower, other.upper))
+def _stated(group: list[Big], indices: set[str]) -> list[Big]:
+    """The sums with a range that does not vary with an index."""
+    return [
+        big
+        for big in group
+        if span_of(big) != UNSAID
+        and not any(end and free_variables(end) & indices for end in (big.lower, big.upper))
     ]
-    for candidates in (stated, [other for other in stated if other.index == big.index]):
+
+
+def _names_all(over: str, letter: str) -> bool:
+    return named(over).font == "cal" or over == letter.upper()
+
+
+def _borrowed(big: Big, stated: list[Big], subscripts: bool) -> Span | None:
+    """A plain set of subscripts, such as S, usually holds only some of them."""
+    entire = [
+        other
+        for other in stated
+        if is_entire(span_of(other))
+        or (other.over and (not subscripts or _names_all(other.over, other.index)))
+    ]
+    for candidates in (entire, [other for other in entire if other.index == big.index]):
         if len(found := {span_of(other) for other in candidates}) == 1:
             return found.pop()
     return None

@@ -1,0 +1,129 @@
+"""Where the formulas may mean more than can be stated, so that no model refutes the claim."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from symagg.kernel.names import named
+from symagg.statements.context import Context
+from symagg.statements.definitions import shape_of
+from symagg.statements.families import Families
+from symagg.statements.formulas import Formulas
+from symagg.statements.occurrences import head_of, parts_of, uses
+from symagg.statements.quantifiers import Scoped
+from symagg.statements.sorts import sets_in, shapes_in
+from symagg.statements.symbols import Symbols
+from symagg.terms import (
+    Apply,
+    Big,
+    Limit,
+    Relation,
+    Space,
+    Symbol,
+    children,
+    free_indices,
+    free_names,
+    free_variables,
+)
+from symagg.terms.printing import text
+
+
+def bars(
+    formulas: Formulas,
+    hypotheses: Sequence[Scoped],
+    families: Families,
+    symbols: Symbols,
+    context: Context,
+    taken: Collection[Relation],
+    primed: Collection[str],
+) -> Iterator[str]:
+    """The reasons. The claim has `taken` some definitions, and the `primed` have derivatives."""
+    for letter in formulas.unsaid.unclear:
+        yield f"it is not clear over what the sum in {letter} runs; give its bounds"
+    for each in hypotheses:
+        head = symbols.defined_by(each.relation)
+        letters = (*each.running, *each.doubtful)
+        if not head and any(e.irregular for k in letters for e in families.of(each.relation, k)):
+            yield f"it is not clear at which indices {text(each.relation)} holds"
+        defines = isinstance(head, Apply) or head == each.relation.left
+        if not defines and _may_be_everywhere(each, formulas.relations, primed):
+            yield f"{text(each.relation)} may be meant at every point"
+    yield from _declarations(context.hypotheses, symbols)
+    yield from _sets(formulas, hypotheses, symbols.sorts.sets)
+    yield from _limits(formulas.claim, symbols)
+    yield from _namesakes(formulas, taken, symbols)
+
+
+def _may_be_everywhere(
+    hypothesis: Scoped, relations: Sequence[Relation], primed: Collection[str]
+) -> bool:
+    """f(x) >= 0 is about one point for a proof, but may be meant of all, and so of f' too."""
+    bound = {big.index for big in parts_of(hypothesis.relation, Big)}.union(hypothesis.running)
+    for call in parts_of(hypothesis.relation, Apply):
+        points = set[str]().union(*map(free_variables, call.arguments))
+        points -= set[str]().union(*map(free_indices, call.arguments))
+        stem = call.function.name.rstrip("'")
+        others = (other for each in relations for other in parts_of(each, Apply) if other != call)
+        if points and call.function.name in primed:
+            return True
+        if points - bound and any(other.function.name.rstrip("'") == stem for other in others):
+            return True
+    return False
+
+
+def _declarations(hypotheses: Sequence[Relation], symbols: Symbols) -> Iterator[str]:
+    for each in hypotheses:
+        space, head = each.right, head_of(each.left)
+        if isinstance(space, Space) and space.kind not in ("set", "reals"):
+            entries = head and any(shape[0] == head.name for shape in symbols.sorts.shapes)
+            if not head or (space.kind == "definite" and entries):
+                yield f"there are no rules yet for {text(each)}"
+
+
+def _sets(formulas: Formulas, hypotheses: Sequence[Scoped], sets: Collection[str]) -> Iterator[str]:
+    """A set that nothing runs over may be a known one, and S^c is no stranger to S."""
+    if not sets:
+        return
+    run_over = {big.over for each in formulas.relations for big in parts_of(each, Big)}
+    run_over |= sets_in([restriction for each in hypotheses for restriction in each.restrictions])
+    letters = {name: named(name.partition("^")[0]).letter for name in sorted(sets)}
+    for name, letter in letters.items():
+        if name not in run_over or (name != letter and letter in sets):
+            yield f"it is not known what the set {name} holds"
+
+
+def _limits(claim: Relation, symbols: Symbols) -> Iterator[str]:
+    """Given c = np, a limit in n that is said to be e^-c holds c fixed, and not p."""
+    variables = {limit.variable for limit in parts_of(claim, Limit)}
+    for side in children(claim) if variables else ():
+        for (name, *_), definition in () if parts_of(side, Limit) else symbols.definitions.items():
+            letters = free_variables(definition.body).difference(definition.parameters)
+            if name in free_names(side) and letters & variables:
+                yield f"{text(definition.head)} may be what the limit holds fixed"
+
+
+def _namesakes(formulas: Formulas, taken: Collection[Relation], symbols: Symbols) -> Iterator[str]:
+    """A symbol of which no hypothesis speaks, but whose name says that it is not arbitrary.
+
+    That is w_1 given w >= 0, y' given y = x^2, the best index j^*, and the mean mu_X of X.
+    """
+    # E[X] = m is put in for m, but it speaks of X.
+    taken = [
+        d.source
+        for d in symbols.definitions.values()
+        if d.source in taken and d.source.left == d.head
+    ]
+    claimed = shapes_in([formulas.claim, *taken])
+    spoken = shapes_in([each for each in formulas.hypotheses if each not in taken])
+    idle = {
+        named(shape_of(part)[0]).letter: origin
+        for each, origin in formulas.hypotheses.items()
+        for part in parts_of(each, Symbol | Apply)
+        if each not in taken and shape_of(part) not in claimed
+        if all(map(free_names, children(part)))  # x_0 = 1 says nothing of x.
+    }
+    entries = {name for use in uses(formulas.claim) for name in free_names(use.entry)}
+    for shape in sorted(claimed - spoken - symbols.definitions.keys()):
+        name = named(shape[0])
+        if name.letter in idle and shape[0] not in symbols.sorts.integers:
+            yield f"{text(idle[name.letter])} may also bear on the claim's {text(Symbol(shape[0]))}"
+        elif ("*" in name.labels and shape[0] in entries) or symbols.sorts.random & {*name.labels}:
+            yield f"no hypothesis says what {text(Symbol(shape[0]))} is"

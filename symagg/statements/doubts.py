@@ -1,0 +1,117 @@
+"""What the formulas may mean beyond what they surely say. A counterexample must meet it too."""
+
+from collections.abc import Iterator, Sequence
+
+from symagg.kernel.names import named
+from symagg.notation.names import INDEX_LETTERS
+from symagg.statements.families import Families
+from symagg.statements.formulas import Formulas, listed
+from symagg.statements.occurrences import free_uses, head_of, scoped, shifted
+from symagg.statements.quantifiers import Scoped
+from symagg.statements.symbols import Symbols
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Call,
+    Moment,
+    Quantified,
+    Relation,
+    Space,
+    Symbol,
+    Term,
+    as_term,
+    free_names,
+    free_variables,
+    fresh_name,
+    substitute,
+)
+
+WIDER = 2  # How much further a counterexample must meet a recurrence.
+_SIZES = frozenset("nKMN")
+
+
+def stronger_reading(hypothesis: Scoped, claim: Relation) -> tuple[Scoped, int]:
+    """A hypothesis at every index at which it may be meant, and how far past those in use."""
+    relation, running = hypothesis.relation, (*hypothesis.running, *hypothesis.doubtful)
+    shifts = any(use.offset for letter in running for use in free_uses(relation, letter))
+    restrictions = tuple(
+        each for each in hypothesis.restrictions if each not in hypothesis.supposed
+    )
+    if not isinstance(relation, Quantified) and free_variables(claim) & set(hypothesis.running):
+        restrictions = ()  # They may be about the claim's own index.
+    # A letter that is particular for proofs keeps that meaning in the definitions put in.
+    anew = {k: fresh_name(k, free_names(relation)) for k in hypothesis.doubtful}
+    values: dict[Term, Term] = {Symbol(old): Symbol(new) for old, new in anew.items()}
+    relation = relation.map(lambda side: substitute(side, values))
+    return Scoped(relation, (*hypothesis.running, *anew.values()), restrictions), WIDER * shifts
+
+
+def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Iterator[Scoped]:
+    """What no hypothesis states, but a reader may well take for granted."""
+    for relation in formulas.hypotheses:
+        natural = relation.right == Space("naturals") and not isinstance(relation, Quantified)
+        if natural and isinstance(relation.left, Symbol) and not relation.left.indices:
+            yield Scoped(Relation(relation.left, ">=", ONE))
+    for name in sorted(symbols.chance.uncertain):
+        yield from _constant(name, formulas.relations)
+    yield from map(Scoped, _lengths(formulas, families, symbols))
+    for extent in list(families.extents):
+        for over in extent.sets:
+            for lower, upper in extent.intervals:
+                yield from _members_between(over, lower, upper)
+    for over, letter in formulas.unsaid.made.items():
+        if over in symbols.sorts.sets and letter in INDEX_LETTERS:
+            yield from _members_between(over, ZERO, None)
+
+
+def _constant(name: str, relations: Sequence[Relation]) -> Iterator[Scoped]:
+    """A name that may not be random, at each index and argument at which it is used."""
+    for relation in relations:
+        for part, around in scoped(relation):
+            if (head := head_of(part)) and head.name == name:
+                running = tuple(sorted(free_variables(part).intersection(around)))
+                yield Scoped(Relation(part, "=", Moment("E", (part,))), running)
+
+
+def _members_between(over: str, lower: Term, upper: Term | None) -> Iterator[Scoped]:
+    """A set holds only whole numbers within some bounds."""
+    member = Symbol(fresh_name("j", free_variables(Relation(lower, "<=", upper or lower))))
+    within = (Relation(member, "in", Space("set", name=over)),)
+    relations = [Relation(Call("floor", (member,)), "=", member), Relation(lower, "<=", member)]
+    for each in relations + ([Relation(member, "<=", upper)] if upper else []):
+        yield Scoped(each, (member.name,), within)
+
+
+def _lengths(formulas: Formulas, families: Families, symbols: Symbols) -> Iterator[Relation]:
+    """How many members a family has: as declared, or for a sum without bounds, n or M."""
+    made, sorts = formulas.unsaid.made, symbols.sorts
+    declared = {
+        (name, members + position): size
+        for name, (space, members) in sorts.spaces.items()
+        for position, size in enumerate(space.dimensions)
+    }
+    for relation in formulas.hypotheses:
+        for head, entries in listed(relation):
+            declared[head.name, len(head.indices)] = as_term(len(entries))
+    sized = set()
+    for place, size in declared.items():
+        extent = families.at(place)
+        for _, upper in extent.intervals:
+            sized.add(upper)
+            yield Relation(upper, "=" if len(extent.spans) == 1 else "<=", size)
+        yield from (Relation(point, "<=", size) for point in extent.points if shifted(point)[0])
+    if not made:
+        return
+    loose = {
+        name
+        for relation in formulas.relations
+        for name in free_variables(relation) - sorts.integers - sorts.random
+        if named(name).letter in _SIZES
+    }
+    for name in sorted(made.keys() - sorts.sets):
+        if (count := Symbol(name)) not in sized:
+            yield from (Relation(count, "=", Symbol(other)) for other in sorted(loose))
+            extents = (each for each in families.extents if (ONE, count) in each.intervals)
+            points = (shifted(point) for extent in extents for point in extent.points)
+            if (last := max((k for letter, k in points if k and not letter), default=0)) > 1:
+                yield Relation(count, "=", as_term(last))
