@@ -1,21 +1,15 @@
 """The normal form of a term: a rational function over atoms, with the proved rewrites applied."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial, reduce
 from operator import add, mul
-from typing import TypeVar
 
 from symagg.errors import UndecidedError
 from symagg.kernel import functions, means, sums
-from symagg.kernel.budget import STEP, Budget
-from symagg.kernel.ring import Form, Layout, Restart
-from symagg.kernel.scope import Premise, Workspace, choices
+from symagg.kernel.ring import Form
+from symagg.kernel.scope import choices
 from symagg.kernel.signs import SignedScope
 from symagg.kernel.statement import LIMITS
-from symagg.kernel.terms import Binder, Declaration, Expr, Operation, Rational, Unknown
-
-Result = TypeVar("Result")
+from symagg.kernel.terms import Binder, Expr, Operation, Rational, Unknown
 
 
 class Normaliser(SignedScope):
@@ -69,18 +63,3 @@ class Normaliser(SignedScope):
                 self.shared.used |= bit
                 return self.form(right)
         return None
-
-
-def settled(
-    premises: Sequence[Premise],
-    independent: Sequence[frozenset[Declaration]],
-    budget: Budget,
-    work: Callable[[Normaliser], Result],
-    layout: Layout | None = None,
-) -> Result:
-    """The result of `work` in a new scope, started again until its layout is settled."""
-    layout = layout or Layout()
-    while True:
-        budget.spend(20 * STEP)
-        with suppress(Restart):
-            return work(Normaliser(Workspace(layout, budget, independent), tuple(premises)))

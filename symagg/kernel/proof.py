@@ -9,13 +9,13 @@ from typing import NamedTuple, TypeVar
 from symagg.errors import UndecidedError
 from symagg.exact.precision import cached_property
 from symagg.kernel import limits
-from symagg.kernel.budget import Budget
+from symagg.kernel.budget import STEP, Budget
 from symagg.kernel.domains import Condition, Need, conditions, positive_base, without_idle
-from symagg.kernel.normal import Normaliser, settled
+from symagg.kernel.normal import Normaliser
 from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
-from symagg.kernel.ring import Layout
+from symagg.kernel.ring import Layout, Restart
 from symagg.kernel.rules import RULES, Certificate, Goal, Have, Rule, generic, require
-from symagg.kernel.scope import Premise
+from symagg.kernel.scope import Premise, Workspace
 from symagg.kernel.statement import LIMITS, Statement
 from symagg.kernel.terms import MEANS, Rational, walk
 
@@ -55,6 +55,7 @@ class Setting:
 
     def __init__(self, statement: Statement, budget: Budget) -> None:
         self.statement, self.budget, self.layout = statement, budget, Layout()
+        self._scopes: dict[tuple[Fact, ...], Normaliser] = {}
         facts = dict(zip(statement.hypotheses, range(len(statement.hypotheses)), strict=True))
         for fact, position in list(facts.items()):
             for inner, need in conditions(*fact.comparison.sides):
@@ -73,13 +74,18 @@ class Setting:
     def run(self, work: Callable[[Goal], Result], assumed: list[Condition] | None = None) -> Result:
         """The result of `work` on the claim as written, with all side conditions or some."""
         granted = self.conditions if assumed is None else assumed
-        facts = [*self.given, *dict.fromkeys(each.fact for each in granted)]
-        premises = [Premise(fact, 1 << k) for k, fact in enumerate(facts)]
-
-        def start(scope: Normaliser) -> Result:
-            return work(Goal(self.statement, scope, self.statement.claim))
-
-        return settled(premises, self.statement.independent, self.budget, start, self.layout)
+        facts = (*self.given, *dict.fromkeys(each.fact for each in granted))
+        while True:  # Until the layout is settled.
+            self.budget.spend(20 * STEP)
+            if (scope := self._scopes.get(facts)) is None:
+                shared = Workspace(self.layout, self.budget, self.statement.independent)
+                premises = tuple(Premise(fact, 1 << k) for k, fact in enumerate(facts))
+                scope = self._scopes[facts] = Normaliser(shared, premises)
+            scope.shared.used = 0
+            try:
+                return work(Goal(self.statement, scope, self.statement.claim))
+            except Restart:
+                self._scopes.clear()
 
     def without_limits(self, goal: Goal) -> Comparison:
         claim = self.statement.claim

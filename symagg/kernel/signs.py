@@ -35,11 +35,14 @@ class SignedScope(Scope):
         return any(self._within(signs, self.signs, form, k) for k in range(depth + 1))
 
     def meets(self, comparison: Comparison) -> bool:
+        return self.remembered((comparison, self.ceiling), self._meets, comparison)
+
+    def _meets(self, comparison: Comparison) -> bool:
         gap, signs = comparison.gap, comparison.signs
         form = self.form(gap)
         if (value := form.value()) is not None or signs == ANY:
             return signs == ANY or sign_of(value) <= signs
-        methods = (self.signs, form), (self.shape, gap)
+        methods = (self.shape, gap), (self.signs, form)
         return any(self._within(signs, *how, k) for k in range(DEPTH + 1) for how in methods)
 
     def _within(self, signs: Signs, find: Callable[..., Signs], *arguments: object) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from symagg.errors import UndecidedError
 from symagg.kernel.operators import OPERATORS, is_whole
@@ -14,7 +15,6 @@ from symagg.kernel.terms import (
     Rational,
     Unknown,
     Variable,
-    walk,
 )
 
 _BINDERS = ("sum", "prod", "min", "max")
@@ -57,8 +57,7 @@ def check_fact(fact: Fact, local: Collection[Variable]) -> None:
         if not term.variables <= known:
             raise UndecidedError("a variable is used outside its scope")
         _require("scalar", term)
-        for part in walk(term):
-            _check(part)
+        _check(term)
 
 
 def _require(kind: str, term: Expr) -> None:
@@ -69,6 +68,7 @@ def _require(kind: str, term: Expr) -> None:
         raise UndecidedError(f"there are no rules yet for a {found}, such as {term.head.name}")
 
 
+@lru_cache(maxsize=2**10)
 def _check(term: Expr) -> None:
     kinds = ("scalar",) * len(term.parts)
     if isinstance(term, Variable):
@@ -98,3 +98,4 @@ def _check(term: Expr) -> None:
         raise UndecidedError("a term has the wrong parts")
     for kind, part in zip(kinds, term.parts, strict=True):
         _require(kind, part)
+        _check(part)

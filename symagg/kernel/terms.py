@@ -73,7 +73,7 @@ class Range(NamedTuple):
     def size(self) -> Expr:
         """How many values there are before any is excluded, if the ends are in order."""
         if self.ends:
-            return self.ends[1] - self.ends[0] + 1
+            return self.ends[1] if self.lower == ONE else self.ends[1] - self.ends[0] + 1
         if self.within is None:
             raise UndecidedError("a range is not finite")
         return Operation("size", self.within)

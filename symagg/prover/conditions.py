@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import UndefinedError
 from symagg.kernel.domains import Condition, Need, conditions, positive_base, without_idle
+from symagg.kernel.operators import OPERATORS
 from symagg.kernel.polynomial import PolynomialProblem
 from symagg.kernel.proof import Proof, Setting
 from symagg.kernel.propositions import ANY, NIL, POSITIVE, Comparison, Fact
 from symagg.kernel.refutation import evaluable
 from symagg.kernel.rules import Goal, generic
+from symagg.kernel.terms import Operation, walk
 from symagg.prover.counterexamples import NO_CLAIM, has_witness, seems_undefined
 from symagg.prover.equations import ContradictionError, eliminate
 from symagg.prover.moves import Known
@@ -57,12 +59,20 @@ def _follows(goal: Goal, fact: Fact) -> bool:
 def hiding(setting: Setting, proof: Proof) -> list[Fact]:
     """The side conditions that leave out values at which the claim may have one, and fail.
 
-    They are those that are only usual, and those from inside a sum that may be empty.
+    They are those that a function's formula needs, and those from inside a sum that may be empty.
     """
     listed = {each.fact for each in proof.conditions}
     found, widened = [], []
+    parts = walk(setting.statement.claim.gap) if listed else ()
+    usual = [
+        c for p in parts if isinstance(p, Operation) for c in OPERATORS[p.head].usual(*p.parts)
+    ]
     for fact, need in conditions(*setting.statement.claim.sides) if listed else ():
-        if (wider := without_idle(fact)) in listed and need == Need.USUAL:
+        if (
+            (wider := without_idle(fact)) in listed
+            and need == Need.USUAL
+            and fact.comparison in usual
+        ):
             found.append(wider)
         elif wider in listed and wider != fact:
             widened.append(fact)
@@ -90,12 +100,10 @@ def check_possible(setting: Setting, needs: Sequence[Condition]) -> None:
     # A claim with no conditions has a value everywhere, and need not be evaluated.
     claim = evaluable(setting)[0] if needs and not setting.has_limit else NO_CLAIM
     facts = [each.fact for each in needs]
-    if not (statement.hypotheses or needs) or has_witness(
-        statement, claim, facts if setting.has_limit else ()
-    ):
+    if not (statement.hypotheses or needs) or has_witness(statement, claim, facts):
         return
     plain = [fact for fact in facts if not fact.variables]
-    if plain and has_witness(statement, claim, plain):
+    if setting.has_limit and plain != facts and has_witness(statement, claim, plain):
         return
     check_consistent(setting, list(needs))
     closed = any(

@@ -14,7 +14,7 @@ from symagg.kernel.limits import infinite
 from symagg.kernel.proof import Proof, Setting
 from symagg.kernel.propositions import NIL, Fact
 from symagg.kernel.refutation import Refutation, refute_numbers
-from symagg.kernel.rules import Certificate, Goal, Polynomial
+from symagg.kernel.rules import Certificate, Goal, Polynomial, RefusedError
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import Expr, Rational
 from symagg.prover import account, conditions, smt
@@ -33,7 +33,7 @@ Result = TypeVar("Result")
 SEARCH_WORK = 6_000_000
 QUICK_WORK = 1_500_000
 MAX_RESIDUAL_TERMS = 200
-FIRST_ATTEMPTS = range(8)  # At a counterexample, before the longer searches for a proof.
+FIRST_ATTEMPTS = 8  # At a counterexample, before the longer searches for a proof.
 LATER_ATTEMPTS = range(8, 60)
 GUESSED_ATTEMPTS = range(3)
 _NOTHING_GIVEN = Context()
@@ -112,15 +112,13 @@ def _residual(setting: Setting) -> Expr | None:
 
 
 def _plainly(goal: Goal) -> Certificate | None:
-    return PLAIN if goal.scope.meets(goal.claim) else None
+    if goal.claim.signs != NIL:
+        return PLAIN if goal.scope.meets(goal.claim) else None
+    form = goal.scope.form(goal.claim.gap)
+    return multiple_of_one(goal, form) if form else PLAIN
 
 
 def _by_rules(goal: Goal, work: int) -> Certificate | None:
-    scope = goal.scope
-    if (
-        goal.claim.signs == NIL and (form := scope.attempt(scope.form, goal.claim.gap)) is not None
-    ) and (found := multiple_of_one(goal, form) if form else PLAIN):
-        return found
     goal, lemmas = eliminate(goal)
     found = Search(goal, work).prove(goal)
     return found and after(lemmas, found)
@@ -152,17 +150,16 @@ class _Decision:
     def _search(self) -> Verdict:
         equation, check = self.statement.claim.signs == NIL, self.setting.check
         by_rules = partial(_by_rules, work=SEARCH_WORK if self.refute else QUICK_WORK)
-        proof = self._try(check, by_rules if equation else _plainly)
-        found = None
-        if proof is None and (self.refute or not equation):
-            found = self._try(self.trials.run, FIRST_ATTEMPTS)
-        # A false inequality would use up the whole search for a proof, so values were tried first.
-        if proof is None and found is None and not equation:
+        proof, found = self._try(check, _plainly), None
+        # A false claim would use up the whole search for a proof, so values are tried first.
+        early = 1 if equation else FIRST_ATTEMPTS
+        if proof is None and not (found := self._try(self.trials.run, range(early))):
             proof = self._try(check, by_rules)
         if proof is not None:
             return self._proved(proof)
         if not self.refute:
             return Verdict(self.claim, "undecided", self.cause)
+        found = found or self._try(self.trials.run, range(early, FIRST_ATTEMPTS))
         return self._wrong(found) if found else self._search_further()
 
     def _search_further(self) -> Verdict:
@@ -182,7 +179,8 @@ class _Decision:
             return self._wrong(found)
         if found := self._try(trials.against_claim):
             return self._wrong(found)
-        self._try(conditions.check_possible, setting, [])
+        if not trials.held:
+            self._try(conditions.check_possible, setting, [])
         if (wanted := conditions.customary(setting)) and self._holds_with(wanted):
             return self._missing(wanted, "which is more than it needs to have a value")
         opaque = sorted(
@@ -200,6 +198,8 @@ class _Decision:
             return method(*arguments)
         except ContradictionError:
             raise
+        except RefusedError:
+            return None
         except (UndecidedError, LimitError) as error:
             self.cause = str(error)
             return None
@@ -243,11 +243,13 @@ class _Decision:
         return Verdict(self.claim, "undecided", reason, missing=wanted)
 
     def _proved(self, proof: Proof) -> Verdict:
-        conditions.check_possible(self.setting, proof.conditions)
+        hiding = conditions.hiding(self.setting, proof)
+        if hiding or not self.trials.held or self.setting.has_limit:
+            conditions.check_possible(self.setting, proof.conditions)
         missing, bits = conditions.one_sided(self.setting, proof)
         if missing:
             return self._missing(missing, "but only one side needs that")
-        for condition in conditions.hiding(self.setting, proof) if self.refute else ():
+        for condition in hiding if self.refute else ():
             if found := self._try(self.trials.outside, condition):
                 return self._wrong(found)
         sources = (
