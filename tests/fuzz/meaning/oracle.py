@@ -1,0 +1,218 @@
+"""Dispute a verdict: search for a model against a proof, and replay a counterexample."""
+
+from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+
+from symagg import terms
+from tests.fuzz.meaning.formulas import OPEN, RANDOM, SIGNS, free, latex, num
+from tests.fuzz.meaning.models import (
+    FAR,
+    FUNCTIONS,
+    Abstain,
+    Model,
+    NoValue,
+    Unpicked,
+    add,
+    divide,
+    sorts,
+    subtract,
+)
+
+_CALLS = {"factorial": "fact", "binomial": "binom", "ceiling": "ceil", "sgn": "sign"}
+_BIG = {"min": "least", "max": "most"}
+
+
+def dispute(statement, verdict, rng, trials):
+    """What is false about the verdict, or None. This raises Abstain if it cannot be checked."""
+    if verdict.status == "proved":
+        return _against_proof(statement, verdict, rng, trials)
+    if verdict.status == "wrong":
+        found = _against_counterexample(statement, verdict.counterexample, rng)
+        return found or ("refuted, but true by construction" if statement.true else None)
+    return None
+
+
+def _against_proof(statement, verdict, rng, trials):
+    known = set().union(*map(free, statement.formulas))
+    conditions = [_closed(_formula(each), known) for each in verdict.conditions]
+    hypotheses = [*statement.hypotheses, *_memberships(statement, verdict)]
+    for model, has_value in countermodels(statement, hypotheses, rng, trials):
+        excused = model.unusual and statement.claim[0] == "="
+        if all(_meets(model, each, {}) for each in conditions):
+            return f"proved, but {'false' if has_value else 'without a value'} at {_shown(model)}"
+        if has_value and not excused:
+            return f"a side condition hides that it is false at {_shown(model)}"
+    return None
+
+
+def countermodels(statement, hypotheses, rng, trials):
+    """Models of the hypotheses in which the claim does not hold, and whether it has a value."""
+    integers = sorts(statement)
+    for _ in range(trials):
+        model = Model(statement, integers, rng)
+        with suppress(Abstain):
+            if not _repair(model, hypotheses) or _truth(model, statement.claim):
+                continue
+            model.window = FAR
+            if _repair(model, hypotheses) and all(_meets(model, each, {}) for each in hypotheses):
+                model.unusual = False
+                if not (truth := _truth(model, statement.claim)):
+                    yield model, truth is not None
+
+
+def _against_counterexample(statement, counterexample, rng):
+    integers = sorts(statement)
+    model = Model(statement, integers, rng)
+    model.window, model.follows = FAR, [None]
+    _load(model, counterexample)
+    given = set(model.cells)
+    for (name, _, _), value in model.cells.items():
+        restricted = any(name in free(each) for each in statement.hypotheses)
+        if name in integers and (value % 1 or (value < min(integers[name]) > 0 and not restricted)):
+            return f"the counterexample gives {name} the value {value}"
+    # What the counterexample leaves out, such as a defined symbol, is filled in.
+    complete = _repair(model, statement.hypotheses, given)
+    for hypothesis in statement.hypotheses:
+        for body, bound in model.instances(hypothesis, {}):
+            model.read = []
+            if not _meets(model, body, bound):
+                if given.issuperset(model.read):
+                    return f"the counterexample does not meet {latex(hypothesis)}"
+                complete = False
+    model.read = []
+    truth = _truth(model, statement.claim)
+    if truth is not False and (complete or given.issuperset(model.read)):
+        return f"the claim {'holds' if truth else 'has no value'} at the counterexample"
+    if not complete:
+        raise Abstain
+    return None
+
+
+def _load(model, counterexample):
+    for symbol, value in counterexample.values:
+        _, name, *indices = _formula(symbol)
+        indices = tuple(model.value(each, {}, {}) for each in indices)
+        items = value.items if isinstance(value, terms.Tuple) else [value]
+        values = [model.value(_formula(item), {}, {}) for item in items]
+        if symbol in counterexample.sets:
+            model.cells[name, (), 0] = tuple(values)
+            continue
+        if name in RANDOM and values[1:]:
+            model.outcomes[(name, indices) if name in model.independent else None] = len(values)
+        elif name in RANDOM:
+            values *= 12
+        model.cells.update({(name, indices, i): each for i, each in enumerate(values)})
+
+
+def _truth(model, formula, bound=None):
+    try:
+        return model.holds(formula, bound or {})
+    except NoValue:
+        return None
+
+
+def _meets(model, formula, bound):
+    return bool(_truth(model, formula, bound))
+
+
+def _repair(model, hypotheses, fixed=frozenset()):
+    """Change values until each hypothesis has held. A later change may undo an earlier one."""
+    for hypothesis in hypotheses:
+        for body, bound in model.instances(hypothesis, {}):
+            for attempt in range(10):
+                model.read, known = [], set(model.cells)
+                if _meets(model, body, bound):
+                    break
+                cells = [key for key in model.read if key not in fixed]
+                if not cells or attempt == 9:
+                    return False
+                fresh = [key for key in cells if key not in known]
+                _move(model, model.rng.choice(fresh or cells[-2:] + cells), body, bound)
+    return True
+
+
+def _move(model, key, formula, bound):
+    """Give a cell a new value: at random, or where a secant says that the two sides meet."""
+    start = model.cells[key] = model.draw(key[0])
+    if formula[0] not in SIGNS or key[0] in model.integers or isinstance(start, tuple):
+        return
+    if formula[0] == "=" or model.rng.random() < 0.5:
+        with suppress(NoValue, Unpicked):
+            first = model.gap(formula, bound, {})
+            model.cells[key] = start + 1
+            slope = subtract(model.gap(formula, bound, {}), first)
+            root = subtract(start, divide(first, slope))
+            margin = 0 if formula[0] == "=" else model.rng.choice((0, 1, Fraction(1, 2)))
+            if not isinstance(root, Fraction) or root.denominator + abs(root) < 10**4:
+                start = add(
+                    root, Fraction(margin if (slope > 0) == (">" in formula[0]) else -margin)
+                )
+        model.cells[key] = start
+
+
+def _memberships(statement, verdict):
+    """The range that the verdict says it gave a particular index, unless a hypothesis gives one."""
+    ranged = {each[1] for each in statement.hypotheses if each[0] == "in"}
+    for member in verdict.reading.members:
+        letter = _formula(terms.Symbol(member.letter))
+        if letter not in ranged:
+            yield ("in", letter, _range(member.lower, member.upper, member.within, member.letter))
+
+
+def _closed(condition, known):
+    """A side condition, for all values of the letters that the statement binds."""
+    for letter in sorted(free(condition) - known):
+        over = ("span", OPEN, OPEN) if letter != "s" else ("set", "values of s")
+        condition = ("all", letter, over, condition)
+    return condition
+
+
+def _range(lower, upper, over, letter):
+    if lower is not None:
+        return ("span", _formula(lower), _formula(upper))
+    if over or letter == "s":
+        return ("set", over or "values of s")
+    return ("span", num(1), ("sym", "|j|"))
+
+
+def _formula(term):
+    """One of symagg's terms in a verdict, as a formula."""
+    match term:
+        case terms.Number(value):
+            return num(value)
+        case terms.Constant("e"):
+            return ("exp", num(1))
+        case terms.Symbol("|S|"):
+            return ("size", ("set", "S"))
+        case terms.Symbol(name, parts) | terms.Apply(terms.Symbol(name), parts):
+            return ("sym", "J" if "hat" in name else name, *map(_formula, parts))
+        case terms.Add(parts) | terms.Mul(parts):
+            sign = "+" if isinstance(term, terms.Add) else "*"
+            return reduce(lambda a, b: (sign, a, b), map(_formula, parts))
+        case terms.Neg(operand):
+            return ("neg", _formula(operand))
+        case terms.Div(a, b) | terms.Pow(a, b):
+            return ("/" if isinstance(term, terms.Div) else "^", _formula(a), _formula(b))
+        case terms.Call(name, parts) if _CALLS.get(name, name) in FUNCTIONS:
+            return (_CALLS.get(name, name), *map(_formula, parts))
+        case terms.Moment(name, parts):
+            return (name, *map(_formula, parts))
+        case terms.Derivative(body, variable):
+            return ("D", _formula(body), _formula(variable))
+        case terms.Big(name, letter, body, lower, upper, over, skipped):
+            over = (*_range(lower, upper, over, letter), *map(_formula, skipped))
+            return (_BIG.get(name, name), letter, over, _formula(body))
+        case terms.Relation(left, sign, right) if sign in SIGNS:
+            return (sign, _formula(left), _formula(right))
+    raise Abstain(term)
+
+
+def _shown(model):
+    cells = sorted(model.cells.items(), key=lambda item: item[0])
+    return ", ".join(
+        f"{name}{list(map(str, indices)) or ''}{f'@{position}' * (name in RANDOM)}="
+        + (str(list(map(str, value))) if isinstance(value, tuple) else str(value)[:12])
+        for (name, indices, position), value in cells
+        if all(-1 < index < 5 for index in indices) or name == "p"
+    ).replace("'", "")
