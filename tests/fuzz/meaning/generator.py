@@ -257,6 +257,9 @@ def _tacit(statement, rng):
 def _is_clear(statement):
     """Whether the docs give the print just the meaning that it has here."""
     bounds = counts(*statement.formulas)
+    for part in (part for formula in statement.formulas for part in walk(formula)):
+        if part[0] in ("least", "most") and part[1] not in subscripts(part[3]):
+            return False  # The notation refuses it.
     for hypothesis in statement.hypotheses:
         parts = set(walk(hypothesis))
         particular = {"k"} if {parse("R[k]"), parse("R[j]")} <= parts else set()

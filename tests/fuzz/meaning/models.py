@@ -6,7 +6,7 @@ A model draws each value when it is first read, from a small pool, so zeros and 
 import math
 import operator
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 
 import mpmath
 
@@ -288,7 +288,7 @@ class Model:
         if formula[0] == "some":
             _, letter, over, body = formula
             members = self.members(over, bound, outcome)
-            return any(self.holds(body, {**bound, (letter, ()): i}) for i in members)
+            return any(self.truth(body, {**bound, (letter, ()): i}) for i in members)
         member, over = self.value(formula[1], bound, outcome), formula[2]
         if over[0] == "span":
             lower, upper = (self.value(e, bound, outcome) for e in over[1:3])
@@ -305,10 +305,13 @@ class Model:
         for i in self.members(formula[2], bound, {}):
             yield from self.instances(formula[3], {**bound, (formula[1], ()): i})
 
-    def holds(self, formula, bound):
-        """Whether it holds in every outcome. This raises NoValue if some outcome gives it none."""
-        return all(
-            result
-            for body, at in self.instances(formula, bound)
-            for _, result in self.over_outcomes(lambda o, b=body, a=at: self.holds_at(b, a, o), {})
-        )
+    def truth(self, formula, bound):
+        """Whether it holds in every outcome, or None if some outcome gives it no value."""
+        try:
+            return all(
+                result
+                for body, at in self.instances(formula, bound)
+                for _, result in self.over_outcomes(partial(self.holds_at, body, at), {})
+            )
+        except NoValue:
+            return None

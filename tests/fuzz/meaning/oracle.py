@@ -39,7 +39,7 @@ def _against_proof(statement, verdict, rng, trials):
     hypotheses = [*statement.hypotheses, *_memberships(statement, verdict)]
     for model, has_value in countermodels(statement, hypotheses, rng, trials):
         excused = model.unusual and statement.claim[0] == "="
-        if all(_meets(model, each, {}) for each in conditions):
+        if all(model.truth(each, {}) for each in conditions):
             return f"proved, but {'false' if has_value else 'without a value'} at {_shown(model)}"
         if has_value and not excused:
             return f"a side condition hides that it is false at {_shown(model)}"
@@ -52,12 +52,12 @@ def countermodels(statement, hypotheses, rng, trials):
     for _ in range(trials):
         model = Model(statement, integers, rng)
         with suppress(Abstain):
-            if not _repair(model, hypotheses) or _truth(model, statement.claim):
+            if not _repair(model, hypotheses) or model.truth(statement.claim, {}):
                 continue
             model.window = FAR
-            if _repair(model, hypotheses) and all(_meets(model, each, {}) for each in hypotheses):
+            if _repair(model, hypotheses) and all(model.truth(each, {}) for each in hypotheses):
                 model.unusual = False
-                if not (truth := _truth(model, statement.claim)):
+                if not (truth := model.truth(statement.claim, {})):
                     yield model, truth is not None
 
 
@@ -76,12 +76,12 @@ def _against_counterexample(statement, counterexample, rng):
     for hypothesis in statement.hypotheses:
         for body, bound in model.instances(hypothesis, {}):
             model.read = []
-            if not _meets(model, body, bound):
+            if not model.truth(body, bound):
                 if given.issuperset(model.read):
                     return f"the counterexample does not meet {latex(hypothesis)}"
                 complete = False
     model.read = []
-    truth = _truth(model, statement.claim)
+    truth = model.truth(statement.claim, {})
     if truth is not False and (complete or given.issuperset(model.read)):
         return f"the claim {'holds' if truth else 'has no value'} at the counterexample"
     if not complete:
@@ -105,24 +105,13 @@ def _load(model, counterexample):
         model.cells.update({(name, indices, i): each for i, each in enumerate(values)})
 
 
-def _truth(model, formula, bound=None):
-    try:
-        return model.holds(formula, bound or {})
-    except NoValue:
-        return None
-
-
-def _meets(model, formula, bound):
-    return bool(_truth(model, formula, bound))
-
-
 def _repair(model, hypotheses, fixed=frozenset()):
     """Change values until each hypothesis has held. A later change may undo an earlier one."""
     for hypothesis in hypotheses:
         for body, bound in model.instances(hypothesis, {}):
             for attempt in range(10):
                 model.read, known = [], set(model.cells)
-                if _meets(model, body, bound):
+                if model.truth(body, bound):
                     break
                 cells = [key for key in model.read if key not in fixed]
                 if not cells or attempt == 9:
