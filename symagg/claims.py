@@ -11,6 +11,7 @@ from symagg.notation import Names, names_in, read, read_hypotheses
 from symagg.notation.reading import relation_readings
 from symagg.prover import Context, Verdict, decide
 from symagg.prover.verdict import conjunction
+from symagg.statements.carried import carried_by
 from symagg.statements.occurrences import parts_of
 from symagg.terms import Constant, Moment, Number, Relation, Symbol, Tuple, free_names, walk
 from symagg.terms.printing import text
@@ -40,23 +41,23 @@ def prove(
     if names and (unknowns := frozenset(_unknowns(steps, hypotheses))):
         names = replace(names, unknowns=unknowns)
         steps, hypotheses = _read(claim, given, names)
-    symbols = _sympy_symbols([claim, *given])
+    carried = carried_by([claim, *given])
     if any(relation.sign == "~" for relation in hypotheses):
         raise SymaggError("a hypothesis must be exact; write an approximation as two inequalities")
     groups = [tuple(_symbols(group)) for group in _listed(independent)]
     if not isinstance(independent, str) and all(len(group) == 1 for group in groups):
         groups = [sum(groups, ())] if groups else []  # ["X", "Y"] is one group.
     context = Context(
-        tuple(dict.fromkeys([*hypotheses, *_assumed([claim, *given])])),
+        tuple(dict.fromkeys([*hypotheses, *carried.signs])),
         None if random is None else frozenset(_symbols(random)),
         frozenset(_symbols(constant)),
         tuple(groups),
-        integers=frozenset(_integers([claim, *given])),
+        integers=carried.integers,
     )
     verdicts = tuple(
         _unless_doubted(
             decide(readings[0], context, prune=False),
-            chain(_unread(symbols), _other_readings(readings, context, given, names)),
+            chain(carried.unread, _other_readings(readings, context, given, names)),
         )
         for readings in steps
     )
@@ -117,32 +118,6 @@ def _other_readings(
                         yield f"it is {found.status} if a hypothesis is read as {text(other)}"
 
 
-def _sympy_symbols(statements: list[Any]) -> list[Any]:
-    """SymPy's symbols, families and unknown functions. Two that print alike would be confused."""
-    found: dict[str, Any] = {}
-    for statement in (each for each in statements if hasattr(each, "free_symbols")):
-        import sympy
-        from sympy.core.function import AppliedUndef
-
-        symbols = (each for each in statement.free_symbols if isinstance(each, sympy.Symbol))
-        for symbol in (each for each in symbols if not each.is_Dummy):
-            if found.setdefault(symbol.name, symbol) != symbol:
-                raise SymaggError(f"two different SymPy symbols are called {symbol}; rename one")
-        found |= {str(each): each for each in statement.atoms(AppliedUndef, sympy.Indexed)}
-    return [found[name] for name in sorted(found)]
-
-
-def _unread(symbols: list[Any]) -> Iterator[str]:
-    """What SymPy knows of its symbols and no hypothesis says."""
-    for symbol in symbols:
-        facts = ["even", "odd", "prime", "composite", "irrational", "noninteger", "zero"]
-        if not symbol.is_Symbol:
-            facts += ["nonnegative", "nonpositive", "nonzero", "integer"]
-        for fact in facts:
-            if getattr(symbol, f"is_{fact}"):
-                yield f"it is not used that {symbol} is {fact}"
-
-
 def _listed(items: Any) -> list[Any]:
     return list(items) if isinstance(items, Iterable) and not isinstance(items, str) else [items]
 
@@ -170,22 +145,6 @@ def _relations(
     except SymaggError as error:
         kind = LimitError if isinstance(error, LimitError) else SymaggError
         raise kind(f"{where}: {error}") from None
-
-
-def _integers(statements: list[Any]) -> Iterator[str]:
-    """The names of SymPy's integer symbols."""
-    for statement in statements:
-        symbols = getattr(statement, "free_symbols", ())
-        yield from _symbols(symbol for symbol in symbols if symbol.is_Symbol and symbol.is_integer)
-
-
-def _assumed(statements: list[Any]) -> Iterator[Relation]:
-    """The signs that SymPy's symbols carry."""
-    for statement in statements:
-        if not isinstance(statement, str):
-            from symagg.terms.conversion import assumed_signs
-
-            yield from assumed_signs(statement)
 
 
 def _symbols(entries: Any) -> Iterator[str]:

@@ -38,13 +38,15 @@ def bars(
     """The reasons. The claim has `taken` some definitions, and the `primed` have derivatives."""
     for letter in formulas.unsaid.unclear:
         yield f"it is not clear over what the sum in {letter} runs; give its bounds"
+    bodies = (each.body for each in symbols.definitions.values() if isinstance(each.head, Apply))
+    composed = {call.function.name for body in bodies for call in parts_of(body, Apply)}
     for each in hypotheses:
         head = symbols.defined_by(each.relation)
         letters = (*each.running, *each.doubtful)
         if not head and any(e.irregular for k in letters for e in families.of(each.relation, k)):
             yield f"it is not clear at which indices {text(each.relation)} holds"
         defines = isinstance(head, Apply) or head == each.relation.left
-        if not defines and _may_be_everywhere(each, formulas.relations, primed):
+        if not defines and _may_be_everywhere(each, formulas.relations, {*primed, *composed}):
             yield f"{text(each.relation)} may be meant at every point"
     yield from _declarations(context.hypotheses, symbols)
     yield from _sets(formulas, hypotheses, symbols.sorts.sets)
@@ -53,16 +55,19 @@ def bars(
 
 
 def _may_be_everywhere(
-    hypothesis: Scoped, relations: Sequence[Relation], primed: Collection[str]
+    hypothesis: Scoped, relations: Sequence[Relation], elsewhere: Collection[str]
 ) -> bool:
-    """f(x) >= 0 is about one point for a proof, but may be meant of all, and so of f' too."""
+    """f(x) >= 0 is about one point for a proof, but may be meant of all.
+
+    The functions in `elsewhere` are needed at other points, by a derivative or a definition.
+    """
     bound = {big.index for big in parts_of(hypothesis.relation, Big)}.union(hypothesis.running)
     for call in parts_of(hypothesis.relation, Apply):
         points = set[str]().union(*map(free_variables, call.arguments))
         points -= set[str]().union(*map(free_indices, call.arguments))
         stem = call.function.name.rstrip("'")
         others = (other for each in relations for other in parts_of(each, Apply) if other != call)
-        if points and call.function.name in primed:
+        if points and call.function.name in elsewhere:
             return True
         if points - bound and any(other.function.name.rstrip("'") == stem for other in others):
             return True
@@ -124,6 +129,6 @@ def _namesakes(formulas: Formulas, taken: Collection[Relation], symbols: Symbols
     for shape in sorted(claimed - spoken - symbols.definitions.keys()):
         name = named(shape[0])
         if name.letter in idle and shape[0] not in symbols.sorts.integers:
-            yield f"{text(idle[name.letter])} may also bear on the claim's {text(Symbol(shape[0]))}"
+            yield f"{text(idle[name.letter])} may be meant to bear on the claim"
         elif ("*" in name.labels and shape[0] in entries) or symbols.sorts.random & {*name.labels}:
             yield f"no hypothesis says what {text(Symbol(shape[0]))} is"

@@ -149,12 +149,13 @@ class _Means:
             for operand in (a for moment in parts_of(relation, Moment) for a in moment.arguments):
                 if len(names := self.exposed(operand) - fixed) == 1:
                     random |= names - barred - self.exposed(relation)
+        lone = [[names - fixed for names in moment] for moment in self.moments]
         for names in sorted(self.operands, key=len):
             if not names & random:
                 found = _lettered(names & self.functions, _PROCESSES) - fixed
                 found = found or _lettered(names - barred - taken_out, _OBSERVATIONS)
                 random |= found
-                uncertain |= found if len(names - fixed) > 1 else set()
+                uncertain |= set() if [found] in lone else found
 
     def _has_company(self, name: str, random: set[str]) -> bool:
         """Whether each mean of a capital would have a point without it, as for M in Var(X/M)."""

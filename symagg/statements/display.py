@@ -22,6 +22,7 @@ from symagg.kernel.terms import (
     ordered,
 )
 from symagg.statements.translation import SIGNS
+from symagg.statements.unsaid import letter_of
 
 _SIGNS = {signs: sign for sign, signs in SIGNS.items()}
 _CONSTANTS = {"pi": written.Constant("pi"), "infinity": written.INFINITY}
@@ -35,6 +36,8 @@ class Display:
     made: frozenset[str]  # The names of the ranges that were left unsaid.
 
     def term(self, term: Expr) -> written.Term:
+        if isinstance(term, Unknown) and str(term.head.name) in self.made:
+            return written.Symbol(str(term.head.name))  # It is being given a value.
         return self._term(term, self._lettered(term))
 
     def relation(self, comparison: Comparison) -> written.Relation:
@@ -83,6 +86,9 @@ class Display:
             return written.Symbol(letters[term])
         if isinstance(term, Binder):
             return self._binder(term, letters)
+        counted = term.parts[0] if term.head == "size" else term
+        if isinstance(counted, Unknown) and (letter := letter_of(str(counted.head.name))):
+            return written.Big("sum", letter, written.ONE)  # How many terms the sum has.
         if term.head == "pow" and (power := rational_value(term.parts[1])) is not None:
             term = term.with_parts(term.parts[0], Rational(power))  # A derivative's x^(2 - 1).
         parts = tuple(self._term(part, letters) for part in term.parts)

@@ -6,7 +6,7 @@ from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS
 from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas, listed
-from symagg.statements.occurrences import free_uses, head_of, scoped, shifted
+from symagg.statements.occurrences import free_uses, head_of, parts_of, scoped, shifted
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.symbols import Symbols
 from symagg.terms import (
@@ -14,6 +14,8 @@ from symagg.terms import (
     ZERO,
     Call,
     Moment,
+    Neg,
+    Pow,
     Quantified,
     Relation,
     Space,
@@ -52,6 +54,8 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
         natural = relation.right == Space("naturals") and not isinstance(relation, Quantified)
         if natural and isinstance(relation.left, Symbol) and not relation.left.indices:
             yield Scoped(Relation(relation.left, ">=", ONE))
+    for power in map(Symbol, sorted(_signed_exponents(formulas.claim) - symbols.sorts.integers)):
+        yield Scoped(Relation(Call("floor", (power,)), "=", power))
     for name in sorted(symbols.chance.uncertain):
         yield from _constant(name, formulas.relations)
     yield from map(Scoped, _lengths(formulas, families, symbols))
@@ -62,6 +66,13 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     for over, letter in formulas.unsaid.made.items():
         if over in symbols.sorts.sets and letter in INDEX_LETTERS:
             yield from _members_between(over, ZERO, None)
+
+
+def _signed_exponents(claim: Relation) -> set[str]:
+    """The n of (-1)^n."""
+    powers = (each for each in parts_of(claim, Pow) if isinstance(each.base, Neg))
+    letters = (free_variables(each.exponent) for each in powers)
+    return set[str]().union(*letters) & INDEX_LETTERS & free_variables(claim)
 
 
 def _constant(name: str, relations: Sequence[Relation]) -> Iterator[Scoped]:

@@ -13,19 +13,15 @@ from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS
 from symagg.notation.vocabulary import GREEK
 from symagg.statements.formulas import witnesses
-from symagg.statements.occurrences import free_uses, head_of, parts_of, scoped, sizes_in, uses
+from symagg.statements.letters import GENERIC, Letters, in_order, is_plain
+from symagg.statements.occurrences import free_uses, head_of, parts_of, sizes_in, uses
 from symagg.terms import (
-    ZERO,
-    Add,
     Apply,
-    Big,
     Moment,
     Neg,
     Quantified,
     Relation,
-    Space,
     Symbol,
-    Term,
     children,
     free_indices,
     free_names,
@@ -33,7 +29,6 @@ from symagg.terms import (
     substitute,
 )
 
-_GENERIC = frozenset("ijt")  # Other letters often name one member, as k does in w_k = 1.
 _POINTS = frozenset("abcm")
 
 
@@ -52,7 +47,64 @@ class Scoped(NamedTuple):
 def quantified(
     claim: Relation, hypotheses: Sequence[Relation], fixed: Collection[str]
 ) -> list[Scoped]:
-    return _Letters(claim, hypotheses, fixed).scoped() if hypotheses else []
+    letters = Letters(claim, hypotheses, fixed)
+    found = {each: _of(letters, each) for each in letters.hypotheses}
+    for restriction in letters.bare:
+        guards = any(restriction in each.restrictions for each in found.values())
+        running = {letter for letter in in_order(restriction) if letters.may_run(letter)}
+        if guards and not running <= letters.in_claim:
+            found[restriction] = Scoped(restriction, holds=False)
+    return list(found.values())
+
+
+def _of(letters: Letters, relation: Relation) -> Scoped:
+    free = letters.candidates(relation)
+    if isinstance(relation, Quantified) and not relation.some:
+        # In "for i != j", j runs too if nothing else speaks of it.
+        others = (each for each in (letters.claim, *letters.hypotheses) if each != relation)
+        spoken = frozenset[str]().union(*map(free_variables, others))
+        named_too = frozenset[str]().union(*map(free_variables, relation.restrictions))
+        free = (free - (named_too & spoken)) | set(relation.names)
+        return Scoped(relation, tuple(sorted(free)), relation.restrictions)
+    doubtful = {letter for letter in free if _may_be_one(letters, relation, letter)}
+    free -= doubtful
+    singled = letters.singled.get(relation, set())
+    # A letter that was picked out elsewhere may be used afresh here.
+    afresh = letters.witnesses | letters.summed.intersection(set().union(*letters.singled.values()))
+    doubtful |= (afresh & free_indices(relation)) - singled - set(witnesses(relation))
+    if relation.sign != "=" and not free:  # x_n >= 0 may be said of all n.
+        doubtful |= (free_indices(relation) & letters.sizes & {"n", "t"}) - sizes_in(relation)
+    doubtful |= singled & letters.summed & GENERIC
+    restrictions = [
+        each
+        for each in letters.bare
+        if (own := {k for k in in_order(each) if letters.may_run(k)}) and own <= free
+    ]
+    supposed = tuple(_distinct(letters, relation, free, restrictions))
+    return Scoped(
+        relation,
+        tuple(sorted(free | parameters(relation))),
+        (*restrictions, *supposed),
+        tuple(sorted(doubtful)),
+        singled=tuple(sorted(singled)),
+        supposed=supposed,
+    )
+
+
+def _distinct(
+    letters: Letters, relation: Relation, free: Collection[str], restrictions: Sequence[Relation]
+) -> Iterator[Relation]:
+    """The i != j that is left unsaid in Cov(X_i, X_j) = 0, and in r_ij = r beside r_ii = 1."""
+    pairs = list(_pairs(relation, free))
+    head, right = children(relation)
+    pins = relation.sign == "=" and free_variables(right).isdisjoint(free)
+    if pins and len(free) == 2 and isinstance(head, Symbol):
+        diagonals = {Symbol(head.name, (Symbol(k),) * 2) for k in INDEX_LETTERS}
+        if any(each.sign == "=" and each.left in diagonals for each in letters.hypotheses):
+            pairs.append(tuple(sorted(free)))
+    for pair in pairs:
+        if not any(free_variables(each).issuperset(pair) for each in restrictions):
+            yield Relation(Symbol(pair[0]), "!=", Symbol(pair[1]))
 
 
 def parameters(relation: Relation) -> set[str]:
@@ -63,210 +115,57 @@ def parameters(relation: Relation) -> set[str]:
     names = {part.name for part in left.arguments if isinstance(part, Symbol) and not part.indices}
     if len(names) < len(left.arguments) or left.function.name in free_names(right):
         return set()
-    is_estimate = not any(_is_plain(name) or name == "hat(y)" for name in names)
+    is_estimate = not any(is_plain(name) or name == "hat(y)" for name in names)
     is_crossing = names <= _POINTS and isinstance(right, Symbol | Apply)
     return set() if is_estimate or is_crossing or not names & free_variables(right) else names
 
 
-class _Letters:
-    def __init__(self, claim: Relation, hypotheses: Sequence[Relation], fixed: Collection[str]):
-        self.claim, self.hypotheses = claim, hypotheses
-        relations = [claim, *hypotheses]
-        self.sums: list[Big] = [big for each in relations for big in parts_of(each, Big)]
-        self.summed = {big.index for big in self.sums}
-        self.sizes = set().union(*map(sizes_in, relations))
-        self.in_claim = free_variables(claim)
-        plain = [each for each in hypotheses if not isinstance(each, Quantified)]
-        self.bare = [each for each in plain if self._is_bare(each)]
-        self.witnesses = {name for each in hypotheses for name in witnesses(each)}
-        valued = (free_variables(each) for each in self.bare if each.sign == "=")
-        self.particular = self.witnesses.union(fixed, *valued)
-        self.singled: dict[Relation, set[str]] = {}
-        for relation in plain:
-            self.singled[relation] = self._compared(relation)
-            self.particular |= self.singled[relation]
-        for restriction in self.bare:
-            letters = [letter for letter in _in_order(restriction) if self._may_run(letter)]
-            if not any(self._candidates(each).issuperset(letters) for each in plain):
-                self.particular |= set(letters) - {self._runner(letters)}
-
-    def _is_bare(self, relation: Relation) -> bool:
-        """Whether a relation speaks of no family, so that it may restrict an index: t >= t_0."""
-        return not any(
-            (letters := free_variables(use.entry))
-            and (use.subscript or relation.sign == "=" or letters & self.summed)
-            for use in uses(relation)
-        )
-
-    def _may_run(self, letter: str) -> bool:
-        return any(letter in self._candidates(each) for each in self.hypotheses)
-
-    def _candidates(self, relation: Relation) -> set[str]:
-        arguments = {use.letter for use in uses(relation) if use.letter not in use.around}
-        letters = free_indices(relation) | (arguments & self.summed)
-        plain = {name for name in letters if name and _is_plain(name)}
-        return plain - self.particular - (self.sizes - self._defined_by_size(relation))
-
-    def _defined_by_size(self, relation: Relation) -> frozenset[str]:
-        """The n of S_n = a_1 + ... + a_n, unless a sum of the S ends at that n."""
-        head = head_of(relation.left)
-        if relation.sign != "=" or head is None or head.name in free_names(relation.right):
-            return frozenset()
-        ends = (big.upper for big in self.sums if big.upper and head.name in free_names(big.body))
-        return (free_indices(head) & sizes_in(relation)).difference(*map(free_variables, ends))
-
-    def _runner(self, letters: Sequence[str]) -> str | None:
-        """Of letters that cannot all run, the one that is summed, or else is not in the claim."""
-        return min(letters, key=lambda k: (k in self.in_claim, k not in self.summed), default=None)
-
-    def _compared(self, relation: Relation) -> set[str]:
-        """The k of R_k <= R_j and of R_k = min_j R_j: one member, set against its family."""
-        found, singled = [], set()
-        letters = self._candidates(relation)
-        orders = (free_variables(each) for each in self.bare if each.sign[0] in "<>")
-        if not letters or any(len(letters & names) > 1 for names in orders):
-            return set()  # R_i <= R_j, where i < j, sorts the family.
-        sides = _balanced(relation if letters & _GENERIC else relation.map(self._with_extrema))
-        for own, other in (sides, sides[::-1]):
-            theirs = [use for use in uses(other) if free_variables(use.entry) - self.sizes]
-            for letter in sorted(self._candidates(relation) - free_variables(other)):
-                places = {use.place for use in free_uses(own, letter)}
-                for use in (use for use in theirs if use.place in places):
-                    big = use.around.get(use.letter or "")
-                    if big is None and use.letter in self._candidates(relation):
-                        found.append(letter)
-                    elif big and (
-                        big.operator in ("min", "max")
-                        or (head_of(own) and letter not in self.summed)
-                    ):
-                        singled.add(letter)
-        return singled | set(found) - ({self._runner(found[::-1])} - self.in_claim)
-
-    def _with_extrema(self, side: Term) -> Term:
-        """A side with the r of r = min_j R_j put in."""
-        values: dict[Term, Term] = {
-            name: value
-            for each in self.hypotheses
-            for name, value in (children(each), children(each)[::-1])
-            if each.sign == "=" and isinstance(name, Symbol) and not name.indices
-            if isinstance(value, Big) and value.operator in ("min", "max")
-        }
-        return substitute(side, values)
-
-    def _may_be_one(self, relation: Relation, letter: str) -> bool:
-        """Whether a letter that could run may as well stand for one index."""
-        if witnesses(relation) or _names_one(relation, letter):
-            return True
-        if letter in self.summed:
-            return False
-        pins = relation.sign == "=" and letter not in free_variables(relation.right)
-        if letter.isupper():  # x_N = 0 is about the last.
-            return pins or relation.sign != "="
-        pairs = (pair for pair in _pairs(relation, self._candidates(relation)) if letter in pair)
-        return (
-            any(self.in_claim.issuperset(pair) for pair in pairs)
-            or (pins and self._is_pinned(relation, letter))
-            or self._is_opposed(relation, letter)
-        )
-
-    def _rivals(self, relation: Relation, letter: str, other: Relation) -> set[str]:
-        """The other letters by which `other` runs over what `letter` indexes in `relation`."""
-        places = {use.place for use in free_uses(relation, letter)}
-        free = set() if other == self.claim else self._candidates(other)
-        found = (use for use in uses(other) if use.place in places and use.letter != letter)
-        return {use.letter for use in found if use.letter and use.letter in {*use.around, *free}}
-
-    def _is_pinned(self, relation: Relation, letter: str) -> bool:
-        """Whether w_k = 1 may be said of one k, since another letter runs over the family."""
-        in_claim = bool(self._rivals(relation, letter, self.claim))
-        if in_claim and letter in self.in_claim:
-            return True
-        names = free_names(relation.right)
-        if not head_of(relation.left) or letter in _GENERIC or names & self.sizes:
-            return False
-        rivals = (self._rivals(relation, letter, each) for each in self.hypotheses)
-        return (in_claim and not names) or any(rivals)
-
-    def _is_opposed(self, relation: Relation, letter: str) -> bool:
-        """Whether, as with x_i >= 0 and x_j <= 0, the claim names one of two different members."""
-        return self._candidates(relation) == {letter} and any(
-            self._candidates(each) == {other}
-            and self.in_claim & {letter, other}
-            and each.map(partial(substitute, replacements={Symbol(other): Symbol(letter)}))
-            != relation
-            for each in self.hypotheses
-            for other in self._rivals(relation, letter, each) - self.summed
-        )
-
-    def scoped(self) -> list[Scoped]:
-        found = {each: self._of(each) for each in self.hypotheses}
-        for restriction in self.bare:
-            guards = any(restriction in each.restrictions for each in found.values())
-            running = {letter for letter in _in_order(restriction) if self._may_run(letter)}
-            if guards and not running <= self.in_claim:
-                found[restriction] = Scoped(restriction, holds=False)
-        return list(found.values())
-
-    def _of(self, relation: Relation) -> Scoped:
-        letters = self._candidates(relation)
-        if isinstance(relation, Quantified) and not relation.some:
-            # In "for i != j", j runs too if nothing else speaks of it.
-            others = (each for each in (self.claim, *self.hypotheses) if each != relation)
-            spoken = frozenset[str]().union(*map(free_variables, others))
-            named_too = frozenset[str]().union(*map(free_variables, relation.restrictions))
-            letters = (letters - (named_too & spoken)) | set(relation.names)
-            return Scoped(relation, tuple(sorted(letters)), relation.restrictions)
-        doubtful = {letter for letter in letters if self._may_be_one(relation, letter)}
-        letters -= doubtful
-        singled = self.singled.get(relation, set())
-        # A letter that was picked out elsewhere may be used afresh here.
-        afresh = self.witnesses | self.summed.intersection(set().union(*self.singled.values()))
-        doubtful |= (afresh & free_indices(relation)) - singled - set(witnesses(relation))
-        doubtful |= singled & self.summed & _GENERIC
-        restrictions = [
-            each
-            for each in self.bare
-            if (own := {k for k in _in_order(each) if self._may_run(k)}) and own <= letters
-        ]
-        supposed = tuple(self._distinct(relation, letters, restrictions))
-        return Scoped(
-            relation,
-            tuple(sorted(letters | parameters(relation))),
-            (*restrictions, *supposed),
-            tuple(sorted(doubtful)),
-            singled=tuple(sorted(singled)),
-            supposed=supposed,
-        )
-
-    def _distinct(
-        self, relation: Relation, letters: Collection[str], restrictions: Sequence[Relation]
-    ) -> Iterator[Relation]:
-        """The i != j that is left unsaid in Cov(X_i, X_j) = 0, and in r_ij = r beside r_ii = 1."""
-        pairs = list(_pairs(relation, letters))
-        head, right = children(relation)
-        pins = relation.sign == "=" and free_variables(right).isdisjoint(letters)
-        if pins and len(letters) == 2 and isinstance(head, Symbol):
-            diagonals = {Symbol(head.name, (Symbol(k),) * 2) for k in INDEX_LETTERS}
-            if any(each.sign == "=" and each.left in diagonals for each in self.hypotheses):
-                pairs.append(tuple(sorted(letters)))
-        for pair in pairs:
-            if not any(free_variables(each).issuperset(pair) for each in restrictions):
-                yield Relation(Symbol(pair[0]), "!=", Symbol(pair[1]))
+def _may_be_one(letters: Letters, relation: Relation, letter: str) -> bool:
+    """Whether a letter that could run may as well stand for one index."""
+    if witnesses(relation) or _names_one(relation, letter):
+        return True
+    if letter in letters.summed:
+        return False
+    pins = relation.sign == "=" and letter not in free_variables(relation.right)
+    if letter.isupper():  # x_N = 0 is about the last.
+        return pins or relation.sign != "="
+    pairs = (pair for pair in _pairs(relation, letters.candidates(relation)) if letter in pair)
+    return (
+        any(letters.in_claim.issuperset(pair) for pair in pairs)
+        or (pins and _is_pinned(letters, relation, letter))
+        or _is_opposed(letters, relation, letter)
+    )
 
 
-def _is_plain(name: str) -> bool:
-    return not (named(name).marks or named(name).labels)
+def _rivals(letters: Letters, relation: Relation, letter: str, other: Relation) -> set[str]:
+    """The other free by which `other` runs over what `letter` indexes in `relation`."""
+    places = {use.place for use in free_uses(relation, letter)}
+    free = set() if other == letters.claim else letters.candidates(other)
+    found = (use for use in uses(other) if use.place in places and use.letter != letter)
+    return {use.letter for use in found if use.letter and use.letter in {*use.around, *free}}
 
 
-def _balanced(relation: Relation) -> tuple[Term, Term]:
-    """The sides, with a difference that is set against 0 spread over both."""
-    for side, other in (children(relation), children(relation)[::-1]):
-        if other == ZERO and isinstance(side, Add):
-            above = tuple(term for term in side.terms if not isinstance(term, Neg))
-            below = tuple(term.operand for term in side.terms if isinstance(term, Neg))
-            if len(above) == len(below) == 1:
-                return above[0], below[0]
-    return relation.left, relation.right
+def _is_pinned(letters: Letters, relation: Relation, letter: str) -> bool:
+    """Whether w_k = 1 may be said of one k, since another letter runs over the family."""
+    in_claim = bool(_rivals(letters, relation, letter, letters.claim))
+    if in_claim and letter in letters.in_claim:
+        return True
+    names = free_names(relation.right)
+    if not head_of(relation.left) or letter in GENERIC or names & letters.sizes:
+        return False
+    rivals = (_rivals(letters, relation, letter, each) for each in letters.hypotheses)
+    return (in_claim and not names) or any(rivals)
+
+
+def _is_opposed(letters: Letters, relation: Relation, letter: str) -> bool:
+    """Whether, as with x_i >= 0 and x_j <= 0, the claim names one of two different members."""
+    return letters.candidates(relation) == {letter} and any(
+        letters.candidates(each) == {other}
+        and letters.in_claim & {letter, other}
+        and each.map(partial(substitute, replacements={Symbol(other): Symbol(letter)})) != relation
+        for each in letters.hypotheses
+        for other in _rivals(letters, relation, letter, each) - letters.summed
+    )
 
 
 def _names_one(relation: Relation, letter: str) -> bool:
@@ -292,11 +191,3 @@ def _pairs(relation: Relation, letters: Collection[str]) -> Iterator[tuple[str, 
         first, second = ({use.place for use in free_uses(relation, k)} for k in pair)
         if first & second and any(free_variables(s).isdisjoint(pair) for s in children(relation)):
             yield pair
-
-
-def _in_order(relation: Relation) -> list[str]:
-    symbols = (
-        part for part, _ in scoped(relation) if isinstance(part, Symbol) and not part.indices
-    )
-    declares = isinstance(relation.right, Space) and relation.right.kind not in ("set", "naturals")
-    return [] if declares else list(dict.fromkeys(symbol.name for symbol in symbols))

@@ -1,0 +1,45 @@
+"""Claims whose verdict turns on what the formulas mean, and not on the algebra."""
+
+from pathlib import Path
+
+import pytest
+import sympy
+
+from symagg import SymaggError, prove
+
+LINES = Path(__file__).with_name("readings.txt").read_text(encoding="utf-8").splitlines()
+x = sympy.Symbol("x")
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if line and not line.startswith("#")])
+def test_table_of_readings(line):
+    status, claim, hypotheses, option = [*line.split(" | "), "", ""][:4]
+    options = dict([option.split(" ", 1)]) if option else {}
+    assert prove(claim, filter(None, hypotheses.split("; ")), **options).status == status
+
+
+def test_a_claim_is_wrong_only_under_every_reading_of_a_hypothesis():
+    verdict = prove("2 n p = 1", ["p = 1/2n"])
+    assert (verdict.status, verdict.counterexample) == ("undecided", None)
+    assert "1/(2n)" in verdict.reason
+    assert prove("p = 3", ["p = 1/2n"]).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    "other", [sympy.Symbol("x", positive=True), sympy.Symbol("z", complex=True)]
+)
+def test_sympy_symbols_that_would_be_mistaken_are_refused(other):
+    with pytest.raises(SymaggError, match=other.name):
+        prove(sympy.Eq(x, other, evaluate=False))
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypotheses"),
+    [
+        (sympy.Ne(sympy.Symbol("m", even=True), 1, evaluate=False), []),
+        (sympy.Gt(sympy.Function("f", positive=True)(x), 0, evaluate=False), []),
+        (sympy.Symbol("x_1") > 0, ["x_1 > 0"]),
+    ],
+)
+def test_what_sympy_knows_and_we_do_not_bars_a_counterexample(claim, hypotheses):
+    assert prove(claim, hypotheses).status == "undecided"
