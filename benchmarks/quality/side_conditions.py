@@ -9,6 +9,7 @@ fork of this process. One that no test notices is printed, and makes the exit st
 import argparse
 import ast
 import os
+import re
 import shutil
 import signal
 import sys
@@ -53,7 +54,7 @@ def _parts(node: ast.expr, value: bool) -> Iterator[tuple[ast.expr, bool]]:
     elif isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And) == value:
         for each in node.values:
             yield from _parts(each, value)
-    elif "MAX_" not in ast.unparse(node):  # A limit on work is no side condition.
+    elif not re.search("MAX_|TAME_", ast.unparse(node)):  # A limit on work is no side condition.
         yield node, value
 
 

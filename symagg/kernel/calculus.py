@@ -50,8 +50,6 @@ class Derivatives:
         name, parts, record = term.head, term.parts, OPERATORS[term.head]
         if record.means and not record.derivative and not list(record.usual(*parts)):
             return self.of(record.means(*parts), variable)
-        if record.operands:
-            raise UndecidedError("a set has no derivative")
         slopes = [self.of(part, variable) for part in parts]
         if name == "add":
             return _total(slopes)

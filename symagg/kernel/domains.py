@@ -17,7 +17,16 @@ from symagg.kernel.propositions import (
     Comparison,
     Fact,
 )
-from symagg.kernel.terms import ONE, Binder, Expr, Operation, Rational, Variable, ordered
+from symagg.kernel.terms import (
+    ONE,
+    Binder,
+    Expr,
+    Operation,
+    Rational,
+    Variable,
+    ordered,
+    variables_of,
+)
 
 
 class Need(Enum):
@@ -62,12 +71,9 @@ def _of_operation(term: Operation) -> Iterator[Condition]:
     for needed in record.domain(*term.parts):
         principal = record.principal and needed.signs != NONZERO
         yield Condition(Fact(needed), Need.DOMAIN if principal else Need.DIVISOR)
-    if term.head != "sign" and not (term.head == "binomial" and is_numeral(term.parts[1])):
+    polynomial = term.head == "binomial" and rational_value(term.parts[1]) is not None
+    if term.head != "sign" and not polynomial:
         yield from (Condition(Fact(usual), Need.USUAL) for usual in record.usual(*term.parts))
-
-
-def is_numeral(term: Expr) -> bool:
-    return rational_value(term) is not None
 
 
 def _of_power(power: Expr, base: Expr, exponent: Expr) -> Iterator[Condition]:
@@ -98,36 +104,30 @@ def _of_binder(binder: Binder) -> Iterator[Condition]:
             yield Condition(Fact(Comparison(span.size, NONNEGATIVE, ONE)), Need.DIVISOR)
     elif span.ends:
         # Texts disagree on a sum whose upper end is more than one below its lower end.
-        yield Condition(
-            Fact(Comparison(_before(span.ends[0]), NONPOSITIVE, span.ends[1])), Need.USUAL
-        )
+        lower, upper = span.ends
+        before = Rational(lower.value - 1) if isinstance(lower, Rational) else lower - 1
+        yield Condition(Fact(Comparison(before, NONPOSITIVE, upper)), Need.USUAL)
     for fact, need in _conditions(binder.body):
         yield Condition(fact._replace(variables=(variable, *fact.variables)), need)
 
 
-def _before(end: Expr) -> Expr:
-    return Rational(end.value - 1) if isinstance(end, Rational) else end - 1
-
-
 def mentions(fact: Fact, variable: Variable) -> bool:
-    return any(variable in term.variables for term in fact.terms)
+    return variable in variables_of(fact.terms)
 
 
 def without_idle(fact: Fact) -> Fact:
     """A fact without the variables that it does not use. That is stronger on an empty range."""
-    used = frozenset[Variable]().union(*(t.variables for t in fact._replace(variables=()).terms))
+    used = variables_of(fact._replace(variables=()).terms)
     return fact._replace(variables=tuple(each for each in fact.variables if each in used))
 
 
 def positive_base(fact: Fact) -> Fact:
     """For the fact that a power has a value, the usual condition that ensures it."""
-    return without_idle(
-        fact._replace(comparison=Comparison(fact.comparison.left.parts[0], POSITIVE))
-    )
+    base = fact.comparison.left.parts[0]
+    return without_idle(fact._replace(comparison=Comparison(base, POSITIVE)))
 
 
 def closure(fact: Fact, but: Expr) -> Fact:
     """A fact for all values of its free variables, but for one."""
-    free = frozenset[Variable]().union(*(term.variables for term in fact.terms))
-    outer = ordered(free.difference(fact.variables, [but]))
+    outer = ordered(variables_of(fact.terms).difference(fact.variables, [but]))
     return fact._replace(variables=(*outer, *fact.variables))

@@ -19,7 +19,7 @@ MAX_RIVALS = 2  # An extremum of more is an atom; one of two is written with an 
 
 
 def operation(scope: Scope, term: Operation) -> Form:
-    """Side conditions: the operator's domain, and for what it `means`, its `usual` conditions."""
+    """Side conditions: the operator's domain, and that what it `means` has a value."""
     name, parts = term.head, term.parts
     record = OPERATORS[name]
     if name == "pow":
@@ -36,13 +36,9 @@ def operation(scope: Scope, term: Operation) -> Form:
         raise UndefinedError(f"{what} is not known to be within the domain")
     if name in _IDENTITIES and (found := _IDENTITIES[name](scope, *forms)) is not None:
         return found
-
-    def by_definition() -> Form | None:
-        usual = record.means and all(map(scope.meets, record.usual(*parts)))
-        return scope.form(record.means(*parts)) if record.means and usual else None
-
-    found = scope.attempt(by_definition)
-    return _applied(scope, name, *forms) if found is None else found
+    if record.means and (found := scope.attempt(scope.form, record.means(*parts))) is not None:
+        return found
+    return _applied(scope, name, *forms)
 
 
 def _applied(scope: Scope, name: str, *operands: Form) -> Form:

@@ -186,8 +186,6 @@ class _Expansion:
         found = self._of_whole(exponent)
         if self._growth(found) <= 0:
             return Leading(exp(self._value(found)))
-        if self._growth(found, self._leading(U)):
-            raise UndecidedError(_BEYOND)
         rest = self._finite(self.scope.canonical(exponent - found.coefficient * U))
         return Leading(exp(rest), (found.coefficient, ZERO, ZERO))
 

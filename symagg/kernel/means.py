@@ -9,7 +9,7 @@ from itertools import combinations
 from symagg.kernel.operators import mean
 from symagg.kernel.ring import Form
 from symagg.kernel.scope import Scope
-from symagg.kernel.sums import factors_of, over, plain_sum
+from symagg.kernel.sums import as_sum, factors_of, over
 from symagg.kernel.terms import ONE, Binder, Expr, Operation, Unknown, ordered, product, substitute
 
 
@@ -27,12 +27,10 @@ def _of_piece(scope: Scope, piece: Expr) -> Form | None:
         return scope.ring.constant(1)
     factors = [factor for factor in factors_of(piece) if factor != ONE]
     for position, factor in enumerate(factors):
-        if inner := plain_sum(factor):
+        if inner := as_sum(factor):
             inner = over(inner, inner.variable.range, piece)
             rest = [*factors[:position], inner.body, *factors[position + 1 :]]
             return scope.form(inner.of(mean(product(rest))))
-    if not scope.shared.independent:
-        return None
     if isinstance(piece, Binder) and piece.head == "prod" and _has_own_sources(scope, piece):
         return scope.form(piece.of(mean(piece.body)))
     split = _by_independence(scope, factors)

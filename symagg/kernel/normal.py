@@ -5,6 +5,7 @@ from operator import add, mul
 
 from symagg.errors import UndecidedError
 from symagg.kernel import functions, means, sums
+from symagg.kernel.propositions import Comparison
 from symagg.kernel.ring import Form
 from symagg.kernel.scope import choices
 from symagg.kernel.signs import SignedScope
@@ -20,9 +21,8 @@ class Normaliser(SignedScope):
         if isinstance(term, Rational):
             return self.ring.constant(term.value)
         if isinstance(term, Unknown):
-            return self.atom(
-                Unknown(term.head, *map(self.canonical, term.parts)) if term.parts else term
-            )
+            parts = list(map(self.canonical, term.parts))
+            return self.atom(Unknown(term.head, *parts) if parts else term)
         if isinstance(term, Binder):
             if term.head in LIMITS:
                 raise UndecidedError("a limit could not be taken")
@@ -49,17 +49,16 @@ class Normaliser(SignedScope):
     def _rewritten(self, term: Expr, position: int) -> Form | None:
         """Side conditions: the atom is the left side at values that meet the ranges and guards."""
         (fact, bit, _), before = self.premises[position], self.before[position]
+
+        def fits(left: Expr, guards: list[Comparison]) -> bool:
+            same = left == term or (bool(fact.variables) and before.canonical(left) == term)
+            return same and self.meets_all(guards)
+
         for members in choices(fact, [term]):
             guards, (left, _, right) = fact.at(members)
-
-            def fits(left: Expr = left, guards: list = guards) -> bool:
-                same = left == term or (fact.variables and before.canonical(left) == term)
-                return bool(same) and all(map(self.meets, guards))
-
             # G_jk = G_kj rewrites in one direction only.
-            if self.attempt(fits) and (
-                right.head != left.head or right.key < term.key or not members
-            ):
+            onward = right.head != left.head or right.key < term.key or not members
+            if onward and self.attempt(fits, left, guards):
                 self.shared.used |= bit
                 return self.form(right)
         return None

@@ -49,8 +49,8 @@ class Operator:
     domain: Callable[..., Iterable[Comparison]] = _anywhere  # Exactly where it has a value.
     principal: bool = True  # Whether a claim must not lean on its domain on one side alone.
     value: Callable[..., Value] | None = None
-    means: Callable[..., Expr] | None = None  # The same in other terms, wherever `usual` holds.
-    usual: Callable[..., Iterable[Comparison]] = _anywhere
+    means: Callable[..., Expr] | None = None  # The same in other terms, wherever they have values.
+    usual: Callable[..., Iterable[Comparison]] = _anywhere  # Where its usual formulas apply.
     derivative: Callable[[Expr], Expr] | None = None  # Right wherever it has a value.
     signs: Callable[..., Signs] | None = None  # From the signs of its operands.
     parity: Literal[1, 0, -1] = 0  # 1 if it is even, and -1 if it is odd.

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from flint import fmpq
-
 from symagg.kernel.operators import OPERATORS
 from symagg.kernel.propositions import NIL, POSITIVE, Signs
 from symagg.kernel.ring import Form, Poly
@@ -36,17 +34,6 @@ class PolynomialProblem:
     def is_impossible(self) -> bool:
         return bool(self.solver.check() == self.z3.unsat)
 
-    def guess(self) -> dict[Expr, fmpq]:
-        """Rational values at or near a solution, for the evaluator to try."""
-        if self.solver.check() != self.z3.sat:
-            return {}
-        model, found = self.solver.model(), {}
-        for atom, unknown in self.unknowns.items():
-            value = model.eval(unknown, model_completion=True)
-            near = value if self.z3.is_rational_value(value) else value.approx(6)
-            found[atom] = fmpq(near.numerator_as_long(), near.denominator_as_long())
-        return found
-
     def _rising(self, atoms: list[Expr]) -> Iterator[Any]:
         """A rising function keeps the order of its operands, and of a point where it is exact."""
         form = self.scope.form
@@ -56,12 +43,10 @@ class PolynomialProblem:
                 pairs = [*pairs[:MAX_ORDERED], next(iter(OPERATORS[name].points.items()))]
                 points = [(form(x), form(y)) for x, y in pairs]
                 for (x, y), (u, v) in combinations(points, 2):
-                    if (
-                        max((x - u).top.total_degree(), (x - u).bottom.total_degree())
-                        <= MAX_ORDERED
-                    ):
+                    gap = x - u
+                    if max(gap.top.total_degree(), gap.bottom.total_degree()) <= MAX_ORDERED:
                         for signs in (POSITIVE, NIL):
-                            yield self._holds(x - u, signs) == self._holds(y - v, signs)
+                            yield self._holds(gap, signs) == self._holds(y - v, signs)
 
     def _holds(self, form: Form, signs: Signs) -> Any:
         value, bottom = self._poly(form.top), self._poly(form.bottom)

@@ -76,7 +76,7 @@ def has_power(scope: Scope, base: Form, exponent: Form) -> bool:
     def gives(fact: Fact, members: tuple[Expr, ...]) -> bool:
         guards, instance = fact.at(members)
         parts = map(scope.canonical, instance.left.parts)
-        return all(map(scope.meets, guards)) and list(parts) == [base.term, exponent.term]
+        return scope.meets_all(guards) and list(parts) == [base.term, exponent.term]
 
     for fact, bit, _ in scope.premises:
         if fact.comparison.signs == ANY and fact.comparison.left.head == "pow":
@@ -95,9 +95,8 @@ def _whole_power(scope: Scope, base: Form, exponent: Expr) -> Form:
     if not base or not is_whole(exponent):
         return scope.atom(base.term**exponent)
     constant, factors = base.factors
-    result = exponential(
-        scope, scope.form(exponent) * logarithm(scope, ring.constant(abs(constant)))
-    )
+    rate = logarithm(scope, ring.constant(abs(constant)))
+    result = exponential(scope, scope.form(exponent) * rate)
     if constant < 0:
         ring.relate(Rational(-1) ** exponent, 2, ring.unit)
         result *= scope.atom(Rational(-1) ** exponent)

@@ -12,6 +12,7 @@ from symagg.kernel import limits
 from symagg.kernel.budget import STEP, Budget
 from symagg.kernel.domains import Condition, Need, conditions, positive_base, without_idle
 from symagg.kernel.normal import Normaliser
+from symagg.kernel.powers import has_power
 from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
 from symagg.kernel.ring import Layout, Restart
 from symagg.kernel.rules import RULES, Certificate, Goal, Have, Rule, generic, require
@@ -143,6 +144,9 @@ def check(statement: Statement, certificate: Certificate) -> Proof:
 def is_plain(goal: Goal, fact: Fact) -> bool:
     """Whether a fact plainly holds, or plainly never applies."""
     if fact.comparison.signs == ANY:
+        scope, power = (inner := generic(goal, fact)).scope, inner.claim.left
+        if scope.attempt(lambda: has_power(scope, *map(scope.form, power.parts))):
+            return True
         fact = positive_base(fact)
     options = [guard._replace(signs=ANY - guard.signs) for guard in fact.guards]
     for comparison in (*options, fact.comparison):

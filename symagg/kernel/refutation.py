@@ -11,7 +11,7 @@ from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.evaluation import Cell, Model, fits
 from symagg.kernel.limits import infinite
-from symagg.kernel.proof import Setting
+from symagg.kernel.proof import Setting, check
 from symagg.kernel.propositions import ANY, Comparison
 from symagg.kernel.rules import Certificate, require
 from symagg.kernel.statement import Statement
@@ -76,8 +76,7 @@ def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation
     denial = Statement(
         Comparison(claim.left, ANY - claim.signs, claim.right), lemmas=statement.lemmas
     )
-    proof = Setting(denial, Budget()).check(lambda _: certificate)
-    require(proof and not proof.conditions, "a side may have no value")
+    require(not check(denial, certificate).conditions, "a side may have no value")
     return Refutation(statement, {}, 1, *claim.sides)
 
 

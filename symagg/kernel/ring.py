@@ -151,11 +151,6 @@ class Ring:
             groups[key] = groups.get(key, 0) + rest * coefficient
         return [(self.monomial(key), rest) for key, rest in groups.items()]
 
-    def linear_parts(self, poly: Poly, atom: Expr) -> tuple[Poly, Poly]:
-        """The slope and the rest of a polynomial of degree one in `atom`."""
-        slope = poly.derivative(self.slots[atom])
-        return slope, poly - slope * self.atom(atom).top
-
     def factors(self, poly: Poly) -> tuple[fmpq, list[tuple[Poly, int]]]:
         """A constant, and monic factors with their multiplicities."""
         if poly.is_constant():

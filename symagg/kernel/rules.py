@@ -38,7 +38,9 @@ from symagg.kernel.terms import (
     Range,
     Unknown,
     Variable,
+    ordered,
     substitute,
+    symbols_of,
     total,
 )
 
@@ -146,8 +148,7 @@ class Instantiate(Rule):
 
 
 def lemma_symbols(lemma: Fact) -> list[Declaration]:
-    symbols = frozenset[Declaration]().union(*(term.symbols for term in lemma.terms))
-    return sorted(symbols, key=lambda symbol: symbol.key)
+    return ordered(symbols_of(lemma.terms))
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ class Scope(ABC):
         # While a premise is normalised, only smaller ones are looked at, so that this ends.
         self.ceiling = len(premises)
         self._ranked = sorted(enumerate(premises), key=lambda pair: _size(pair[1].fact))
-        self._symbols = [_symbols(premise.fact) for premise in premises]
+        self._symbols = [_letters(premise.fact.terms) for premise in premises]
         self._memory: dict[object, tuple[Any, int]] = {}
         self._started: set[object] = set()
 
@@ -169,29 +169,27 @@ class Scope(ABC):
         return found
 
     def _gathered(self, atoms: tuple[Expr, ...]) -> Iterator[Instance]:
-        symbols = frozenset[object]().union(*(atom.symbols | atom.variables for atom in atoms))
+        symbols = _letters(atoms)
         for rank, (position, premise) in enumerate(self._ranked[: self.ceiling]):
             useful = not premise.rewrites and premise.fact.comparison.signs != ANY
             if useful and (self.before or symbols & self._symbols[position]):
                 for members in choices(premise.fact, atoms):
                     key = "instance", position, members
                     find = partial(self.below, rank, self._instance, position, members)
-                    if key not in self._started:
-                        yield from filter(
-                            None, [self.remembered(key, self.unless_circular, key, find)]
-                        )
+                    ready = key not in self._started
+                    if ready and (found := self.remembered(key, self.unless_circular, key, find)):
+                        yield found
         for atom in atoms:
             for comparison in _inherent(atom):
                 self.shared.used = 0
-                if (
-                    form := self.unless_circular(comparison, self.form, comparison.gap)
-                ) is not None:
+                form = self.unless_circular(comparison, self.form, comparison.gap)
+                if form is not None:
                     yield Instance(form, comparison.signs, self.shared.used)
 
     def _instance(self, position: int, members: tuple[Expr, ...]) -> Instance | None:
         fact, bit, _ = self.premises[position]
         guards, comparison = fact.at(members)
-        if not all(map(self.meets, guards)):
+        if not self.meets_all(guards):
             return None
         form, signs = self.form(comparison.gap), comparison.signs
         if signs in (POSITIVE, NEGATIVE) and is_whole(comparison.gap):
@@ -212,8 +210,10 @@ def choices(fact: Fact, atoms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:
         for place, entry in own:
             if (shift := _shift(entry, variable)) is not None:
                 members = (member for other, member in met if other == place)
-                found |= dict.fromkeys(each - shift if shift else each for each in members)
-        if not found or not any(variable in entry.variables for _, entry in own):
+                found |= dict.fromkeys(
+                    each - Rational(shift) if shift else each for each in members
+                )
+        if not found:
             found |= dict.fromkeys(each for each in free if each.range[2] == variable.range[2])
             found |= dict.fromkeys(_landmarks(variable.range, bool(found)))
         options.append(list(found))
@@ -223,22 +223,19 @@ def choices(fact: Fact, atoms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:
 def _landmarks(span: Range, spare: bool) -> list[Expr]:
     """The members of a short range, or unless they can be spared, the ends of another."""
     lower, upper = span.lower, span.upper
-    if (
-        isinstance(lower, Rational)
-        and isinstance(upper, Rational)
-        and upper.value - lower.value < MAX_INSTANCES
-    ):
-        return [Rational(k) for k in range(int(lower.value), int(upper.value) + 1)]
+    if isinstance(lower, Rational) and isinstance(upper, Rational):
+        members = range(int(lower.value), int(upper.value) + 1)
+        if not members[MAX_INSTANCES:]:
+            return list(map(Rational, members))
     return [] if spare else [end for end in span.ends or () if not end.variables]
 
 
-def _shift(entry: Expr, variable: Variable) -> int | None:
+def _shift(entry: Expr, variable: Variable) -> Any:
     """The c of an index j + c."""
     if entry == variable:
         return 0
     if entry.head == "add" and len(entry.parts) == 2 and entry.parts[0] == variable:
-        offset = rational_value(entry.parts[1])
-        return int(offset.p) if offset is not None and offset.q == 1 else None
+        return rational_value(entry.parts[1])
     return None
 
 
@@ -259,5 +256,5 @@ def _size(fact: Fact) -> tuple[int, int]:
     return indexed, sum(term.size for term in fact.comparison.sides)
 
 
-def _symbols(fact: Fact) -> frozenset[object]:
-    return frozenset[object]().union(*(term.symbols | term.variables for term in fact.terms))
+def _letters(terms: Iterable[Expr]) -> frozenset[object]:
+    return frozenset[object]().union(*(term.symbols | term.variables for term in terms))

@@ -63,7 +63,8 @@ class SignedScope(Scope):
         known = self._of_product(*form.factors, depth)
         if depth and len(known) > 1 and len(form.factors[1]) > 1:
             for fact in self.instances(form.atoms()):
-                known = self._narrowed(known, self._as_multiple, form, fact, depth - 1)
+                if len(fact.form.factors[1]) > 1:
+                    known = self._narrowed(known, self._as_multiple, form, fact, depth - 1)
         return known
 
     def _of_product(self, constant: int, factors: Iterable[tuple[Poly, int]], depth: int) -> Signs:
@@ -73,13 +74,12 @@ class SignedScope(Scope):
     def _as_multiple(self, form: Form, fact: Instance, depth: int) -> Signs:
         """The sign of a product, from a fact about several of its factors together."""
         (ours, own), (theirs, shared) = form.factors, fact.form.factors
-        if len(shared) < 2 or not all(any(part == other for other, _ in own) for part, _ in shared):
+        if not all(any(part == other for other, _ in own) for part, _ in shared):
             return ANY
         rest = [(part, k - sum(m for other, m in shared if other == part)) for part, k in own]
-        if 0 in fact.signs and any(k < 0 < m for (_, k), (_, m) in zip(rest, own, strict=True)):
-            return ANY  # The quotient by the fact would have no value where that factor is zero.
         self.shared.used |= fact.used
-        return times(self._of_product(ours * theirs, rest, depth), fact.signs)
+        # Where the fact is 0 so is the form, though their quotient may have no value.
+        return times(self._of_product(ours * theirs, rest, depth), fact.signs) | fact.signs & NIL
 
     def of_factor(self, poly: Poly, depth: int = DEPTH) -> Signs:
         if len(poly) > TAME_TERMS:
@@ -94,7 +94,8 @@ class SignedScope(Scope):
             return self._narrowed(known, self._closed, poly)
         for fact in self.instances(self.ring.degrees(poly)) if len(known) > 1 else ():
             known = self._narrowed(known, self._as_factor, poly, fact, depth - 1)
-            known = self._narrowed(known, self._less_fact, poly, fact, depth - 1)
+            if fact.signs != NONZERO:
+                known = self._narrowed(known, self._less_fact, poly, fact, depth - 1)
         return known
 
     def _termwise(self, poly: Poly, depth: int) -> Signs:
@@ -139,7 +140,7 @@ class SignedScope(Scope):
     def _less_fact(self, poly: Poly, fact: Instance, depth: int) -> Signs:
         """The sign of a polynomial as a multiple of a fact, plus a rest."""
         top = fact.form.top
-        if fact.signs == NONZERO or top.is_constant() or not fact.form.bottom.is_one():
+        if not fact.form.bottom.is_one():
             return ANY
         known = ANY
         for position in range(min(len(top), 2)):
@@ -206,8 +207,6 @@ class SignedScope(Scope):
         return signs | POSITIVE if signs <= NONNEGATIVE else ANY
 
     def _of_binder(self, binder: Binder, depth: int) -> Signs:
-        if binder.head.startswith("limit"):
-            return ANY
         body, span = self.shape(binder.body, depth), binder.variable.range
         if binder.head in ("min", "max"):
             return body

@@ -7,7 +7,6 @@ need a term outside the written range is taken only if that term is shown to hav
 
 from functools import reduce
 from itertools import permutations
-from operator import mul
 
 from flint import fmpq_poly
 
@@ -17,7 +16,6 @@ from symagg.kernel.powers import has_power
 from symagg.kernel.propositions import (
     NONNEGATIVE,
     NONPOSITIVE,
-    NONZERO,
     POSITIVE,
     Comparison,
     membership,
@@ -59,10 +57,8 @@ def factors_of(piece: Expr) -> list[Expr]:
 _SMALL_POWERS: dict[Expr, int] = {Rational(k): k for k in range(2, MAX_INDICES + 1)}
 
 
-def plain_sum(term: Expr) -> Binder | None:
-    """The term, if it is a sum that skips nothing."""
-    plain = isinstance(term, Binder) and term.head == "sum" and not term.variable.range.excluding
-    return term if plain and isinstance(term, Binder) else None
+def as_sum(term: Expr) -> Binder | None:
+    return term if isinstance(term, Binder) and term.head == "sum" else None
 
 
 def over(term: Binder, span: Range, *around: Expr) -> Binder:
@@ -108,8 +104,8 @@ def _is_inhabited(scope: Scope, span: Range) -> bool:
 
 def _members(scope: Scope, span: Range) -> list[Expr] | None:
     """The values in a range, if they can be listed."""
-    size = scope.form(span.size).integer() if span.ends else None
-    if size is None or size > MAX_WRITTEN_OUT or span.lower is None:
+    size = scope.form(span.size).integer()
+    if span.lower is None or size is None or size > MAX_WRITTEN_OUT:
         return None
     skipped = [scope.form(each - span.lower).value() for each in span.excluding]
     if any(offset is None for offset in skipped):
@@ -127,7 +123,7 @@ def _without_skipped(scope: Scope, term: Binder, _: Form) -> Form | None:
     """Side condition: the skipped value is in the rest of the range."""
     *others, skipped = term.variable.range.excluding
     span = term.variable.range._replace(excluding=tuple(others))
-    if term.head != "sum" or not all(map(scope.meets, membership(skipped, span))):
+    if term.head != "sum" or not scope.meets_all(membership(skipped, span)):
         return None
     return scope.form(over(term, span)) - scope.form(term.at(skipped))
 
@@ -165,8 +161,11 @@ def _sum_of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
         degree = int(piece.top.total_degree())
         if term.body in (index, index**degree) and degree <= MAX_POWER_SUM:
             return scope.form(_power_sum(degree, upper) - _power_sum(degree, lower - 1))
-        if (geometric := scope.attempt(_geometric, scope, term, piece)) is not None:
-            return geometric
+        powers = all(atom.head in ("exp", "pow") for atom in piece.atoms())
+        if powers and len(piece.bottom) == 1 and not places(term.body):
+            geometric = scope.attempt(_geometric, scope, term, piece, lower, upper)
+            if geometric is not None:
+                return geometric
         if shift := _least_shift(scope, term):
             moved = Range(lower + shift, upper + shift)
             return scope.form(bind("sum", moved, lambda k: term.at(k - shift), term))
@@ -182,9 +181,7 @@ def _picked_by_delta(scope: Scope, term: Binder) -> Form | None:
     for factor in factors_of(term.body):
         if factor.head == "delta" and index in factor.parts:
             other = factor.parts[1 - factor.parts.index(index)]
-            if index not in other.variables and all(
-                map(scope.meets, membership(other, index.range))
-            ):
+            if index not in other.variables and scope.meets_all(membership(other, index.range)):
                 return scope.form(term.at(other))
     return None
 
@@ -192,22 +189,15 @@ def _picked_by_delta(scope: Scope, term: Binder) -> Form | None:
 def _power_sum(degree: int, upper: Expr) -> Expr:
     """1^degree + ... + upper^degree, up to a constant (Faulhaber's formula)."""
     coefficients = fmpq_poly.bernoulli_poly(degree + 1).coeffs()
-    return total([(upper + 1) ** k * Rational(c) for k, c in enumerate(coefficients)]) / (
-        degree + 1
-    )
+    terms = [(upper + 1) ** k * Rational(c) for k, c in enumerate(coefficients)]
+    return total(terms) / (degree + 1)
 
 
-def _geometric(scope: Scope, term: Binder, piece: Form) -> Form | None:
-    """Side conditions: each term is the last times a ratio, which has a value and is not 1."""
-    index = term.variable
-    powers = all(atom.head in ("exp", "pow") for atom in piece.atoms())
-    if not powers or len(piece.bottom) > 1 or not index.range.ends or places(term.body):
+def _geometric(scope: Scope, term: Binder, piece: Form, lower: Expr, upper: Expr) -> Form | None:
+    """Side condition: each term is the last times one ratio. The division shows that it isn't 1."""
+    ratio = (scope.form(term.at(term.variable + 1)) / piece).term
+    if term.variable in ratio.variables:
         return None
-    following = scope.form(term.at(index + 1))
-    ratio = (following / piece).term
-    if index in ratio.variables or not scope.meets(Comparison(ratio, NONZERO, ONE)):
-        return None
-    lower, upper = index.range.ends
     return scope.form((term.at(upper + 1) - term.at(lower)) / (ratio - 1))
 
 
@@ -251,9 +241,8 @@ def _up_to(scope: Scope, term: Binder, end: Expr) -> Expr | None:
 def _reflected(scope: Scope, term: Binder) -> Form | None:
     """A sum over k <= j as square + diagonal - mirror image, if the mirror image sorts first."""
     index, factors = term.variable, factors_of(term.body)
-    inner = next(
-        (s for s in map(plain_sum, factors) if s and s.variable.range == Range(ONE, index)), None
-    )
+    sums = filter(None, map(as_sum, factors))
+    inner = next((each for each in sums if each.variable.range == Range(ONE, index)), None)
     if inner is None or index.range.lower != ONE:
         return None
     factors.remove(inner)
@@ -276,7 +265,7 @@ def _nested(scope: Scope, term: Binder) -> Form | None:
     """
     layers, plain, pending = [term.variable], [], factors_of(term.body)
     while pending:
-        inner = plain_sum(factor := pending.pop())
+        inner = as_sum(factor := pending.pop())
         if inner and inner.variable.variables.isdisjoint(set(layers) - {inner.variable}):
             layers.append(fresh(inner.variable.range, term.variables.union(layers)))
             pending += factors_of(inner.at(layers[-1]))
@@ -288,7 +277,7 @@ def _nested(scope: Scope, term: Binder) -> Form | None:
         # A rewrite may give the sum over one variable, for all values of the others.
         own = [factor for factor in plain if layer in factor.variables]
         summed = scope.form(Binder("sum", layer, product(own))).term
-        if not plain_sum(summed):
+        if not as_sum(summed):
             body = product([summed, *(factor for factor in plain if factor not in own)])
             return scope.form(_summed([other for other in layers if other != layer], body))
     orders = (_named(scope, order, product(plain), term) for order in permutations(layers))
@@ -315,15 +304,12 @@ def _product(scope: Scope, term: Binder, body: Form) -> Form | None:
     if not _is_inhabited(scope, span):
         return None
     constant, factors = body.factors
-    parts: list[tuple[Form, int]] = []
+    result = scope.ring.constant(1)
     for part, multiplicity in factors:
         flip = -1 if scope.shows(scope.ring.form(part), NONPOSITIVE) else 1
         constant *= flip ** (multiplicity % 2)
-        parts.append(
-            (_product_of_factor(scope, term.of(scope.ring.term(part * flip))), multiplicity)
-        )
-    start = scope.form(Rational(constant) ** span.size) if constant else body
-    return reduce(mul, (part**multiplicity for part, multiplicity in parts), start)
+        result *= _product_of_factor(scope, term.of(scope.ring.term(part * flip))) ** multiplicity
+    return result * scope.form(Rational(constant) ** span.size) if constant else body
 
 
 def _product_of_factor(scope: Scope, term: Binder) -> Form:

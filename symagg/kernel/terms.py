@@ -244,6 +244,14 @@ def ordered(terms: Iterable[Any]) -> list[Any]:
     return sorted(terms, key=lambda term: term.key)
 
 
+def variables_of(terms: Iterable[Expr]) -> frozenset[Variable]:
+    return _NONE.union(*(term.variables for term in terms))
+
+
+def symbols_of(terms: Iterable[Expr]) -> frozenset[Declaration]:
+    return _NONE.union(*(term.symbols for term in terms))
+
+
 def fresh(range: Range, taken: Collection[Variable]) -> Variable:
     """The first variable of this range that is not `taken`."""
     return next(new for k in count() if (new := Variable(k, range)) not in taken)
@@ -251,7 +259,7 @@ def fresh(range: Range, taken: Collection[Variable]) -> Variable:
 
 def bind(name: str, range: Range, body: Callable[[Variable], Expr], *around: Expr) -> Binder:
     """A binder whose variable is none of those in the terms `around`."""
-    variable = fresh(range, _NONE.union(*(term.variables for term in around)))
+    variable = fresh(range, variables_of(around))
     return Binder(name, variable, body(variable))
 
 
@@ -311,7 +319,7 @@ class _Substitution:
             raise UndecidedError("the range of a free variable would change")
         if isinstance(term, Binder):
             inner = {k: v for k, v in self.values.items() if term.variable not in k.variables}
-            taken = term.variables.union(*(t.variables for pair in inner.items() for t in pair))
+            taken = variables_of([term, *inner, *inner.values()])
             variable = fresh(term.variable.range.map(self.of), taken)
             body = substitute(term.body, {**inner, term.variable: variable})
             return Binder(term.head, variable, body, *map(self.of, term.parts[2:]))

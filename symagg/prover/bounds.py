@@ -9,7 +9,7 @@ from symagg.kernel.propositions import ANY, NONNEGATIVE, Comparison, Fact, Signs
 from symagg.kernel.ring import Form
 from symagg.kernel.rules import Certificate, Goal, Instantiate, Lemma, Rule, Termwise, lemma_symbols
 from symagg.kernel.scope import choices
-from symagg.kernel.sums import over, plain_sum
+from symagg.kernel.sums import as_sum, over
 from symagg.kernel.terms import MEANS, Binder, Expr, Operation, Rational, Unknown, ordered, walk
 from symagg.prover.moves import Known, Prove
 from symagg.statements.lemmas import lemma, table
@@ -69,7 +69,7 @@ class Bounds:
         written = list(self._written(atoms))
         for term in dict.fromkeys([*written, *atoms]):
             yield from self._lemmas(term)
-            if (inner := plain_sum(term)) is not None:
+            if (inner := as_sum(term)) is not None:
                 yield from self._of_sum(inner, atoms)
             if term.head == "E" and _is_square(term.parts[0]):
                 yield from self._shape(Operation("Var", term.parts[0].parts[0]))

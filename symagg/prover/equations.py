@@ -11,7 +11,7 @@ from symagg.kernel.ring import Form, Poly, Ring, divides
 from symagg.kernel.rules import Certificate, Goal, Have, Instantiate, generic
 from symagg.kernel.terms import Binder, Expr, Unknown, places, walk
 from symagg.prover.monotone import same_sign
-from symagg.prover.moves import PLAIN, Known, combined, scaled
+from symagg.prover.moves import PLAIN, Known, combined, linear_parts, scaled
 
 MAX_DEGREE = 12
 MAX_EQUATIONS = 10
@@ -114,7 +114,7 @@ def _solution(goal: Goal, fact: Fact, simplest: bool) -> tuple[Fact, ...] | None
     if poly.is_one() and not fact.variables and not fact.guards:
         bits = (premise.bit for premise in scope.premises if premise.fact == fact)
         raise ContradictionError(scope.shared.used | next(bits))
-    linear = {a: ring.linear_parts(poly, a) for a, k in ring.degrees(poly).items() if k == 1}
+    linear = {a: linear_parts(ring, poly, a) for a, k in ring.degrees(poly).items() if k == 1}
 
     def preference(atom: Expr) -> tuple[bool, ...]:
         unknown = isinstance(atom, Unknown | Binder) or atom.head == "E"

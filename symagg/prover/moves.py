@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from symagg.errors import UndecidedError
 from symagg.kernel.propositions import NIL, Comparison, Signs
-from symagg.kernel.ring import Form
+from symagg.kernel.ring import Form, Poly, Ring
 from symagg.kernel.rules import Certificate, Combine, Goal, Plain
 from symagg.kernel.terms import Expr
 
@@ -63,6 +63,12 @@ def unchanged(certificate: Certificate) -> Certificate:
 
 def then(inner: Wrap, outer: Wrap) -> Wrap:
     return lambda certificate: (found := inner(certificate)) and outer(found)
+
+
+def linear_parts(ring: Ring, poly: Poly, atom: Expr) -> tuple[Poly, Poly]:
+    """The slope and the rest of a polynomial of degree one in `atom`."""
+    slope = poly.derivative(ring.slots[atom])
+    return slope, poly - slope * ring.atom(atom).top
 
 
 def mirrored(signs: Signs) -> Signs:

@@ -12,7 +12,7 @@ from symagg.kernel.operators import exp, log, mean
 from symagg.kernel.propositions import NONNEGATIVE, POSITIVE, Signs
 from symagg.kernel.ring import Form
 from symagg.kernel.rules import Certificate, Goal, Lemma, Termwise
-from symagg.kernel.sums import factors_of, plain_sum
+from symagg.kernel.sums import as_sum, factors_of
 from symagg.kernel.terms import (
     ONE,
     Binder,
@@ -28,7 +28,7 @@ from symagg.kernel.terms import (
     walk,
 )
 from symagg.prover.monotone import signed_sides
-from symagg.prover.moves import PLAIN, Known, Move, Wrap, combined, then, until_stuck
+from symagg.prover.moves import PLAIN, Known, Move, Wrap, combined, linear_parts, then, until_stuck
 
 MAX_TERMS = 300
 
@@ -92,7 +92,7 @@ def _bodies(goal: Goal, form: Form) -> Iterator[Body]:
             total([_opened(t, (slot,), pick) for t in terms]) for pick in (0, -1)
         ):
             yield Body(goal, goal, body, ())
-    for span in dict.fromkeys(s.variable.range for s in map(plain_sum, inner) if s):
+    for span in dict.fromkeys(s.variable.range for s in map(as_sum, inner) if s):
         if all(variable.serial < 0 for term in span.terms for variable in term.variables):
             yield from _of_sums(goal, terms, span)
 
@@ -114,7 +114,7 @@ def _of_sums(goal: Goal, terms: tuple[Expr, ...], span: Range) -> Iterator[Body]
 def _weights(goal: Goal, span: Range) -> Iterator[Callable[[Expr], Expr]]:
     """Families that are known to sum to 1 over a range."""
     for fact, _, rewrites in goal.scope.premises:
-        whole, value = plain_sum(fact.comparison.left), fact.comparison.right
+        whole, value = as_sum(fact.comparison.left), fact.comparison.right
         known = rewrites and not fact.variables and isinstance(value, Rational) and value.value
         if known and whole and whole.variable.range == span:
             yield whole.of(whole.body / value).at
@@ -123,7 +123,7 @@ def _weights(goal: Goal, span: Range) -> Iterator[Callable[[Expr], Expr]]:
 
 def _opener(index: Variable) -> Opener:
     def opener(term: Expr) -> Expr | None:
-        whole = plain_sum(term)
+        whole = as_sum(term)
         return whole.at(index) if whole and whole.variable.range == index.range else None
 
     return opener
@@ -132,9 +132,9 @@ def _opener(index: Variable) -> Opener:
 def _operators(term: Expr) -> Iterator[Expr]:
     """The sums and means in which a monomial is linear."""
     for factor in factors_of(term):
-        if factor.head == "E" or plain_sum(factor):
+        if factor.head == "E" or as_sum(factor):
             yield factor
-        if whole := plain_sum(factor):
+        if whole := as_sum(factor):
             yield from _operators(whole.body)
 
 
@@ -145,7 +145,7 @@ def _openings(term: Expr, opener: Opener) -> Iterator[Expr]:
     factors = factors_of(term)
     for position, factor in enumerate(factors):
         options = [body] if (body := opener(factor)) is not None else []
-        if whole := plain_sum(factor):
+        if whole := as_sum(factor):
             options += map(whole.of, _openings(whole.body, opener))
         for option in options:
             yield product([*factors[:position], option, *factors[position + 1 :]])
@@ -173,7 +173,7 @@ def _tangents(body: Body, whole: Form, signs: Signs) -> Iterator[Move]:
     for atom in [atom for atom, degree in degrees.items() if degree == 1 and atom.head == "log"][
         :1
     ]:
-        slope = ring.form(ring.linear_parts(form.top, atom)[0]) / ring.form(form.bottom)
+        slope = ring.form(linear_parts(ring, form.top, atom)[0]) / ring.form(form.bottom)
         options += [(weight, (-form / weight).term) for weight in (slope, -slope)]
     if len(form.top) == 2 and any(atom.head == "exp" for atom in degrees):
         above, below = (side / ring.form(form.bottom) for side in signed_sides(form))

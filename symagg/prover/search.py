@@ -29,6 +29,7 @@ from symagg.prover.moves import (
     Wrap,
     combined,
     first,
+    linear_parts,
     mirrored,
     scaled,
     then,
@@ -255,7 +256,7 @@ def _multiples(goal: Goal, form: Form, fact: Form) -> Iterator[Form]:
     linear = [a for a, k in ring.degrees(fact.top).items() if k == 1 and degrees.get(a) == 1]
     seen: list[Form] = []
     for atom in linear[:-4:-1]:
-        ours, theirs = (ring.form(ring.linear_parts(side.top, atom)[0]) for side in (form, fact))
+        ours, theirs = (ring.form(linear_parts(ring, side.top, atom)[0]) for side in (form, fact))
         if goal.scope.shows(theirs, NONZERO):
             multiple = ours / theirs * ring.form(fact.bottom)
             if all(multiple - other for other in seen):

@@ -66,12 +66,20 @@ def _asked(goal: Goal, form: Form, signs: Signs, prove: Prove) -> Certificate | 
 
 
 def guess(goal: Goal, prove: Prove) -> dict[Expr, fmpq]:
-    """Values at which z3 thinks that the goal fails."""
+    """Rational values at or near those at which z3 thinks that the goal fails."""
     form = goal.scope.form(goal.claim.gap)
     if not fits(form):
         return {}
     facts = (fact[:2] for fact in relevant(goal, form, prove))
-    return PolynomialProblem(goal.scope, [(form, ANY - goal.claim.signs), *facts]).guess()
+    problem = PolynomialProblem(goal.scope, [(form, ANY - goal.claim.signs), *facts])
+    if problem.solver.check() != problem.z3.sat:
+        return {}
+    model, found = problem.solver.model(), {}
+    for atom, unknown in problem.unknowns.items():
+        value = model.eval(unknown, model_completion=True)
+        near = value if problem.z3.is_rational_value(value) else value.approx(6)
+        found[atom] = fmpq(near.numerator_as_long(), near.denominator_as_long())
+    return found
 
 
 def relevant(goal: Goal, form: Form, prove: Prove) -> list[Known]:

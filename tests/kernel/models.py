@@ -55,9 +55,11 @@ class Drawn(Model):
 
     def missing(self, cell):
         sort, chance = cell[0].sort, self.chance
-        if sort.kind == "set":
-            return self.cells.setdefault(cell, chance.sample(POOLS["real"], chance.randrange(3)))
-        return self.cells.setdefault(cell, chance.choice(POOLS[sort.numbers]))
+        pool = POOLS[sort.numbers]
+        drawn = (
+            chance.sample(pool, chance.randrange(3)) if sort.kind == "set" else chance.choice(pool)
+        )
+        return self.cells.setdefault(cell, drawn)
 
     def _fold(self, binder, bindings, outcome):
         if binder.head in ("sum", "prod") and not self.members(binder.variable.range, bindings):

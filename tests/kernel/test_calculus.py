@@ -29,6 +29,7 @@ from tests.kernel.building import (
     ge,
     gt,
     in_scope,
+    index,
     j,
     k,
     le,
@@ -90,7 +91,7 @@ def test_a_derivative_in_one_member_or_of_an_unknown_function():
         (op("floor", x), x),
         (op("sign", x), x),
         (Min(j, a(j) * x), x),
-        (Sum(j, a), n),
+        (Sum(j, n), n),
         (g(x, x), x),
     ],
 )
@@ -126,6 +127,8 @@ UNSETTLED = [
     (Sum(j, exp(a(j) * t)), INFINITY, every(j, gt(a(j)))), (Max(j, a(j) * t), ZERO),
     (exp(t**2) / exp(t * 2), INFINITY), (exp(t + sqrt(t)) / exp(t), INFINITY),
     (exp(sqrt(t)) / t, INFINITY), (log(log(t)), INFINITY), (op("arctan", t), INFINITY),
+    (op("cos", log(x) * exp(-t)), INFINITY), ((t**2 + 1) / (exp(t) - 1), ZERO),
+    (Sum(index(1, op("floor", t)), x) * exp(-t), INFINITY),
     (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),
 ]
 # fmt: on

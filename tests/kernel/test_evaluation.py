@@ -11,6 +11,7 @@ from symagg.kernel.operators import PI, exp, log, mean, sqrt
 from symagg.kernel.proof import Setting
 from symagg.kernel.propositions import Fact
 from symagg.kernel.refutation import refute, refute_numbers
+from symagg.kernel.rules import Have
 from symagg.kernel.terms import INFINITY, ONE, ZERO, Declaration, Sort, Unknown
 from symagg.kernel.values import Real
 from tests.kernel.building import (
@@ -23,6 +24,8 @@ from tests.kernel.building import (
     X,
     Y,
     a,
+    accepts,
+    by,
     eq,
     every,
     f,
@@ -30,6 +33,7 @@ from tests.kernel.building import (
     gt,
     index,
     j,
+    le,
     lt,
     n,
     ne,
@@ -40,6 +44,7 @@ from tests.kernel.building import (
     statement,
     t,
     x,
+    y,
 )
 
 TWO, HALF = number(2), number(1, 2)
@@ -140,6 +145,12 @@ def test_an_altered_model_is_refused(change):
     assert not refutes(FALSE, GOOD | change)
 
 
+def test_a_hypothesis_binds_only_where_its_guard_holds():
+    stated = statement(gt(x), Fact(gt(x), (), (gt(y),)))
+    assert refutes(stated, {x: 0, y: 0})
+    assert not refutes(stated, {x: 0, y: 1})
+
+
 def test_a_model_needs_an_outcome():
     assert not refutes(statement(eq(x, 1), gt(X), lt(X)), {x: 0}, outcomes=0)
 
@@ -181,3 +192,11 @@ def test_numbers_too_close_for_enclosures_are_refuted_by_a_proof():
 def test_other_claims_are_not_refuted_so(stated):
     with pytest.raises(UndecidedError):
         refute_numbers(stated, PLAIN)
+
+
+def test_a_side_condition_does_not_help_to_refute_numbers():
+    claim = gt(ONE / op("sin", PI * 2) * 0)
+    certificate = by(Have(Fact(eq(x, x)), rewrites=True), PLAIN, PLAIN)
+    assert accepts(statement(le(claim.left)), certificate)
+    with pytest.raises(UndecidedError):
+        refute_numbers(statement(claim), certificate)

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from symagg.kernel.operators import PI, cos, exp, log, mean, sin, sqrt
 from symagg.kernel.propositions import ANY, Comparison, Fact
 from symagg.kernel.rules import Goal, Have
+from symagg.kernel.scope import Premise
+from symagg.kernel.terms import Range, Variable
 from tests.kernel.building import (
     Family,
     J,
@@ -21,6 +23,7 @@ from tests.kernel.building import (
     Y,
     Z,
     a,
+    accepts,
     b,
     eq,
     every,
@@ -43,6 +46,7 @@ from tests.kernel.building import (
     q,
     s,
     statement,
+    symbol,
     x,
     y,
     z,
@@ -52,6 +56,7 @@ from tests.kernel.models import check_term, comparisons, terms
 ONE, HALF = number(1), number(1, 2)
 from_2, to_p, below, ahead = index(2, n), index(1, p), index(1, j), index(j + 1, n)
 from_0, skipping = index(0, n), index(1, n, j)
+counted = Variable(0, Range(within=symbol("T", kind="set", numbers="count")))
 positive = every(j, gt(a(j)))
 INDEPENDENT = {"independent": [(X, Y, V, f)]}
 
@@ -91,8 +96,7 @@ PLAINLY_TRUE = [
     (eq(op("sign", x) * x, size(x)), ne(x)),
     (eq(op("gamma", x + 2), op("gamma", x) * x * (x + 1)), gt(x)),
     (eq(op("gamma", number(3, 2)) * 2, sqrt(PI)),),
-    (eq(op("gamma", number(-1, 2)) * x, x * op("gamma", number(-1, 2))),),
-    (eq(op("gamma", 4), 6),),
+    (eq(op("gamma", 2500), op("gamma", 2499) * 2499),),
     (eq(op("binomial", x, 2) * 2, x * (x - 1)),),
     (eq(op("binomial", n + m, m), op("binomial", n + m, n)),),
     (eq(sin(-x) ** 2 + cos(x) ** 2, 1),),
@@ -110,6 +114,9 @@ PLAINLY_TRUE = [
     (eq(Sum(s, op("in", s, S)), op("size", S)),),
     (eq(Sum(index(1, 3, 2), a), a(1) + a(3)),),
     (eq(Prod(j, a(j) * b(j) * -2), number(-2) ** n * Prod(j, a) * Prod(j, b)),),
+    (eq(Sum(index(1, n, x * 2 - x), a), Sum(index(1, n, x), a)),),
+    (eq(Sum(j, Sum(below, a) * Sum(k, g(j, k))), Sum(k, Sum(j, Sum(below, a) * g(j, k)))),),
+    (eq(Sum(s, s), Sum(s, s * 2) / 2), eq(op("size", S), 2)),
     (eq(Prod(j, exp(a(j))), exp(Sum(j, a))),),
     (eq(Prod(j, x**j), x ** Sum(j, j)), ge(x)),
     (eq(Prod(index(1, n + 1), a), Prod(j, a) * a(n + 1)),),
@@ -192,7 +199,11 @@ DELICATE = [
     (mean(Prod(j, V(j) + X)),), (mean(Prod(j, W)),), (mean(Prod(j, V(j) + V(1))),),
     (mean(Prod(j, V(j) + V(J))),), (mean(V(1) * Max(j, V)),), (mean(exp(V(J) + X) * V(1)),),
     (mean(X * Sum(index(1, n, p), V)),), (mean(X), ne(X)), (X - mean(X),),
-    (op("Var", X), gt(X)),
+    (op("Var", X), gt(X)), (mean(Z * W(1)),), (op("gamma", number(-1, 2)),),
+    (x, ne(cos(x))), (Sum(j, number(-1) ** j * exp(j**2)),), (Sum(index(p, n), a), le(p, n)),
+    (Sum(counted, Sum(index(1, counted), lambda i: a(i) * a(counted))),),
+    (Prod(index(n, m), lambda i: exp(a(i))),), (Prod(j, a(j) ** n),),
+    (a(n), every(j, gt(a(j + p)))), (a(n), every(j, gt(a(j + HALF)))),
 ]
 
 WITHOUT_VALUE = [
@@ -225,6 +236,29 @@ def test_an_identity_or_a_sign_is_plain_and_true(row):
 @pytest.mark.parametrize("row", DELICATE)
 def test_no_identity_is_used_outside_its_conditions(row):
     assert check_term(_stated(*row))
+
+
+def test_what_the_evaluator_leaves_open_is_not_settled_by_a_formula():
+    assert not accepts(statement(gt(op("binomial", x, -1))))
+    assert not accepts(_stated(eq(mean(X * Z), mean(X) * mean(Z))))
+
+
+def test_powers_that_may_have_no_value_are_not_multiplied_out():
+    whole = Family("c", numbers="integer")
+    claim = eq(Prod(j, x ** whole(j)), x ** Sum(j, whole))
+    assert in_scope(statement(claim), lambda scope: scope.meets(claim)) is False
+
+
+def test_gamma_steps_down_only_as_far_as_this_scope_allows():
+    def work(scope):
+        scope.extended(Premise(Fact(gt(x)), 0)).form(op("gamma", x))
+        return scope.form(op("gamma", x + 1)).term.head
+
+    assert in_scope(statement(eq(x), gt(x + 1)), work) == "gamma"
+
+
+def test_a_form_is_not_divided_by_zero():
+    assert in_scope(statement(eq(x)), lambda scope: scope.form(x) / 0) is None
 
 
 def _rewritten(fact, term, *hypotheses):

@@ -90,8 +90,10 @@ def test_what_a_record_says_of_the_values(name):
     record = OPERATORS[name]
     known = {point: value for point, value in samples(name) if value is not None}
     for point, value in known.items():
-        if record.means and meets(record.usual(*point)):
-            assert close(ours(record.means(*point)), value), point
+        if record.means:
+            meaning = ours(record.means(*point))
+            assert (meaning is not None) == meets(record.usual(*point)), point
+            assert meaning is None or close(meaning, value), point
         if record.signs:
             assert sign_of(value) <= record.signs(*(sign_of(each.value) for each in point)), point
         if record.parity:

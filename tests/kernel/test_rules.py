@@ -221,6 +221,12 @@ def test_a_proof_lists_just_the_hypotheses_and_conditions_that_it_needs():
     assert check(statement(eq(x / x, 1), gt(y), gt(x)), PLAIN).used == (1,)
 
 
+def test_a_power_is_a_side_condition_unless_it_is_shown_to_have_a_value():
+    assert not check(statement(ge(x**y), ge(x), ge(y)), PLAIN).conditions
+    assert not check(statement(ge(x**y), gt(x)), PLAIN).conditions
+    assert check(statement(ge(x**y), ge(x)), PLAIN).conditions
+
+
 def test_only_an_equation_may_assume_that_the_usual_formula_applies():
     assert accepts(statement(eq(Sum(index(1, p), 1), p)))
     assert not accepts(statement(ge(p + Sum(index(1, p), 0))))
