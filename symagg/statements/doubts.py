@@ -12,6 +12,7 @@ from symagg.statements.symbols import Symbols
 from symagg.terms import (
     ONE,
     ZERO,
+    Big,
     Call,
     Moment,
     Neg,
@@ -54,6 +55,7 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
         natural = relation.right == Space("naturals") and not isinstance(relation, Quantified)
         if natural and isinstance(relation.left, Symbol) and not relation.left.indices:
             yield Scoped(Relation(relation.left, ">=", ONE))
+    yield from map(Scoped, _skipped_within(formulas.claim))
     for power in map(Symbol, sorted(_signed_exponents(formulas.claim) - symbols.sorts.integers)):
         yield Scoped(Relation(Call("floor", (power,)), "=", power))
     for name in sorted(symbols.chance.uncertain):
@@ -66,6 +68,15 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     for over, letter in formulas.unsaid.made.items():
         if over in symbols.sorts.sets and letter in INDEX_LETTERS:
             yield from _members_between(over, ZERO, None)
+
+
+def _skipped_within(claim: Relation) -> Iterator[Relation]:
+    """An index that a sum skips is one of those that it would take."""
+    for big, around in scoped(claim):
+        if isinstance(big, Big) and big.lower and big.upper:
+            for skipped in (each for each in big.excluding if isinstance(each, Symbol)):
+                ends = Relation(big.lower, "<=", skipped), Relation(skipped, "<=", big.upper)
+                yield from (each for each in ends if free_variables(each).isdisjoint(around))
 
 
 def _signed_exponents(claim: Relation) -> set[str]:

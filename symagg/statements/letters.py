@@ -41,7 +41,7 @@ class Letters:
         valued = (free_variables(each) for each in self.bare if each.sign == "=")
         self.particular = self.witnesses.union(fixed, *valued)
         self.singled: dict[Relation, set[str]] = {}
-        for relation in plain:
+        for relation in (each for each in hypotheses if not witnesses(each)):
             self.singled[relation] = self._compared(relation)
             self.particular |= self.singled[relation]
         for restriction in self.bare:
@@ -100,6 +100,9 @@ class Letters:
                         or (head_of(own) and letter not in self.summed)
                     ):
                         singled.add(letter)
+        if isinstance(relation, Quantified):  # It says itself which letters run.
+            orders = (free_variables(each) for each in relation.restrictions if each.sign != "!=")
+            return singled.union(found).difference(relation.names, *orders)
         return singled | set(found) - ({self._runner(found[::-1])} - self.in_claim)
 
     def _with_extrema(self, side: Term) -> Term:

@@ -57,15 +57,28 @@ def quantified(
     return list(found.values())
 
 
+def _as_stated(letters: Letters, relation: Quantified) -> Scoped:
+    """In "for i != j", j runs too if nothing else speaks of it. "For all j" says nothing of k."""
+    others = (each for each in (letters.claim, *letters.hypotheses) if each != relation)
+    spoken = frozenset[str]().union(*map(free_variables, others))
+    named_too = frozenset[str]().union(*map(free_variables, relation.restrictions))
+    free = letters.candidates(relation) - (named_too & spoken)
+    doubtful = free.difference(relation.names, named_too, letters.summed, GENERIC)
+    if relation.sign == "=" and doubtful <= free_variables(relation.right):
+        doubtful = set()  # A formula in k is given for every k.
+    return Scoped(
+        relation,
+        tuple(sorted((free - doubtful).union(relation.names))),
+        relation.restrictions,
+        tuple(sorted(doubtful)),
+        singled=tuple(sorted(letters.singled[relation])),
+    )
+
+
 def _of(letters: Letters, relation: Relation) -> Scoped:
-    free = letters.candidates(relation)
     if isinstance(relation, Quantified) and not relation.some:
-        # In "for i != j", j runs too if nothing else speaks of it.
-        others = (each for each in (letters.claim, *letters.hypotheses) if each != relation)
-        spoken = frozenset[str]().union(*map(free_variables, others))
-        named_too = frozenset[str]().union(*map(free_variables, relation.restrictions))
-        free = (free - (named_too & spoken)) | set(relation.names)
-        return Scoped(relation, tuple(sorted(free)), relation.restrictions)
+        return _as_stated(letters, relation)
+    free = letters.candidates(relation)
     doubtful = {letter for letter in free if _may_be_one(letters, relation, letter)}
     free -= doubtful
     singled = letters.singled.get(relation, set())

@@ -17,6 +17,7 @@ from symagg.terms import (
     ONE,
     Add,
     Apply,
+    Big,
     Derivative,
     Limit,
     Mul,
@@ -53,7 +54,9 @@ def symbols_of(
     sizes = set[str]().union(*map(sizes_in, relations), *map(_last_indices, hypotheses))
     sizes.update(*(free_variables(size) for s, _ in spaces.values() for size in s.dimensions))
     counts = frozenset(sizes.difference(*map(_may_be_zero, formulas.hypotheses)))
-    integers = frozenset(sizes.union(context.integers, *map(free_indices, relations)))
+    integers = frozenset(
+        sizes.union(context.integers, *map(free_indices, relations), *map(_skipped, relations))
+    )
     whole = integers.union(name for name, (space, _) in spaces.items() if space.kind != "reals")
 
     kept = sets.union(_undefinable(relations, whole), families.with_outliers, *context.independent)
@@ -89,6 +92,12 @@ def _last_indices(hypothesis: Scoped) -> Iterator[str]:
             ends = (each.right for each in stated if (each.left, each.sign) == (letter, "<="))
             names = (end.name for end in ends if isinstance(end, Symbol))
             yield from (name for name in names if name not in hypothesis.running)
+
+
+def _skipped(relation: Relation) -> set[str]:
+    """The k of a sum from 1 to M with j != k."""
+    terms = (each for big in parts_of(relation, Big) if big.upper for each in big.excluding)
+    return {each.name for each in terms if isinstance(each, Symbol)} & free_variables(relation)
 
 
 def _functions(relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
