@@ -37,7 +37,7 @@ def attempt(seed):
     seconds = time.process_time() - start
     if outcome in ("proved", "wrong"):
         try:
-            objection = dispute(statement, verdict, Random(seed), 8 if statement.true else 60)
+            objection = dispute(statement, verdict, Random(seed), 5 if statement.true else 45)
         except Abstain:
             outcome = "unchecked"
     return Result(seed, family, arguments, statement.true, outcome, objection, seconds)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 BIG = {"sum": r"\sum", "prod": r"\prod", "least": r"\min", "most": r"\max"}
 BINDERS = {*BIG, "all", "some"}
+CALCULUS = {"D", "lim", "above", "below"}
 SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 RANDOM = ("X", "Y", "Z", "J")  # J is a random index.
 OPEN = ("open",)  # A quantifier's bound that is left unsaid.
@@ -123,7 +124,7 @@ _LAYOUTS = {
     **{sign: f"{{0}} {spelling} {{1}}" for sign, spelling in SIGNS.items()},
 }  # fmt: skip
 _CLOSED = {"num", "sym", "abs", "floor", "ceil", "binom", "min", "max"}
-_LOOSE = {*BIG, "D", "lim", "above", "below"}
+_LOOSE = {*BIG, *CALCULUS}
 
 
 def latex(formula):

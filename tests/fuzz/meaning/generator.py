@@ -7,6 +7,7 @@ from random import Random
 from tests.fuzz.meaning.formulas import (
     BIG,
     BINDERS,
+    CALCULUS,
     OPEN,
     RANDOM,
     SIGNS,
@@ -23,7 +24,6 @@ from tests.fuzz.meaning.formulas import (
     walk,
 )  # fmt: skip
 
-CALCULUS = {"D", "lim", "above", "below"}
 MOMENTS = {"E", "Var", "Cov"}
 NOT_SCALAR = CALCULUS | MOMENTS | BINDERS
 NEGATED = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}

@@ -12,11 +12,13 @@ import mpmath
 
 from tests.fuzz.meaning.formulas import (
     BIG,
+    CALCULUS,
     OPEN,
     RANDOM,
     SIGNS,
     counts,
     free,
+    operators,
     parse,
     subscripts,
     walk,
@@ -24,7 +26,7 @@ from tests.fuzz.meaning.formulas import (
 
 mp = mpmath.mp.clone()
 mp.dps = 150
-TIE, ROUGH_TIE, STEP = mp.mpf(10) ** -110, mp.mpf(10) ** -14, Fraction(1, 10**24)
+TIE, ROUGH_TIE, STEP = mp.mpf(10) ** -110, mp.mpf(10) ** -19, Fraction(1, 10**24)
 POOL = [Fraction(v) for v in "0 0 0 1 1 -1 -1 2 -2 3 -3 4 1/2 1/2 -1/2 3/2 -3/2 1/4".split()]  # noqa: SIM905
 COMPARE = {"=": [0], "!=": [-1, 1], "<": [-1], "<=": [-1, 0], ">": [1], ">=": [0, 1]}
 NEAR, FAR = range(1, 4), range(-3, 9)  # Where a quantifier with an open range is applied.
@@ -277,10 +279,9 @@ class Model:
 
     def gap(self, relation, bound, outcome):
         gap = subtract(*(self.value(side, bound, outcome) for side in relation[1:]))
-        rough = type(gap) is not Fraction and any(
-            p[0] in ("D", "lim", "above", "below") for p in walk(relation)
-        )
-        return settled(gap, ROUGH_TIE if rough else TIE)
+        if gap and abs(gap) < 1e-19 and operators(relation) & CALCULUS:
+            return Fraction(0)
+        return settled(gap)
 
     def holds_at(self, formula, bound, outcome):
         if formula[0] in SIGNS:

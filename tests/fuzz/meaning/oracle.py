@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symagg import terms
-from tests.fuzz.meaning.formulas import OPEN, RANDOM, SIGNS, free, latex, num
+from tests.fuzz.meaning.formulas import OPEN, RANDOM, SIGNS, free, latex, num, walk
 from tests.fuzz.meaning.models import (
     FAR,
     FUNCTIONS,
@@ -37,6 +37,9 @@ def _against_proof(statement, verdict, rng, trials):
     known = set().union(*map(free, statement.formulas))
     conditions = [_closed(_formula(each), known) for each in verdict.conditions]
     hypotheses = [*statement.hypotheses, *_memberships(statement, verdict)]
+    # As docs/prove.md says, a claim about a_2 beside a sum to M may assume that 2 <= M.
+    numbered = {i for part in walk(statement.claim) if part[0] == "sym" for i in part[2:]}
+    hypotheses += [c for c in conditions if c[0] == "<=" and c[1][0] == "num" and c[1] in numbered]
     for model, has_value in countermodels(statement, hypotheses, rng, trials):
         excused = model.unusual and statement.claim[0] == "="
         if all(model.truth(each, {}) for each in conditions):
