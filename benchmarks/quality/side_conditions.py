@@ -97,6 +97,11 @@ def removals() -> Iterator[Removal]:
             yield Removal(path, whole, node, found[node])
 
 
+def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
+    """The slow, generated tests come last."""
+    items.sort(key=lambda item: hasattr(item.function, "hypothesis"))
+
+
 def tests_pass(copy: Path, options: list[str]) -> bool:
     if child := os.fork():
         return os.waitpid(child, 0)[1] == 0
@@ -104,7 +109,8 @@ def tests_pass(copy: Path, options: list[str]) -> bool:
     sys.path.insert(0, str(copy))
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     signal.setitimer(signal.ITIMER_PROF, SECONDS)
-    os._exit(pytest.main(["tests/kernel", "-xq", "--tb=no", "-p", "no:cacheprovider", *options]))
+    arguments = ["tests/kernel", "-xq", "--tb=no", "-p", "no:cacheprovider", *options]
+    os._exit(pytest.main(arguments, [sys.modules[__name__]]))
 
 
 def main() -> int:

@@ -12,7 +12,7 @@ from symagg.kernel.budget import Budget
 from symagg.kernel.evaluation import Cell, Model, fits
 from symagg.kernel.limits import infinite
 from symagg.kernel.proof import Setting, check
-from symagg.kernel.propositions import ANY, Comparison
+from symagg.kernel.propositions import ANY, NIL, Comparison
 from symagg.kernel.rules import Certificate, require
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import Declaration, Expr
@@ -76,7 +76,9 @@ def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation
     denial = Statement(
         Comparison(claim.left, ANY - claim.signs, claim.right), lemmas=statement.lemmas
     )
-    require(not check(denial, certificate).conditions, "a side may have no value")
+    equation = Setting(Statement(claim._replace(signs=NIL)), Budget())
+    require(not equation.unmet[0], "a side may have no value, or none on which texts agree")
+    check(denial, certificate)
     return Refutation(statement, {}, 1, *claim.sides)
 
 

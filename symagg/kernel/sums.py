@@ -107,6 +107,8 @@ def _members(scope: Scope, span: Range) -> list[Expr] | None:
     size = scope.form(span.size).integer()
     if span.lower is None or size is None or size > MAX_WRITTEN_OUT:
         return None
+    if size < 0:
+        raise UndefinedError("texts disagree on a sum whose bounds are the wrong way round")
     skipped = [scope.form(each - span.lower).value() for each in span.excluding]
     if any(offset is None for offset in skipped):
         return None

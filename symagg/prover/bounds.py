@@ -77,6 +77,7 @@ class Bounds:
         for term in written:
             yield from self._shape(term) if term.head in ("add", "sum", *MEANS) else ()
         yield from self._guarded(atoms)
+        yield from self._at_rewritten()
 
     def _written(self, atoms: list[Expr]) -> Iterator[Expr]:
         """The notable parts of the claim and the premises, at indices that bear on these atoms."""
@@ -129,6 +130,17 @@ class Bounds:
                     at := self.scope.attempt(fact.at, members)
                 ):
                     yield from self._known(at[1], Instantiate(position, members))
+
+    def _at_rewritten(self) -> Iterator[Known]:
+        """Instances of premises at the members that a rewrite has taken out of sight."""
+        premises = self.scope.premises
+        gone = [p.fact.comparison.left for p in premises if p.rewrites and not p.fact.variables]
+        gone = [term for term in gone if isinstance(term, Unknown) and term.parts]
+        for position, (fact, _, rewrites) in enumerate(premises if gone else ()):
+            if len(fact.variables) == 1 and not rewrites and fact.comparison.signs != ANY:
+                for members in choices(fact, gone):
+                    if at := self.scope.attempt(fact.at, members):
+                        yield from self._known(at[1], Instantiate(position, members))
 
     def _shape(self, term: Expr) -> Iterator[Known]:
         scope = self.scope

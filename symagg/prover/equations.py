@@ -1,6 +1,7 @@
 """The use of equations: those linear in an atom become rewrites, and the rest divide the goal."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations
 
 from symagg.errors import UndecidedError
@@ -8,8 +9,8 @@ from symagg.kernel.budget import STEP
 from symagg.kernel.operators import is_whole
 from symagg.kernel.propositions import ANY, NIL, NONZERO, Comparison, Fact
 from symagg.kernel.ring import Form, Poly, Ring, divides
-from symagg.kernel.rules import Certificate, Goal, Have, Instantiate, generic
-from symagg.kernel.terms import Binder, Expr, Unknown, places, walk
+from symagg.kernel.rules import Cases, Certificate, Goal, Have, Instantiate, generic
+from symagg.kernel.terms import Binder, Expr, Operation, Unknown, Variable, places, substitute, walk
 from symagg.prover.monotone import same_sign
 from symagg.prover.moves import PLAIN, Known, combined, linear_parts, scaled
 
@@ -49,7 +50,7 @@ def eliminate(goal: Goal) -> tuple[Goal, Lemmas]:
         f for f in stated if f.comparison.signs == NIL and not any(g.gap.random for g in f.guards)
     ]
     for fact in list(pending):
-        for restated, proof in _restated(goal, fact):
+        for restated, proof in (*_restated(goal, fact), *_with_delta(goal, fact)):
             have(restated, proof, rewrites=False)
             pending.append(restated)
     for simplest in (True, False, False):
@@ -83,13 +84,36 @@ def _restated(goal: Goal, fact: Fact) -> Iterator[tuple[Fact, Certificate]]:
         last = move.wrap(PLAIN)
         while last and last.parts[1:]:
             last = last.parts[1]
-        if last and inner.scope.attempt(_is_plain, last, inner, move.form):
+        if last and inner.scope.attempt(_is_plain, last, inner.to(move.form.term, NIL)):
             yield _closed(goal, inner, fact, Comparison(move.form.term, NIL)), last
 
 
-def _is_plain(certificate: Certificate, goal: Goal, form: Form) -> bool:
-    left = certificate.rule.subgoals(goal.to(form.term, NIL))
-    return all(each.scope.meets(each.claim) for each in left)
+def _with_delta(goal: Goal, fact: Fact) -> Iterator[tuple[Fact, Certificate]]:
+    """From g(j) = 0 for j != k, that g(j) = delta(j, k) g(k) for every j of the range."""
+    if len(fact.guards) != 1 or fact.guards[0].signs != NONZERO:
+        return
+    sides = fact.guards[0].sides
+    index = next((each for each in reversed(fact.variables) if each in sides), None)
+    if index is None:
+        return
+    gap, other = fact.comparison.gap, sides[1 - sides.index(index)]
+    with suppress(UndecidedError):
+        diagonal = Operation("delta", index, other) * substitute(gap, {index: other})
+        whole = Fact(Comparison(gap, NIL, diagonal), fact.variables)
+        inner = generic(goal, whole)
+        at = dict(zip(fact.variables, inner.local[len(goal.local) :], strict=True))
+        j, k = at[index], substitute(other, at)
+        equal = Certificate(Have(Fact(Comparison(j, NIL, k)), True), (PLAIN, PLAIN))
+        proof = Certificate(Cases(j - k), (Certificate(Cases(k - j), (equal, PLAIN)), PLAIN))
+        if _is_plain(proof, inner):
+            yield whole, proof
+
+
+def _is_plain(certificate: Certificate, goal: Goal) -> bool:
+    """Whether the goals that a certificate leaves at its ends plainly hold."""
+    if certificate == PLAIN:
+        return goal.scope.meets(goal.claim)
+    return all(map(_is_plain, certificate.parts, certificate.rule.subgoals(goal)))
 
 
 def vanishing(goal: Goal, form: Form) -> Poly:
@@ -146,10 +170,17 @@ def _recurs(atom: Expr, value: Expr, variables: int) -> bool:
     """Whether the rewrite could apply to its own result. A symmetry applies in one direction."""
     if not variables:
         return atom in walk(value)
-    alike = [
-        part for part in walk(value) if part.head == atom.head and part.symbols == atom.symbols
-    ]
+    alike = [part for part in walk(value) if _outline(part) == _outline(atom)]
+    if any(part.head == "delta" for part in walk(value)):  # It leaves the diagonal as it is.
+        alike = [part for part in alike if part.variables >= atom.variables]
     return bool(alike) and not (variables == 2 and alike == [value])
+
+
+def _outline(term: Expr) -> tuple:
+    """The shape of a term, without its indices."""
+    if isinstance(term, Unknown | Variable):
+        return (term.head if isinstance(term, Unknown) else None,)
+    return term.head, frozenset(map(_outline, term.parts))
 
 
 def multiple_of_one(goal: Goal, form: Form) -> Certificate | None:

@@ -5,9 +5,11 @@ from flint import fmpq
 
 from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
+from symagg.kernel.budget import Budget
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.limits import infinite, taken
 from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
+from symagg.kernel.proof import Setting
 from symagg.kernel.propositions import Fact
 from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, substitute
 from symagg.kernel.values import ball
@@ -128,7 +130,9 @@ UNSETTLED = [
     (exp(t**2) / exp(t * 2), INFINITY), (exp(t + sqrt(t)) / exp(t), INFINITY),
     (exp(sqrt(t)) / t, INFINITY), (log(log(t)), INFINITY), (op("arctan", t), INFINITY),
     (op("cos", log(x) * exp(-t)), INFINITY), ((t**2 + 1) / (exp(t) - 1), ZERO),
-    (Sum(index(1, op("floor", t)), x) * exp(-t), INFINITY),
+    ((exp(t) + 1) / (exp(t) - 1), ZERO), ((t + 1) / op("sin", t), ZERO),
+    (Sum(index(1, op("floor", t)), a) / t, INFINITY),
+    (Sum(index(1, op("floor", t)), ONE / t), INFINITY),
     (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),
 ]
 # fmt: on
@@ -164,4 +168,9 @@ def test_a_limit_in_a_hypothesis_gives_only_what_it_needs_everywhere():
     hypothesis = eq(Binder("limit", t, log(x) + ONE / t + log(y + t), INFINITY), z)
     assert accepts(statement(gt(x), hypothesis))
     assert not accepts(statement(gt(y), hypothesis))
-    assert in_scope(statement(eq(x)), lambda scope: scope.form(Binder("limit", t, x, y))) is None
+
+
+def test_a_limit_has_no_form_until_it_is_taken():
+    stated = statement(eq(Binder("limit", t, x, y)))
+    with pytest.raises(UndecidedError, match="a limit could not be taken"):
+        Setting(stated, Budget()).run(lambda goal: goal.scope.form(goal.claim.gap))

@@ -183,6 +183,8 @@ def test_numbers_too_close_for_enclosures_are_refuted_by_a_proof():
         statement(ne(NOUGHT), lt(x**2)),
         statement(ne(NOUGHT), doubts=(Fact(lt(x**2)),)),
         statement(lt(exp(x))),
+        statement(lt(Sum(index(3000, 1), 1))),
+        statement(lt(Sum(index(1, 3000), lambda i: Sum(index(i, 1, serial=1), 1)))),
         statement(gt(op("gamma", 0), op("gamma", 0))),
         statement(gt(ZERO**-n * 0)),
         statement(gt(Sum(index(0, 1), lambda i: ZERO ** (i - 1) * 0))),

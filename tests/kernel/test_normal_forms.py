@@ -212,7 +212,7 @@ WITHOUT_VALUE = [
     (x**y, Fact(has_value(x**y), (), (gt(z),))), (x**y, has_value(x**z)),
     (op("gamma", x),), (op("gamma", 0),), (op("infinity"),), (op("tan", x),), (op("arcsin", x),),
     (Min(from_2, a),), (Min(index(1, 0), a),), (Min(index(1, n, 1), a),), (Max(s, s),),
-    (Sum(j, ONE / a(j)),), (mean(ONE / X),),
+    (Sum(j, ONE / a(j)),), (mean(ONE / X),), (Sum(index(3, 1), a),),
 ]
 # fmt: on
 
