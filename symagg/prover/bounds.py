@@ -156,7 +156,8 @@ class Bounds:
             yield from self._shape(term.of((root - term.of(root) / span.size) ** 2))
         if not scope.meets_all([Comparison(term.body, NONNEGATIVE)]):
             return
-        for (member,) in choices(Fact(Comparison(term.body, ANY), (term.variable,)), atoms):
+        named = [p.fact.comparison.gap for p in scope.premises if not p.fact.variables]
+        for (member,) in choices(Fact(Comparison(term.body, ANY), (term.variable,)), atoms + named):
             if not member.random and scope.meets_all(membership(member, span)):
                 others = over(term, span._replace(excluding=(member,)), member)
                 yield from self._known(

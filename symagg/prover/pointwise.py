@@ -9,7 +9,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from symagg.kernel.operators import exp, log, mean
-from symagg.kernel.propositions import NONNEGATIVE, POSITIVE, Signs
+from symagg.kernel.propositions import ANY, NONNEGATIVE, POSITIVE, Comparison, Signs
 from symagg.kernel.ring import Form
 from symagg.kernel.rules import Certificate, Goal, Lemma, Termwise
 from symagg.kernel.sums import as_sum, factors_of
@@ -177,10 +177,10 @@ def _tangents(body: Body, whole: Form, signs: Signs) -> Iterator[Move]:
         options += [(weight, (-form / weight).term) for weight in (slope, -slope)]
     if len(form.top) == 2 and any(atom.head == "exp" for atom in degrees):
         above, below = (side / ring.form(form.bottom) for side in signed_sides(form))
-        if above and below and scope.shows(above, POSITIVE):
+        if above and below and scope.meets_all([Comparison((above / below).term, POSITIVE)]):
             options.append((below, log((above / below).term)))
     for weight, x in options:
-        if scope.shows(weight, POSITIVE):
+        if scope.shows(weight, NONNEGATIVE) and scope.meets_all([Comparison(x, ANY)]):
             yield _less_tangent(body, whole, signs, weight, x)
 
 
@@ -189,6 +189,8 @@ def _less_tangent(body: Body, whole: Form, signs: Signs, weight: Form, x: Expr) 
     tangent = Known(scope.form(exp(x) - 1 - x), NONNEGATIVE, lambda: lemma)
     excess = (weight * tangent.form).term
     summed = scope.form(Termwise(body.closed(excess)[-1]).spread)
-    proof = then(combined(Known(weight, POSITIVE), tangent), body.wrap(excess, summed, NONNEGATIVE))
+    proof = then(
+        combined(Known(weight, NONNEGATIVE), tangent), body.wrap(excess, summed, NONNEGATIVE)
+    )
     part = Known(summed, NONNEGATIVE, lambda: proof(PLAIN))
     return Move(body.outer, whole - summed, signs, combined(Known(whole**0, POSITIVE), part, signs))

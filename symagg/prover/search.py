@@ -17,8 +17,9 @@ from symagg.kernel.propositions import (
     times,
 )
 from symagg.kernel.ring import Form, Keyed
-from symagg.kernel.rules import Attain, Cases, Certificate, Goal, Have
-from symagg.kernel.terms import Binder, walk
+from symagg.kernel.rules import Attain, Cases, Certificate, Combine, Goal, Have
+from symagg.kernel.sums import as_sum, factors_of
+from symagg.kernel.terms import Binder, product, walk
 from symagg.prover.bounds import Bounds
 from symagg.prover.equations import after, in_ideal
 from symagg.prover.monotone import same_sign
@@ -86,10 +87,25 @@ class Search:
         self._nesting += 1
         try:
             goal, wrap = attained(goal)
-            found = self._signed(goal, goal.scope.form(goal.claim.gap), goal.claim.signs)
+            form = goal.scope.form(goal.claim.gap)
+            found = self._above_least(goal, form) or self._signed(goal, form, goal.claim.signs)
             return found and wrap(found)
         finally:
             self._nesting -= 1
+
+    def _above_least(self, goal: Goal, form: Form) -> Certificate | None:
+        """An average of positive numbers is positive, though some of its weights may be 0."""
+        if goal.claim.signs != POSITIVE or not (whole := as_sum(form.term)):
+            return None
+        factors = factors_of(whole.body)
+        positive = [f for f in factors if goal.scope.meets_all([Comparison(f, POSITIVE)])]
+        weight = whole.of(product([f for f in factors if f not in positive]))
+        least = Binder("min", whole.variable, product(positive))
+        parts = Comparison(weight, POSITIVE), Comparison(least, POSITIVE)
+        if not positive or not goal.scope.meets_all(parts):
+            return None
+        rest = self.prove(goal.to(whole - weight * least, NONNEGATIVE))
+        return rest and Certificate(Combine(*parts, NONNEGATIVE), (PLAIN, PLAIN, rest))
 
     def _signed(self, goal: Goal, form: Form, signs: Signs) -> Certificate | None:
         one = form.ring.constant(1)
