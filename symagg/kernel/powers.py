@@ -81,7 +81,7 @@ def has_power(scope: Scope, base: Form, exponent: Form) -> bool:
     for fact, bit, _ in scope.premises:
         if fact.comparison.signs == ANY and fact.comparison.left.head == "pow":
             for members in choices(fact, [base.term, exponent.term]):
-                if scope.attempt(gives, fact, members):
+                if scope.unless_circular((fact, members), gives, fact, members):
                     scope.shared.used |= bit
                     return True
     return False

@@ -211,11 +211,11 @@ def _least_shift(scope: Scope, term: Binder) -> int:
 
 
 def _is_standard(scope: Scope, span: Range) -> bool:
-    """Whether a range is a set, or runs from 1 to a positive number with nothing added."""
+    """Whether a range is a set, or runs from 1 to a number from 0 up with nothing added."""
     if span.upper is None:
         return True
     upper = scope.form(span.upper)
-    return span.lower == ONE and not upper.offset() and scope.shows(upper, POSITIVE)
+    return span.lower == ONE and not upper.offset() and scope.shows(upper, NONNEGATIVE)
 
 
 def _from_one(scope: Scope, term: Binder) -> Form | None:

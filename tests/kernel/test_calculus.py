@@ -129,10 +129,9 @@ UNSETTLED = [
     (Sum(j, exp(a(j) * t)), INFINITY, every(j, gt(a(j)))), (Max(j, a(j) * t), ZERO),
     (exp(t**2) / exp(t * 2), INFINITY), (exp(t + sqrt(t)) / exp(t), INFINITY),
     (exp(sqrt(t)) / t, INFINITY), (log(log(t)), INFINITY), (op("arctan", t), INFINITY),
-    (op("cos", log(x) * exp(-t)), INFINITY), ((t**2 + 1) / (exp(t) - 1), ZERO),
-    ((exp(t) + 1) / (exp(t) - 1), ZERO), ((t + 1) / op("sin", t), ZERO),
-    (Sum(index(1, op("floor", t)), a) / t, INFINITY),
-    (Sum(index(1, op("floor", t)), ONE / t), INFINITY),
+    (op("cos", log(x) * exp(-t)), INFINITY),
+    ((t + 1) / op("arctan", t), ZERO),
+    (Sum(index(1, op("floor", t) ** 2), ONE / t), INFINITY),
     (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),
 ]
 # fmt: on

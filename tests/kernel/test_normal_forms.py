@@ -116,6 +116,8 @@ PLAINLY_TRUE = [
     (eq(Prod(j, a(j) * b(j) * -2), number(-2) ** n * Prod(j, a) * Prod(j, b)),),
     (eq(Sum(index(1, n, x * 2 - x), a), Sum(index(1, n, x), a)),),
     (eq(Sum(j, Sum(below, a) * Sum(k, g(j, k))), Sum(k, Sum(j, Sum(below, a) * g(j, k)))),),
+    (eq(Sum(index(0, p), lambda i: a(i + 1) - a(i)), a(p + 1) - a(0)), ge(p)),
+    (eq(Prod(index(1, p + 1), a), Prod(to_p, a) * a(p + 1)), ge(p)),
     (eq(Sum(s, s), Sum(s, s * 2) / 2), eq(op("size", S), 2)),
     (eq(Prod(j, exp(a(j))), exp(Sum(j, a))),),
     (eq(Prod(j, x**j), x ** Sum(j, j)), ge(x)),
@@ -203,6 +205,8 @@ DELICATE = [
     (x, ne(cos(x))), (Sum(j, number(-1) ** j * exp(j**2)),), (Sum(index(p, n), a), le(p, n)),
     (Sum(counted, Sum(index(1, counted), lambda i: a(i) * a(counted))),),
     (Prod(index(n, m), lambda i: exp(a(i))),), (Prod(j, a(j) ** n),),
+    (Prod(to_p, 0), ge(p)), (Prod(index(0, p), lambda i: exp(a(i)) * x), ge(p)),
+    (Sum(index(-1, p - 1), a), ge(p)), (Sum(to_p, Sum(index(1, to_p), to_p * a(to_p))), ge(p)),
     (a(n), every(j, gt(a(j + p)))), (a(n), every(j, gt(a(j + HALF)))),
 ]
 
