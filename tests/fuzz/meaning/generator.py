@@ -257,12 +257,17 @@ def _tacit(statement, rng):
 def _is_clear(statement):
     """Whether the docs give the print just the meaning that it has here."""
     bounds = counts(*statement.formulas)
-    for part in (part for formula in statement.formulas for part in walk(formula)):
-        if part[0] in ("least", "most") and part[1] not in subscripts(part[3]):
-            return False  # The notation refuses it.
+    parts = {part for formula in statement.formulas for part in walk(formula)}
+    if any(p[0] in ("least", "most") and p[1] not in subscripts(p[3]) for p in parts):
+        return False  # The notation refuses it.
+    if parse("size(S)") in parts and not any(p[0] in BIG and p[2] == parse("S") for p in parts):
+        return False  # |S| would be an absolute value.
+    if operators(*statement.formulas) & MOMENTS and not any(
+        p[0] == "sym" and p[1] in RANDOM for p in parts
+    ):
+        return False  # Some other symbol would be taken to be random.
     for hypothesis in statement.hypotheses:
-        parts = set(walk(hypothesis))
-        particular = {"k"} if {parse("R[k]"), parse("R[j]")} <= parts else set()
+        particular = {"k"} if {parse("R[k]"), parse("R[j]")} <= set(walk(hypothesis)) else set()
         if subscripts(hypothesis) - bounds - particular - {"J"}:
             return False  # It would be read as holding for every subscript.
         if hypothesis[0] in ("all", "some") and hypothesis[1] not in free(hypothesis[3]):

@@ -15,6 +15,7 @@ from tests.fuzz.meaning.models import (
     Unpicked,
     add,
     divide,
+    settled,
     sorts,
     subtract,
 )
@@ -58,10 +59,10 @@ def countermodels(statement, hypotheses, rng, trials):
             if not _repair(model, hypotheses) or model.truth(statement.claim, {}):
                 continue
             model.window = FAR
-            if _repair(model, hypotheses) and all(model.truth(each, {}) for each in hypotheses):
-                model.unusual = False
-                if not (truth := model.truth(statement.claim, {})):
-                    yield model, truth is not None
+            repaired, model.unusual = _repair(model, hypotheses), False
+            is_model = repaired and all(model.truth(each, {}) for each in hypotheses)
+            if is_model and not (truth := model.truth(statement.claim, {})):
+                yield model, truth is not None
 
 
 def _against_counterexample(statement, counterexample, rng):
@@ -134,7 +135,7 @@ def _move(model, key, formula, bound):
             first = model.gap(formula, bound, {})
             model.cells[key] = start + 1
             slope = subtract(model.gap(formula, bound, {}), first)
-            root = subtract(start, divide(first, slope))
+            root = settled(subtract(start, divide(first, slope)))
             margin = 0 if formula[0] == "=" else model.rng.choice((0, 1, Fraction(1, 2)))
             if not isinstance(root, Fraction) or root.denominator + abs(root) < 10**4:
                 start = add(
