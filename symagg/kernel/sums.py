@@ -7,6 +7,7 @@ need a term outside the written range is taken only if that term is shown to hav
 
 from functools import reduce
 from itertools import permutations
+from typing import cast
 
 from flint import fmpq_poly
 
@@ -58,7 +59,7 @@ _SMALL_POWERS: dict[Expr, int] = {Rational(k): k for k in range(2, MAX_INDICES +
 
 
 def as_sum(term: Expr) -> Binder | None:
-    return term if isinstance(term, Binder) and term.head == "sum" else None
+    return cast(Binder, term) if term.head == "sum" else None
 
 
 def over(term: Binder, span: Range, *around: Expr) -> Binder:

@@ -118,7 +118,6 @@ PLAINLY_TRUE = [
     (eq(Sum(j, Sum(below, a) * Sum(k, g(j, k))), Sum(k, Sum(j, Sum(below, a) * g(j, k)))),),
     (eq(Sum(index(0, p), lambda i: a(i + 1) - a(i)), a(p + 1) - a(0)), ge(p)),
     (eq(Prod(index(1, p + 1), a), Prod(to_p, a) * a(p + 1)), ge(p)),
-    (eq(Sum(s, s), Sum(s, s * 2) / 2), eq(op("size", S), 2)),
     (eq(Prod(j, exp(a(j))), exp(Sum(j, a))),),
     (eq(Prod(j, x**j), x ** Sum(j, j)), ge(x)),
     (eq(Prod(index(1, n + 1), a), Prod(j, a) * a(n + 1)),),
@@ -284,6 +283,10 @@ def test_a_rewrite_applies_under_binders_and_only_in_its_range():
 def test_a_rewrite_may_give_one_of_two_nested_sums():
     fact = every(j, eq(Sum(k, g(j, k)), 1))
     assert _rewritten(fact, Sum(k, Sum(j, a(j) * g(j, k))) - Sum(j, a)) == number(0)
+
+
+def test_the_size_of_a_set_does_not_list_its_members():
+    assert _rewritten(Fact(eq(op("size", S), 2)), Sum(s, s + 1) - 2) == Sum(s, s)
 
 
 def test_a_bound_stays_whole_and_fixed_under_a_rewrite():
