@@ -155,7 +155,7 @@ class Trials:
 
 def _reals(terms: Iterable[Expr]) -> list[Expr]:
     parts = (part for term in terms for part in walk(term) if isinstance(part, Unknown))
-    return list(dict.fromkeys(part for part in parts if part.head.sort.numbers == "real"))
+    return list(dict.fromkeys(part for part in parts if part.head.sort[:2] == ("scalar", "real")))
 
 
 def _cell(atom: Expr) -> Cell | None:
