@@ -97,9 +97,9 @@ def operators(*formulas):
     return {part[0] for formula in formulas for part in walk(formula)}
 
 
-def counts(*formulas):
-    """The names in the bounds of sums, products and extrema."""
-    ranges = [part[2] for formula in formulas for part in walk(formula) if part[0] in BIG]
+def counts(*formulas, binders=BIG):
+    """The names in the bounds of sums, products and extrema, or of other binders."""
+    ranges = [part[2] for formula in formulas for part in walk(formula) if part[0] in binders]
     return {
         name for over in ranges for bound in over[1:3] if over[0] == "span" for name in free(bound)
     }

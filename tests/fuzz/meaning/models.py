@@ -12,6 +12,7 @@ import mpmath
 
 from tests.fuzz.meaning.formulas import (
     BIG,
+    BINDERS,
     CALCULUS,
     OPEN,
     RANDOM,
@@ -139,7 +140,7 @@ def sorts(statement):
     for hypothesis in statement.hypotheses:
         if hypothesis[0] == "in" and hypothesis[2][0] in ("ints", "naturals"):
             found[hypothesis[1][1]] = (-2, -1, 0, 0, 1, 1, 2, 3)
-    for name in counts(*formulas):
+    for name in counts(*formulas, binders=BINDERS):
         zero = (">=", ("sym", name), parse("0")) in statement.hypotheses
         found[name] = (0, 0, 1, 2, 3) if zero else (1, 1, 2, 2, 2, 3, 3, 4)
     return found
