@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from symagg.cli.bugs import BUG
 from symagg.cli.output import FINDING, Formats, Output
 from symagg.errors import SymaggError
 
@@ -75,4 +76,4 @@ def command(
     else:
         destination.send(check_report(result, every_step))
     if not result.ok:
-        raise typer.Exit(FINDING)
+        raise typer.Exit(BUG if any(step.code == "crash" for step in result.steps) else FINDING)

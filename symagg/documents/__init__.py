@@ -32,6 +32,8 @@ def check(
 
 def check_document(document: Document) -> list[Step]:
     """The steps of a document that has been read."""
-    from symagg.documents.meaning.reader import steps_of
+    from symagg.documents.diagnosis.steps import steps
+    from symagg.documents.discourse.blocks import sections
+    from symagg.documents.scope.obligations import obligations
 
-    return steps_of(document)
+    return steps(obligations(sections(document)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Literal, get_args
 
 from symagg.display import Displayed
@@ -11,6 +12,56 @@ from symagg.documents.source import Document
 
 Status = Literal["proved", "rounded", "wrong", "conditional", "given", "unchecked"]
 STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+class Cause(StrEnum):
+    """Why a step has its status. These names are stable."""
+
+    IDENTITY = "identity"
+    FOLLOWS = "follows"
+    OPTIMUM = "optimum"
+    ROUNDING = "rounding"
+    COUNTEREXAMPLE = "counterexample"
+    WRONG_VALUE = "wrong-value"
+    UNEXPECTED = "expected-wrong"
+    CONDITION = "condition"
+    LAPSED = "out-of-scope"
+    INHERITED = "inherited"
+    DEFINITION = "definition"
+    DATA = "data"
+    HYPOTHESIS = "hypothesis"
+    CASE = "case"
+    POSED = "posed"
+    DENIED = "denied"
+    NOTATION = "notation"
+    MISSING_CONTEXT = "missing-context"
+    NO_PROOF = "no-proof"
+    SKIPPED = "skipped"
+    CRASH = "crash"
+
+
+_CODES: dict[Status, tuple[Cause, ...]] = {
+    "proved": (Cause.IDENTITY, Cause.FOLLOWS, Cause.OPTIMUM),
+    "rounded": (Cause.ROUNDING,),
+    "wrong": (Cause.COUNTEREXAMPLE, Cause.WRONG_VALUE, Cause.UNEXPECTED),
+    "conditional": (Cause.CONDITION, Cause.LAPSED, Cause.INHERITED),
+    "given": (
+        Cause.DEFINITION,
+        Cause.DATA,
+        Cause.HYPOTHESIS,
+        Cause.CASE,
+        Cause.POSED,
+        Cause.DENIED,
+    ),
+    "unchecked": (
+        Cause.NOTATION,
+        Cause.MISSING_CONTEXT,
+        Cause.NO_PROOF,
+        Cause.SKIPPED,
+        Cause.CRASH,
+    ),
+}
+STATUS_OF = {code: status for status, codes in _CODES.items() for code in codes}
 
 
 @dataclass(frozen=True)
@@ -33,6 +84,7 @@ class Step:
     value: str = ""
     slip: str = ""
     expected: bool = False
+    code: Cause = Cause.NO_PROOF
 
     @property
     def file(self) -> str:
@@ -57,7 +109,8 @@ class Step:
         """Whether this step fails the run."""
         if self.expected:
             return False
-        return self.status == "wrong" or (strict and self.status in ("conditional", "unchecked"))
+        broken = self.status == "wrong" or self.code is Cause.CRASH
+        return broken or (strict and self.status in ("conditional", "unchecked"))
 
 
 @dataclass(frozen=True)
@@ -74,6 +127,11 @@ class CheckResult(Displayed):
     def counts(self) -> dict[Status, int]:
         """The number of steps of every status, zeros too."""
         return {status: sum(step.status == status for step in self.steps) for status in STATUSES}
+
+    @property
+    def verified(self) -> int:
+        """How many asserted steps are proved, or right to the digits shown."""
+        return sum(step.status in ("proved", "rounded") for step in self.steps)
 
     @property
     def failures(self) -> tuple[Step, ...]:

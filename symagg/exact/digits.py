@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq, fmpz
@@ -196,3 +197,21 @@ def _round_ball(
     if places is None and mantissa > 10**digits:
         return None
     return _carry(side * int(mantissa), exponent, digits, places)
+
+
+def stands_for(
+    shown: Fraction,
+    unit: Fraction,
+    side: Callable[[Fraction], int],
+    cut: bool = False,
+    inner: Fraction | None = None,
+) -> bool:
+    """Whether a decimal, whose last place is worth `unit`, is a rounding of some value.
+
+    `side` gives the sign of a number minus that value. A tie may go either way. A decimal that is
+    `cut` short by dots may also be the value's first digits. `inner` is the unit towards zero,
+    if that is another.
+    """
+    inwards, outwards = (inner or unit) / 2, unit if cut else unit / 2
+    below, above = (inwards, outwards) if shown >= 0 else (outwards, inwards)
+    return side(shown - below) <= 0 <= side(shown + above)

@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq, fmpz
 
 from symagg.errors import LimitError, SymaggError, UndecidedError
+from symagg.exact.digits import stands_for
 from symagg.exact.precision import cached_property
 from symagg.exercises.forms import WrittenForm
 from symagg.kernel.budget import UndefinedError
@@ -131,20 +132,15 @@ class Target:
         inner = min(shown, asked / 10) if abs(value) == leading else unit
         # Dots stand for further digits, which need not be zeros.
         too_few = cut and shown > asked
-        if not too_few and self._between(value, inner / 2, unit if cut else unit / 2):
+        if not too_few and stands_for(value, unit, self._side, cut, inner):
             return Match.ROUNDED if self.radius or self._side(value) else Match.EXACT
         if number.places is None:
             return Match.DIFFERENT
         noise = float_noise(value, shown) if digits < SOUND_DIGITS else None
-        if noise and self._between(value, noise, noise):
+        if noise and stands_for(value, 2 * noise, self._side):
             return Match.COMPUTED
-        coarse = self._between(value, shown / 2, shown if cut else shown / 2)
+        coarse = stands_for(value, shown, self._side, cut)
         return Match.COARSE if coarse else Match.DIFFERENT
-
-    def _between(self, value: Fraction, inwards: Fraction, outwards: Fraction) -> bool:
-        """Whether the target is this near the value. The ends count, for either rule on ties."""
-        below, above = (inwards, outwards) if value > 0 else (outwards, inwards)
-        return self._side(value - below) <= 0 <= self._side(value + above)
 
     def _side(self, value: Fraction) -> int:
         """The sign of the value minus the target."""

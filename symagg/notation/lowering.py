@@ -44,6 +44,7 @@ from symagg.terms import (
     free_indices,
     free_names,
     free_variables,
+    walk,
 )
 from symagg.terms.printing import text
 
@@ -201,6 +202,8 @@ class Lowering:
                 if not INDEX_LETTERS.isdisjoint(leaf.text for leaf in node.leaves()):
                     raise node.refusal("an accent over an indexed formula is beyond the notation")
                 return Symbol(f"{node.parts[0].text}({node.parts[1].spelling()})")
+            case "opaque":
+                return Opaque(node.parts[0].text, tuple(Symbol(p.text) for p in node.parts[1:-1]))
             case "DOTS" | "side":
                 raise node.refusal(f"unexpected {node.spelling()!r}")
         return self.term(node)
@@ -246,6 +249,8 @@ class Lowering:
 
     def derivative(self, body: Term, variables: list[Node]) -> Term:
         for node in variables:
+            if any(isinstance(part, Opaque) for part in walk(body)):
+                raise node.refusal("a derivative of something unread is beyond the notation")
             below = self.term(node)
             variable, order = children(below) if isinstance(below, Pow) else (below, ONE)
             if not isinstance(variable, Symbol) or order not in map(as_term, range(1, 5)):
@@ -367,7 +372,10 @@ class Lowering:
         below, above = limits.get("subscript"), limits.get("power")
         if base.text == "lim":
             variable, point, side = approach(below or base, self.term)
-            return Limit(self.operand(base, row), variable, point, side)
+            body = self.operand(base, row)
+            if any(isinstance(part, Opaque) for part in walk(body)):
+                raise base.refusal("a limit of something unread is beyond the notation")
+            return Limit(body, variable, point, side)
         brackets = brackets_ahead(row)
         if base.text in ("min", "max") and not scripts and brackets:
             inner = self.term(brackets.parts[1])

@@ -1,6 +1,6 @@
 """Terms hold real numbers, so vectors and matrices may only be added and scaled."""
 
-from symagg.terms import Apply, Call, Div, Moment, Mul, Pow, Symbol, Term, children, walk
+from symagg.terms import Apply, Call, Div, Moment, Mul, Opaque, Pow, Symbol, Term, children, walk
 
 
 def is_linear_in_matrices(term: Term, matrices: frozenset[str]) -> bool:
@@ -9,7 +9,7 @@ def is_linear_in_matrices(term: Term, matrices: frozenset[str]) -> bool:
     def is_matrix(part: Term) -> bool:
         if isinstance(part, Symbol):
             return "bold(" in part.name or (part.name in matrices and not part.indices)
-        return not isinstance(part, Apply) and any(map(is_matrix, children(part)))
+        return not isinstance(part, Apply | Opaque) and any(map(is_matrix, children(part)))
 
     def is_linear(part: Term) -> bool:
         if isinstance(part, Mul):

@@ -70,13 +70,13 @@ def read_hypotheses(text: str, names: Names | None = None) -> tuple[Relation, ..
     stated, ranges = found[:start], found[start:]
     if not stated:  # "for all j: ..."
         stated, ranges = found[1:], found[:1]
-    relations = [each for clause in stated for each in _declared(clause, names)]
+    relations = [each for clause in stated for each in declared(clause, names)]
     if not ranges:
         return tuple(relations)
     if not relations or sum(map(bool, leads)) > 1:
         raise NotationError("expected one relation and one quantifier", ranges[0].lead[-1].start)
     letters = _letters(ranges[0], names)
-    restrictions = (each for clause in ranges if clause.signs for each in _declared(clause, names))
+    restrictions = (each for clause in ranges if clause.signs for each in declared(clause, names))
     for clause in ranges[1:]:
         letters += [] if clause.signs else _letters(clause, names)
     scope = tuple(letters), tuple(restrictions), "for some" in leads[start]
@@ -97,7 +97,7 @@ def _letters(clause: Clause, names: Names) -> list[str]:
     return [item.name for item in items if isinstance(item, Symbol)]
 
 
-def _declared(clause: Clause, names: Names) -> list[Relation]:
+def declared(clause: Clause, names: Names) -> list[Relation]:
     if not is_membership(clause):
         return [each[0] for each in _steps(clause, names)]
     return membership(clause, lambda side: lowered(_side(clause, side), Lowering(names)))

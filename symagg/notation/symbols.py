@@ -43,7 +43,7 @@ def symbol(
             label += f"_{content.spelling()}"
         elif script.kind == "power" and name != "e" and _is_counter(script.parts[-1]):
             label += "_()"
-            indices += (lower(content),)
+            indices += tuple(map(lower, content.parts if content.kind == "product" else [content]))
         else:
             rest.append(script)
     return Symbol(name + label + primes, indices), tuple(rest)
@@ -61,6 +61,8 @@ def _is_label(name: str, content: Node) -> bool:
 def _is_counter(exponent: Node) -> bool:
     """Whether an exponent is `{(k)}` or `{(k+1)}`, which counts and does not raise."""
     inner = exponent.unbraced()
+    if inner.kind == "product" and all(part.kind == "brackets" for part in inner.parts):
+        return not any(part.parts[1].parts for part in inner.parts)  # As in `v^{[1](k)}`.
     if exponent.kind != "braces" or inner.kind != "brackets":
         return False
     return all(leaf.kind in ("NAME", "NUMBER", "SIGN") for leaf in inner.parts[1].leaves())

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from symagg import terms as written
 from symagg.errors import LimitError, SymaggError, UndecidedError
-from symagg.kernel.budget import Budget
+from symagg.kernel.budget import MAX_WORK, Budget
 from symagg.kernel.evaluation import rational_value
 from symagg.kernel.limits import infinite
 from symagg.kernel.proof import Proof, Setting
@@ -40,7 +40,11 @@ _NOTHING_GIVEN = Context()
 
 
 def decide(
-    claim: Relation, context: Context = _NOTHING_GIVEN, refute: bool = True, prune: bool = True
+    claim: Relation,
+    context: Context = _NOTHING_GIVEN,
+    refute: bool = True,
+    prune: bool = True,
+    work: int = MAX_WORK,
 ) -> Verdict:
     """Prove or refute a claim. One that is too hard or too large is "undecided".
 
@@ -50,7 +54,8 @@ def decide(
     try:
         elaboration = elaborate(claim, connected(claim, context) if prune else context)
         entries = [
-            _Decision(claim, each, elaboration, refute).verdict() for each in elaboration.statements
+            _Decision(claim, each, elaboration, refute, work).verdict()
+            for each in elaboration.statements
         ]
     except (SymaggError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
@@ -133,11 +138,16 @@ def _by_solver(goal: Goal) -> Certificate | None:
 
 class _Decision:
     def __init__(
-        self, claim: Relation, statement: Statement, elaboration: Elaboration, refute: bool
+        self,
+        claim: Relation,
+        statement: Statement,
+        elaboration: Elaboration,
+        refute: bool,
+        work: int,
     ) -> None:
         self.claim, self.statement, self.refute = claim, statement, refute
         self.elaboration, self.display = elaboration, elaboration.display
-        self.setting = Setting(statement, Budget())
+        self.setting = Setting(statement, Budget(work))
         self.trials = Trials(self.setting)
         self.cause = "no proof and no counterexample was found" if refute else "no proof was found"
 

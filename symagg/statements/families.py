@@ -44,7 +44,7 @@ class Extent:
     def hull(self, counts: Collection[str], left_out: Collection[Term]) -> tuple[Term, Term] | None:
         """A range that covers every use, but for some points."""
         points = [_end(point) for point in self.points if point not in left_out]
-        if self.sets and not self.lows:
+        if (self.sets and not self.lows) or (self.lows and not (self.highs or points)):
             return None
         start = [] if self.lows else [(None, 1)]
         lows, highs = [*self.lows, *points, *start], [*self.highs, *points, *start]

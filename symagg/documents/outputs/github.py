@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from symagg.documents.outputs.report import details, findings, summary
+from symagg.documents.outputs.report import coverage, details, findings, summary
 from symagg.documents.results import CheckResult, Step
 from symagg.render.plain import printable
 
@@ -14,7 +14,7 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {ord(":"): "%3A", ord(","): "%2C"}
 def annotations(result: CheckResult) -> str:
     """An error for each step that fails, a milder note for other findings, and the summary."""
     lines = [_annotation(step, result.strict) for step in findings(result)]
-    return "\n".join([*lines, summary(result)]) + "\n"
+    return "\n".join([*lines, f"{summary(result)} {coverage(result)}"]) + "\n"
 
 
 def _annotation(step: Step, strict: bool) -> str:

@@ -7,7 +7,14 @@ from html import escape
 from importlib.resources import files
 
 from symagg.documents.outputs.mathml import mathml
-from symagg.documents.outputs.report import details, findings, is_notable, summary
+from symagg.documents.outputs.report import (
+    coverage,
+    details,
+    findings,
+    headline,
+    is_notable,
+    summary,
+)
 from symagg.documents.places import Source, Text
 from symagg.documents.results import CheckResult, Step
 from symagg.documents.source import (
@@ -68,9 +75,10 @@ def _header(result: CheckResult, anchors: dict[Step, str]) -> str:
         if is_notable(step, result.strict)
     )
     return (
-        f"<header>\n<h1>{'Passed' if result.ok else 'Failed'}</h1>\n"
+        f"<header>\n<h1>{headline(result)}</h1>\n"
         f'<p title="{summary(result)}">{counts}</p>\n'
-        f"<p>Point at a step, or select it, to read its verdict.</p>\n<ol>{listed}</ol>\n</header>"
+        f"<p>{coverage(result)} Point at a step, or select it, to read its verdict.</p>\n"
+        f"<ol>{listed}</ol>\n</header>"
     )
 
 

@@ -1,10 +1,11 @@
 """A check as a neutral report: its findings with their source marked, its summary and its JSON."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from symagg.documents.places import Span
-from symagg.documents.results import CheckResult, Status, Step
+from symagg.documents.results import Cause, CheckResult, Status, Step
 from symagg.render.plain import printable, width
 from symagg.render.report import Block, Code, Paragraph, Report, Strong
 
@@ -20,14 +21,24 @@ _TONES: dict[Status, Literal["plain", "good", "bad", "doubt"]] = {
 }
 _EXCERPT_WIDTH = 86
 _LINES_AROUND = 2
+_CAUSES = {
+    Cause.INHERITED: "conditional on an earlier step",
+    Cause.NOTATION: "beyond the notation",
+    Cause.MISSING_CONTEXT: "resting on something that no formula states",
+    Cause.NO_PROOF: "neither proved nor refuted",
+}
 
 
 def check_report(result: CheckResult, every_step: bool = False) -> Report:
     """The steps that need the author's eye, or all of them, and then the summary."""
-    blocks: list[Block] = []
-    for step in result.steps if every_step else findings(result):
-        blocks += step_blocks(step, in_full=every_step or is_notable(step, result.strict))
-    verdict = Strong("Passed", "good") if result.ok else Strong("Failed", "bad")
+    blocks = (
+        [block for step in result.steps for block in step_blocks(step)]
+        if every_step
+        else list(_by_cause(result))
+    )
+    tone: Literal["good", "bad", "doubt"] = "good" if result.verified else "doubt"
+    verdict = Strong(headline(result), tone if result.ok else "bad")
+    blocks.append(Paragraph(coverage(result)))
     blocks.append(Paragraph(verdict, f": {summary(result)}"))
     data = {
         "schema": SCHEMA,
@@ -46,8 +57,36 @@ def findings(result: CheckResult) -> list[Step]:
 
 
 def is_notable(step: Step, strict: bool) -> bool:
-    """Whether a finding is worth more than a line."""
-    return step.fails(strict) or step.status == "conditional"
+    """Whether a finding is listed, and not only counted."""
+    return step.fails(strict) or (step.status == "conditional" and step.code != Cause.INHERITED)
+
+
+def _by_cause(result: CheckResult) -> Iterator[Block]:
+    """Each wrong step, each condition once, and then how many steps each other cause has left."""
+    listed: dict[object, list[Step]] = {}
+    counted: Counter[Cause] = Counter()
+    for step in findings(result):
+        if is_notable(step, result.strict):
+            cause = (step.file, step.reason) if step.status == "conditional" else step
+            listed.setdefault(cause, []).append(step)
+        else:
+            counted[step.code] += 1
+    for first, *others in listed.values():
+        yield from step_blocks(first)
+        if others:
+            yield Paragraph(f"The same holds at {', '.join(str(step.sign) for step in others)}.")
+    if counted:
+        counts = ", ".join(f"{count} {_CAUSES[code]}" for code, count in counted.most_common())
+        yield Paragraph(Strong("Not verified", "doubt"), f": {counts}. --all lists them.")
+
+
+def headline(result: CheckResult) -> str:
+    return "Failed" if not result.ok else "Passed" if result.verified else "Nothing verified"
+
+
+def coverage(result: CheckResult) -> str:
+    asserted = len(result.steps) - result.counts["given"]
+    return f"Verified {result.verified} of {asserted} asserted step{'s' * (asserted != 1)}."
 
 
 def summary(result: CheckResult) -> str:
@@ -76,13 +115,10 @@ def details(step: Step) -> list[tuple[str, str]]:
     return [(name, text) for name, text in named.items() if text]
 
 
-def step_blocks(step: Step, in_full: bool = True) -> list[Block]:
+def step_blocks(step: Step) -> list[Block]:
     status = Strong(step.status + " (expected)" * step.expected, _TONES[step.status])
-    headline = Paragraph(f"{step.sign}: ", status, f": {step.reason}")
-    if not in_full:
-        return [headline]
     lines = [*_excerpt(step), *(printable(f"{name}: {text}") for name, text in details(step))]
-    return [headline, Code("\n".join(lines))]
+    return [Paragraph(f"{step.sign}: ", status, f": {step.reason}"), Code("\n".join(lines))]
 
 
 def _excerpt(step: Step) -> Iterator[str]:
@@ -127,6 +163,7 @@ def _step_data(step: Step) -> dict[str, object]:
         "column": step.column,
         "source": step.source,
         "status": step.status,
+        "code": step.code.value,
         "reason": step.reason,
         "used": step.used,
         "conventions": step.conventions,

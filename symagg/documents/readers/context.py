@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 
 from symagg.documents.places import Source, Text
@@ -10,6 +9,7 @@ from symagg.documents.readers.macros import Macros
 from symagg.documents.readers.stream import Stream
 from symagg.documents.settings import Settings, project_root
 from symagg.errors import LimitError, SymaggError
+from symagg.exact.precision import cached_property
 
 MAX_DOCUMENT_BYTES = 20_000_000  # of a document with all that it inputs
 MAX_NOTEBOOK_BYTES = 200_000_000  # of a notebook, whose outputs are not read

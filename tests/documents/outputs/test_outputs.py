@@ -62,7 +62,7 @@ def test_the_mark_stays_under_the_sign(before):
 
 def test_the_summary_counts_every_status_even_at_zero():
     assert str(judged("$a=b$", ["proved"])) == (
-        "Passed: 1 step in 1 document: "
+        "Verified 1 of 1 asserted step.\n\nPassed: 1 step in 1 document: "
         "1 proved, 0 rounded, 0 wrong, 0 conditional, 0 given, 0 unchecked."
     )
 
@@ -151,3 +151,18 @@ def test_mathematics_is_typeset():
     parsed = Elements(mathml(r"\frac{\alpha}{2} < 1", display=False))
     assert "mfrac" in [tag for tag, _ in parsed.found]
     assert parsed.text == "α2<1"
+
+
+def test_a_run_that_verifies_nothing_does_not_say_passed():
+    text = str(judged("$a=b$ $c=d$", ["given", "unchecked"]))
+    assert "Verified 0 of 1 asserted step." in text
+    assert "Nothing verified: 2 steps" in text
+    assert "Passed" not in text
+
+
+def test_a_condition_is_listed_once_and_unchecked_steps_are_counted():
+    text = str(judged("$a=b$ $c=d$ $e=f$ $g=h$", ["conditional"] * 2 + ["unchecked"] * 2))
+    assert text.count("conditional: why") == 1
+    assert "The same holds at a.md:1:9." in text
+    assert "Not verified: 2 neither proved nor refuted." in text
+    assert "unchecked: why" not in text

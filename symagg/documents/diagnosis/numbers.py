@@ -1,0 +1,276 @@
+"""The verdict on a step whose two sides come to numbers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from symagg.documents.diagnosis.attempts import Attempt, Prover
+from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
+from symagg.documents.diagnosis.rounding import agrees, rounds_to, significant_digits, value_text
+from symagg.documents.discourse.tree import Cue, Role, Trait
+from symagg.documents.results import Cause
+from symagg.documents.scope.facts import Fact, Use
+from symagg.documents.scope.obligations import Obligation
+from symagg.documents.scope.unfolding import EVERYTHING
+from symagg.documents.shapes import (
+    decimals,
+    has_tuples,
+    is_closed,
+    is_head,
+    key_of,
+    moments_in,
+    numeral,
+    symbols_in,
+)
+from symagg.errors import SymaggError
+from symagg.terms import ZERO, Call, Moment, Relation, Term, as_term, children, free_names, rebuild
+
+
+class Arithmetic:
+    """The step at the values in scope. `attempt` is None if a side is no number."""
+
+    def __init__(self, obligation: Obligation, ledger: Ledger) -> None:
+        self.obligation, self.ledger, self.relation = obligation, ledger, obligation.relation
+        self.prover = self._prover(Trust.SURE)
+        self.attempt = self._at(self.prover)
+        if self.attempt is None and (wider := self._prover(Trust.UNPROVED)).has_more_than(
+            Trust.SURE
+        ):
+            self.attempt = self._at(wider)
+
+    def _prover(self, trust: Trust, recalled: tuple[Fact, ...] = ()) -> Prover:
+        environment = self.obligation.environment.recalling((*self.obligation.cited, *recalled))
+        return Prover(self.obligation, self.ledger, trust, environment, rough=True)
+
+    def _at(self, prover: Prover, relation: Relation | None = None) -> Attempt | None:
+        relation = relation or self.relation
+        return prover.numbers(relation, prover.evaluating(relation))
+
+    def _rounded(self, attempt: Attempt) -> set[Fraction]:
+        """The decimals that carry an error: those of a symbol given by ≈, and those written here
+        that this example has shown as roundings."""
+        shown = self.ledger.roundings.get(self.obligation.environment.example, set())
+        approximate = (fact.relation for fact in attempt.facts if fact.approximate)
+        written = {abs(each.value) for each in decimals(self.relation)} & shown
+        return written | {
+            abs(each.value) for relation in approximate for each in decimals(relation)
+        }
+
+    def _holds(self, attempt: Attempt | None) -> bool:
+        if attempt is None:
+            return False
+        left, sign, right = attempt.relation.left, attempt.relation.sign, attempt.relation.right
+        if sign in ("=", "~"):
+            digits = numeral(right) if self.obligation.link.truncated else None
+            cut = digits is not None and not has_tuples(left) and rounds_to(left, digits, cut=True)
+            return cut or agrees(left, right, self._rounded(attempt), sign == "~")
+        verdict = attempt.decided()
+        if verdict.status == "undecided":
+            raise SymaggError(verdict.reason)
+        return verdict.status == "proved"
+
+    def finding(self) -> Finding | None:
+        obligation, attempt, relation = self.obligation, self.attempt, self.relation
+        if attempt is None:
+            return self._at_lapsed_values()
+        rough = any(fact.approximate for fact in attempt.facts)
+        if rough and relation.sign not in ("=", "~"):
+            return Finding(Cause.NO_PROOF, "an inequality cannot be judged at rounded values")
+        if self._holds(attempt):
+            exact = (
+                not rough
+                and relation.sign != "~"
+                and (relation.sign != "=" or not any(decimals(attempt.relation)))
+            )
+            code, reason = (
+                (Cause.FOLLOWS, "holds for the values in scope")
+                if exact
+                else (Cause.ROUNDING, "right to the digits shown")
+            )
+            return self.ledger.inherited(attempt.facts) or Finding(
+                code, reason, attempt.facts, attempt.conventions
+            )
+        head, body = children(relation)
+        if (
+            obligation.opens
+            and relation.sign == "="
+            and is_head(head)
+            and not is_closed(body)
+            and not any(decimals(body))
+        ):
+            return None  # It may be a new definition, which is no matter of numbers.
+        shown = numeral(body)
+        value = value_text(
+            attempt.relation.left,
+            shown if shown and (shown.places is not None or relation.sign == "~") else None,
+        )
+        reason = f"the left side is {value}"
+        if not shown or relation.sign not in ("=", "~"):
+            reason += f" and the right side is {value_text(attempt.relation.right)}"
+        if relation.sign == "~" and not shown and not any(decimals(body)):
+            return Finding(Cause.NOTATION, f"no digits say how close ≈ should be: {reason}")
+        found = Finding(Cause.WRONG_VALUE, reason, attempt.facts, attempt.conventions, value=value)
+        if obligation.chain.role is not Role.CLAIMED and (
+            excuse := self._cure(attempt) or self._doubt(attempt)
+        ):
+            return replace(found, code=excuse[0], reason=f"{reason}; {excuse[1]}")
+        return replace(found, slip=mistake(obligation, self.prover, self._rounded(attempt)))
+
+    def _lapsed(self) -> tuple[Fact, ...]:
+        environment = self.obligation.environment
+        return tuple(
+            f
+            for f in environment.lapsed
+            if f.use is Use.VALUE and f.relation.left != self.relation.left
+        )
+
+    def _at_lapsed_values(self) -> Finding | None:
+        lapsed = self._lapsed()
+        if not lapsed or not is_closed(self.relation.right):
+            return None
+        attempt = self._at(self._prover(Trust.SURE, lapsed))
+        if attempt is None or not self._holds(attempt):
+            return None
+        used = " and ".join(str(fact) for fact in attempt.facts if fact in lapsed)
+        return Finding(
+            Cause.LAPSED,
+            f"holds at {used}, which is no longer in scope",
+            attempt.facts,
+            attempt.conventions,
+        )
+
+    def _cure(self, attempt: Attempt) -> tuple[Cause, str] | None:
+        """Something under which the numbers come right."""
+        if self._holds(self._at(self._prover(Trust.WRONG))):
+            return Cause.INHERITED, "it follows from a step that is not proved"
+        if self._lapsed() and self._holds(self._at(self._prover(Trust.SURE, self._lapsed()))):
+            return Cause.LAPSED, "it holds at a value that is no longer in scope"
+        if any(self._holds(self._at(self.prover, other)) for other in self.obligation.readings[1:]):
+            return Cause.CONDITION, "it holds in another reading of the formula"
+        environment = self.obligation.environment
+        rounded = (
+            f
+            for f in environment.local
+            if any(
+                self.ledger.findings[s].status == "rounded"
+                for s in f.steps
+                if s in self.ledger.findings
+            )
+        )
+        if shown := tuple(
+            replace(f, steps=(), approximate=False) for f in rounded if f.use is Use.VALUE
+        ):
+            again = self._at(self._prover(Trust.SURE, shown))
+            if again and agrees(
+                again.relation.left, again.relation.right, (), self.relation.sign == "~"
+            ):
+                return (
+                    Cause.CONDITION,
+                    "these digits come from a rounded value, not from the exact one",
+                )
+        inputs = {
+            abs(n.value) for n in decimals(attempt.relation.left) if significant_digits(n) > 2
+        }
+        loose = self.relation.sign == "~" or (
+            self.relation.sign == "=" and not is_closed(self.relation)
+        )
+        if (
+            inputs
+            and loose
+            and agrees(
+                attempt.relation.left, attempt.relation.right, inputs | self._rounded(attempt), True
+            )
+        ):
+            return Cause.CONDITION, "it holds if the decimals in it are themselves rounded"
+        for base in (2, 10):
+            based = attempt.relation.map(partial(_in_base, base=base))
+            if based != attempt.relation and self._holds(replace(attempt, relation=based)):
+                return Cause.CONDITION, f"it holds if the logarithm is to base {base}"
+        return None
+
+    def _doubt(self, attempt: Attempt) -> tuple[Cause, str] | None:
+        """Why the text may not mean the numbers that its formulas give."""
+        obligation, relation = self.obligation, self.relation
+        cues, environment = obligation.chain.cues, obligation.environment
+        valued = {fact.relation.left for fact in attempt.facts if fact.use is Use.VALUE}
+        names = free_names(relation).union(*(fact.names for fact in attempt.facts))
+        posed = obligation.opens and not obligation.is_deduced and not is_head(relation.left)
+        restated = isinstance(relation.left, Moment) and all(map(is_head, relation.left.arguments))
+        doubts = {
+            self.prover.theories.aggregation.doubt(attempt.conventions, cues): True,
+            "the sentence may speak of another arithmetic": Cue.OTHER_ARITHMETIC in cues,
+            "it may be meant to show a contradiction": obligation.by_contradiction,
+            "a condition on it was not understood": obligation.chain.qualified
+            and not is_closed(relation),
+            "it rests on a step that is not proved": bool(self.ledger.inherited(attempt.facts)),
+            "what is said of its symbols was only partly understood": bool(
+                names & environment.names(Trait.VAGUE)
+            ),
+            "words have changed the data since they were given": environment.altered
+            and bool(attempt.facts),
+            "its mean or variance is of a constant": any(
+                map(is_closed, moments_in(attempt.relation))
+            ),
+            "it may be an equation to be solved": posed
+            and relation.right == ZERO
+            and not is_closed(relation),
+            "the sentence may speak of other data": Cue.OTHER_DATA in cues and bool(valued),
+            "the sentence may speak of other values of its symbols": Cue.RANGING in cues
+            and relation.sign not in "=~"
+            and any(not s.indices and s in valued for s in symbols_in(relation)),
+            "it may be meant as new data": obligation.opens
+            and obligation.chain.role.assumes
+            and not is_closed(relation),
+            "it may be another variable of that name": restated
+            and obligation.opens
+            and obligation.closes
+            and not obligation.is_deduced,
+            "it was given another value before": obligation.opens
+            and relation.left in valued
+            and is_closed(relation.right),
+            "its data were given in an earlier example": any(
+                f.example < environment.example and f.use is Use.VALUE for f in attempt.facts
+            ),
+        }
+        return next(
+            (
+                (Cause.MISSING_CONTEXT, words)
+                for words, applies in doubts.items()
+                if words and applies
+            ),
+            None,
+        )
+
+
+def _in_base(term: Term, base: int) -> Term:
+    term = rebuild(term, partial(_in_base, base=base))
+    natural = isinstance(term, Call) and term.name == "log"
+    return term / Call("log", (as_term(base),)) if natural else term
+
+
+def mistake(obligation: Obligation, prover: Prover, rounded: set[Fraction]) -> str:
+    """The field's common mistake that would give the right side, if one does."""
+    head, sign, right = (
+        obligation.relation.left,
+        obligation.relation.sign,
+        obligation.relation.right,
+    )
+    data = prover.theories.aggregation
+    if not is_head(head) or not data.count:
+        return ""
+    from symagg.documents.diagnosis.mistakes import mistaken_values
+
+    for fact in prover.view.bound(key_of(head)):
+        if is_head(fact.relation.right) and fact.relation.left == head:
+            head = fact.relation.right
+    value = prover.theories.unfolding(EVERYTHING)
+    for mistaken, description in mistaken_values(head, data, value):
+        written = value(right)
+        if is_closed(mistaken) and is_closed(written):
+            if agrees(mistaken, written, rounded, sign == "~"):
+                return description
+        elif prover.first_proof([prover.as_written(Relation(mistaken, "=", written), ())]):
+            return description
+    return ""

@@ -1,0 +1,217 @@
+"""A document as sections of blocks. A theorem holds the blocks up to the end of its proof."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, pairwise
+
+from symagg.documents import source
+from symagg.documents.discourse.chains import Composer
+from symagg.documents.discourse.lexicon import Lexicon, document_names, sides_in
+from symagg.documents.discourse.runs import Run, runs_of
+from symagg.documents.discourse.sentences import Event, Wording, events
+from symagg.documents.discourse.tables import Grid, cases, grid_of, running_index
+from symagg.documents.discourse.tree import Block, Chain, Cue, Kind, Role, Section, Sentence
+from symagg.documents.discourse.vocabulary import Phrase, cues_of, pattern
+from symagg.errors import SymaggError
+from symagg.notation import Names
+from symagg.terms import ONE, Apply, Big, Moment, Relation, Symbol, as_term, walk
+
+_KINDS = {
+    **dict.fromkeys(
+        ("theorem", "lemma", "proposition", "corollary", "claim", "fact"), Kind.THEOREM
+    ),
+    **dict.fromkeys(("proof", "derivation"), Kind.PROOF),
+    **dict.fromkeys(("example", "exercise", "problem", "conjecture"), Kind.EXAMPLE),
+    **dict.fromkeys(("definition", "assumption"), Kind.DEFINITION),
+    **{"solution": Kind.SOLUTION, "remark": Kind.REMARK},
+}
+_ROLES = {"let": Role.SUPPOSED, "assume": Role.SUPPOSED, "claim": Role.CLAIMED}
+_DIRECTIVES = ("expect-wrong", "skip")
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A comment that states formulas."""
+
+    wording: Wording
+    role: Role
+
+
+@dataclass(frozen=True)
+class Title:
+    kind: Kind
+    wordings: tuple[Wording, ...]
+
+
+Part = Event | Grid | Remark | Title
+
+
+def sections(document: source.Document) -> tuple[Section, ...]:
+    parts = [_parsed(event) for event in events(document.items)]
+    names, positions = document_names(list(_wordings(parts))), count()
+    opening = (
+        k
+        for k, part in enumerate(parts)
+        if isinstance(part, Title) and part.kind not in (Kind.PROOF, Kind.SOLUTION)
+    )
+    found = [
+        _section(parts[start:end], names, positions)
+        for start, end in pairwise([0, *opening, len(parts)])
+    ]
+    topics = frozenset[Cue]().union(*(section.topics for section in found))
+    return tuple(replace(section, document_topics=topics) for section in found)
+
+
+def _parsed(event: Event) -> Part:
+    if isinstance(event, source.Table):
+        return grid_of(event)
+    if isinstance(event, source.Heading):
+        words = event.text.lower()
+        title = pattern(Phrase.TITLE).match(words) or pattern(Phrase.EXAMPLE).search(words)
+        wordings = (each for each in events(event.items) if isinstance(each, Wording))
+        return Title(_KINDS[title[title.lastindex or 0]] if title else Kind.TEXT, tuple(wordings))
+    if not isinstance(event, source.Comment) or event.verb in _DIRECTIVES:
+        return event
+    if event.verb not in _ROLES:
+        verbs = ", ".join((*_ROLES, *_DIRECTIVES))
+        raise SymaggError(f"{event.span}: unknown comment {event.verb!r}; write one of {verbs}")
+    tex = event.argument.replaced(re.compile(r"\$|\\[()]"))
+    runs = runs_of(source.Formula((source.Row(tex),), event.span))
+    if not any(run.links for run in runs):
+        raise SymaggError(f"{event.span}: {event.verb!r} needs a relation, such as x = 1")
+    return Remark(Wording([""] * (len(runs) + 1), runs), _ROLES[event.verb])
+
+
+def _wordings(parts: Sequence[Part]) -> Iterator[Wording]:
+    for part in parts:
+        match part:
+            case Wording():
+                yield part
+            case Remark(wording):
+                yield wording
+            case Grid():
+                yield from part.sentences
+            case Title(_, wordings):
+                yield from wordings
+
+
+def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
+    wordings = list(_wordings(parts))
+    lexicon = Lexicon(names, wordings)
+    topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))
+    builder = _Builder(Composer(lexicon, positions, Cue.PRECISION in topics), topics)
+    for part in parts:
+        builder.take(part)
+    terms = list(
+        dict.fromkeys(
+            p for side in sides_in(wordings) if (t := lexicon.term(side)) for p in walk(t)
+        )
+    )
+    calls = [term for term in terms if isinstance(term, Apply)]
+    symbols = [term for term in terms if isinstance(term, Symbol)]
+    averaged = (part for term in terms if isinstance(term, Moment) for part in term.arguments)
+    return Section(
+        tuple(_nested(builder.blocks)),
+        topics,
+        frozenset([*symbols, *(call.function for call in calls)]),
+        frozenset(symbol.name for symbol in symbols if symbol.indices),
+        frozenset(
+            (c.function.name, a.name) for c in calls for a in c.arguments if isinstance(a, Symbol)
+        ),
+        frozenset(part for part in averaged if isinstance(part, Symbol)),
+        frozenset(
+            (part.name, big.upper)
+            for big in terms
+            if isinstance(big, Big) and big.upper and big.lower == ONE
+            for part in walk(big.body)
+            if isinstance(part, Symbol) and part.indices == (Symbol(big.index),)
+        ),
+        names.indices,
+        names.parameters,
+        topics,
+    )
+
+
+@dataclass
+class _Builder:
+    composer: Composer
+    topics: frozenset[Cue]
+    blocks: list[tuple[Kind, list[Sentence]]] = field(default_factory=lambda: [(Kind.TEXT, [])])
+    directive: str = ""
+
+    def take(self, part: Part) -> None:
+        kind, sentences = self.blocks[-1]
+        match part:
+            case Wording():
+                sentences.append(
+                    self._directed(self.composer.sentence(part, kind is Kind.THEOREM), part.runs)
+                )
+                if kind is Kind.PROOF and part.ends_proof:
+                    self.blocks.append((Kind.REMARK, []))
+            case Remark(wording, role):
+                chains = (self.composer.chain(run, role) for run in wording.runs if run.links)
+                sentences.append(self._directed(Sentence(tuple(chains), aside=True), wording.runs))
+            case Grid():
+                sentences += self._rows(part)
+            case source.Break():
+                sentences.append(Sentence(ends_paragraph=True))
+            case source.Comment(verb):
+                self.directive = verb
+            case Title(kind, wordings):
+                stated = (self.composer.sentence(each, False) for each in wordings)
+                self.blocks.append(
+                    (kind, [replace(s, chains=tuple(map(_in_a_title, s.chains))) for s in stated])
+                )
+            case source.Begin(name):
+                self.blocks.append((_KINDS[name], []))
+            case source.End(name):
+                ended = _KINDS[name] in (Kind.PROOF, Kind.EXAMPLE, Kind.SOLUTION)
+                self.blocks.append((Kind.TEXT if ended else Kind.REMARK, []))
+
+    def _directed(self, sentence: Sentence, runs: Sequence[Run]) -> Sentence:
+        """A directive covers the whole of the next formula that has a step."""
+        if not self.directive or not sentence.chains:
+            return sentence
+        directive, self.directive = self.directive, ""
+        stated = [run for run in runs if run.links]
+        end = min(c.position for c in sentence.chains) + sum(
+            r.formula is stated[0].formula for r in stated
+        )
+        chains = (
+            replace(c, directive=directive) if c.position < end else c for c in sentence.chains
+        )
+        return replace(sentence, chains=tuple(chains))
+
+    def _rows(self, grid: Grid) -> Iterator[Sentence]:
+        directive, self.directive = "skip" * (self.directive == "skip"), ""
+        lexicon = self.composer.lexicon
+        index = running_index(grid, lexicon)
+        for number, stated in enumerate(cases(grid, lexicon, Cue.OTHER_RISK not in self.topics)):
+            chains = (replace(self.composer.chain(*pair), directive=directive) for pair in stated)
+            counted = (Relation(Symbol(index), "=", as_term(number)),) if index else ()
+            yield Sentence(tuple(chains), row=counted if number else None)
+
+
+def _in_a_title(chain: Chain) -> Chain:
+    """A relation in a heading names the case that follows, or else the result."""
+    return (
+        replace(chain, role=Role.NOTED, qualified=True) if chain.role is not Role.DENIED else chain
+    )
+
+
+def _nested(flat: list[tuple[Kind, list[Sentence]]]) -> Iterator[Block]:
+    blocks = [Block(kind, tuple(sentences)) for kind, sentences in flat]
+    position = 0
+    while position < len(blocks):
+        block, end = blocks[position], position + 1
+        while (
+            block.kind is Kind.THEOREM
+            and end < len(blocks)
+            and blocks[end].kind in (Kind.REMARK, Kind.DEFINITION)
+        ):
+            end += 1
+        proved = block.kind is Kind.THEOREM and end < len(blocks) and blocks[end].kind is Kind.PROOF
+        end = end + 1 if proved else position + 1
+        yield replace(block, blocks=tuple(blocks[position + 1 : end]))
+        position = end

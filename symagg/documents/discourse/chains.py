@@ -1,0 +1,243 @@
+"""A sentence as chains: each with its links read, its role, and the conditions on it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, product
+
+from symagg.documents.discourse.descriptions import descriptions
+from symagg.documents.discourse.lexicon import Lexicon
+from symagg.documents.discourse.memberships import in_set, of_law, spelt
+from symagg.documents.discourse.roles import is_list as is_listed
+from symagg.documents.discourse.roles import role_of
+from symagg.documents.discourse.runs import Run
+from symagg.documents.discourse.sentences import Wording
+from symagg.documents.discourse.tree import (
+    Chain,
+    Cue,
+    Description,
+    Form,
+    Link,
+    Role,
+    Sentence,
+    Trait,
+)
+from symagg.documents.discourse.vocabulary import FORMULA, Phrase, cues_before, cues_of, pattern
+from symagg.documents.shapes import is_closed, is_head, slots
+from symagg.errors import SymaggError
+from symagg.notation.chains import is_list
+from symagg.notation.reading import comparison, shared_out
+from symagg.notation.vocabulary import COMPARISONS, DEFINING
+from symagg.terms import Relation, Symbol, Tuple, free_indices, free_names, free_variables
+
+MAX_READINGS = 6
+_DEFINED_ABOVE = re.compile(r"[\s{]*(?:\\[a-z]+[\s{]+)*(?:def|\\Delta|\\triangle)")
+
+
+class Composer:
+    """Makes the sentences of one section."""
+
+    def __init__(self, lexicon: Lexicon, positions: count, by_precision: bool) -> None:
+        self.lexicon, self.positions, self.by_precision = lexicon, positions, by_precision
+        self.described: list[Description] = []
+
+    def sentence(self, wording: Wording, theorem: bool) -> Sentence:
+        cues, lexicon = cues_of(wording.text), self.lexicon
+        self.described = list(descriptions(wording, lexicon, cues))
+        chains: list[tuple[Chain, str]] = []
+        since, above, subject = "", None, None
+        for position, run in enumerate(wording.runs):
+            before, after = wording.around(position)
+            since += wording.words[position].lower()
+            if not run.links:
+                since += FORMULA
+                if pattern(Phrase.SUBJECT).match(after.partition(FORMULA)[0]):
+                    subject = lexicon.term(run.sides[0])
+                continue
+            displayed = run.formula.display and not run.lead
+            role, governed = role_of(before, after, displayed, theorem)
+            hedged = pattern(Phrase.QUALIFIED_AFTER).match(after) or pattern(
+                Phrase.QUALIFIED_BEFORE
+            ).search(before)
+            chain = replace(
+                self.chain(run, role),
+                governed=governed,
+                cues=cues | cues_before(before),
+                qualified=bool(hedged),
+                displayed=displayed,
+                follows_row=above is not None and above.formula is run.formula and not run.lead,
+                references=(*wording.references, *run.references),
+            )
+            chains.append((chain, since))
+            since, above = "", run
+        mentions = (lexicon.term(run.sides[0]) for run in wording.runs if not run.links)
+        ordered = tuple(self._ordered(chains))
+        return Sentence(
+            ordered, tuple(self.described), tuple(filter(None, mentions)), subject, cues
+        )
+
+    def _ordered(self, chains: list[tuple[Chain, str]]) -> list[Chain]:
+        """A condition comes before the formula that it follows, or becomes part of it."""
+        ordered: list[Chain] = []
+        slot, hoisting, governed = None, False, None
+        for chain, since in chains:
+            if (
+                governed is not None
+                and (own := ordered[governed]).restrictions
+                and own.sides[0] == chain.sides[0]
+            ):
+                chain, since = (
+                    replace(chain, role=own.role, governed=own.governed),
+                    ";",
+                )  # Its next piece.
+            limit = chain.links[0].form is Form.APPROACH and pattern(Phrase.LIMIT).fullmatch(since)
+            ranges = chain.links[0].form is Form.LIST and not since.strip(" ,")
+            late = bool(limit or ranges or pattern(Phrase.AFTERTHOUGHT).search(since))
+            if (
+                ordered
+                and pattern(Phrase.ALTERNATIVE).fullmatch(since)
+                and Cue.RESTATED not in chain.cues
+            ):
+                ordered[-1], chain = (
+                    replace(each, qualified=True) for each in (ordered[-1], chain)
+                )
+            restricts = (
+                governed is not None
+                and pattern(Phrase.UNIVERSAL).fullmatch(since)
+                and (late or since.strip(" ,"))
+            )
+            if (
+                governed is not None
+                and restricts
+                and (stated := _restrictions(chain, ordered[governed]))
+            ):
+                own = ordered[governed]
+                ordered[governed] = replace(own, restrictions=own.restrictions + stated)
+                self.described += _particular(stated, own)
+                chain = replace(chain, role=Role.PASSING, governed=True)
+                late = True
+            condition = chain.role.assumes or bool(limit or ranges)
+            hoisting = condition and (late or (hoisting and is_listed(since)))
+            if hoisting and (slot is not None or restricts):
+                at = slot if slot is not None else governed or 0
+                if (
+                    chain.role is Role.PASSING
+                    and not ordered[at].restrictions
+                    and ordered[at].role.assumes
+                ):
+                    ordered[at] = replace(ordered[at], qualified=True)
+                ordered.insert(at, chain)
+                slot = slot if slot is None else slot + 1
+                governed = governed if governed is None else governed + 1
+            else:
+                same = slot is not None and chain.follows_row
+                slot = None if condition else slot if same else len(ordered)
+                governed = len(ordered)
+                ordered.append(chain)
+        return ordered
+
+    def chain(self, run: Run, role: Role) -> Chain:
+        letters = (t.text for side in run.sides for t in side.tokens if t.kind == "NAME")
+        sides = tuple(map(self.lexicon.term, run.sides))
+        names = frozenset(letters).union(*(free_names(side) for side in sides if side))
+        links = tuple(self._link(run, k) for k in range(len(run.links)))
+        source = _source(run, 0, len(links))
+        return Chain(
+            next(self.positions), links, sides, source, names, role, True, labels=run.labels
+        )
+
+    def _link(self, run: Run, position: int) -> Link:
+        mark, (left, right) = run.links[position], run.sides[position : position + 2]
+        link = Link(
+            mark.span,
+            left.span.to(right.span),
+            _source(run, position, position + 1),
+            Form.UNREAD,
+            equates=mark.sign.text in ("=", *DEFINING),
+        )
+        sign, first, second = mark.sign.text, self.lexicon.read(left), self.lexicon.read(right)
+        listed = is_list(right.tokens) and not is_list(left.tokens) and sign == "="
+        ranged = sign == "=" and bool(re.fullmatch(r"\d\.\.\.\w", spelt(right)))
+        if (
+            sign in ("in", "definite")
+            or listed
+            or ranged
+            or (sign in ("=", ":=") and spelt(right).startswith("argmin_"))
+        ):
+            found = in_set(left, mark.sign, right, self.lexicon)
+            form = Form.LIST if listed or ranged else Form.MEMBERSHIP
+            fault = "this set is beyond the notation" * (found is None)
+            return replace(
+                link, form=form, parts=tuple((each,) for each in found or ()), fault=fault
+            )
+        if sign == "sim" and first.terms:
+            found, said = of_law(first.terms[0], self.lexicon.term(right), self.by_precision)
+            self.described += said
+            fault = "a law is beyond the notation"
+            return replace(link, form=Form.LAW, parts=tuple((each,) for each in found), fault=fault)
+        link = replace(
+            link,
+            fault=first.fault or second.fault,
+            defines=(sign in DEFINING and mark.tex != r"\equiv")
+            or bool(_DEFINED_ABOVE.match(mark.sign.note)),
+        )
+        if not (first.terms and second.terms):
+            return link
+        if sign == "to":
+            return replace(
+                link, form=Form.APPROACH, parts=((Relation(first.terms[0], "=", second.terms[0]),),)
+            )
+        if sign not in COMPARISONS | DEFINING:
+            return replace(link, fault=f"{mark.tex} is beyond the notation")
+        ways = [
+            Relation(a, comparison(mark.sign), b) for a, b in product(first.terms, second.terms)
+        ]
+        try:
+            entries = _by_entry(ways[0]) or list(shared_out(ways[0], left.tokens))
+        except SymaggError as error:
+            return replace(link, fault=str(getattr(error, "cause", error)))
+        parts = tuple((each,) for each in entries) if entries[1:] else (tuple(ways[:MAX_READINGS]),)
+        return replace(
+            link,
+            form=Form.COMPARISON,
+            parts=parts,
+            posed=mark.sign.note.strip() == "!",
+            truncated=right.truncated,
+        )
+
+
+def _source(run: Run, first: int, last: int) -> str:
+    return " ".join(
+        f"{run.sides[first].tex} {run.links[last - 1].tex} {run.sides[last].tex}".split()
+    )
+
+
+def _by_entry(relation: Relation) -> list[Relation]:
+    """`(a, b) = (1, 2)` as `a = 1` and `b = 2`."""
+    match relation:
+        case Relation(Tuple(names), "=" | "~" as sign, Tuple(values)) if len(names) == len(values):
+            if all(map(is_head, names)) and all(map(is_closed, values)):
+                return [Relation(a, sign, b) for a, b in zip(names, values, strict=True)]
+    return []
+
+
+def _letters(chain: Chain) -> frozenset[str]:
+    """The letters that a formula could be meant for all values of: its indices and arguments."""
+    sides = [side for side in chain.sides if side]
+    arguments = (free_variables(slot) for side in sides for slot in slots(side))
+    return frozenset[str]().union(*map(free_indices, sides), *arguments)
+
+
+def _restrictions(condition: Chain, governed: Chain) -> tuple[Relation, ...]:
+    """The relations of "for j != k", if they are about the indices or arguments of a formula."""
+    stated = tuple(part[0] for link in condition.links for part in link.parts)
+    understood = all(link.parts and not link.fault for link in condition.links)
+    about = all(free_variables(each) & _letters(governed) for each in stated)
+    valued = any(each.sign == "=" for each in stated)
+    return stated if understood and about and not valued else ()
+
+
+def _particular(restrictions: tuple[Relation, ...], governed: Chain) -> Iterator[Description]:
+    """In "w_j = 0 for j != k", k is one index."""
+    others = frozenset[str]().union(*map(free_variables, restrictions)) - _letters(governed)
+    yield Description(Trait.PARTICULAR, tuple(map(Symbol, sorted(others))))

@@ -1,0 +1,122 @@
+"""What words say about symbols. Whatever is not understood whole marks them as worded."""
+
+from collections.abc import Iterator
+
+from symagg.documents.discourse.lexicon import Lexicon
+from symagg.documents.discourse.roles import is_list, role_of
+from symagg.documents.discourse.runs import Run
+from symagg.documents.discourse.sentences import Wording
+from symagg.documents.discourse.tree import Cue, Description, Role, Trait
+from symagg.documents.discourse.vocabulary import FORMULA, Phrase, pattern
+from symagg.documents.shapes import is_head
+from symagg.errors import SymaggError
+from symagg.notation.chains import outermost
+from symagg.terms import Pow, Term, Tuple
+
+_ADJECTIVES = (
+    *(Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED, Trait.BINARY),
+    *(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE),
+)
+_MOMENTS = (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE)
+
+
+def descriptions(
+    sentence: Wording, lexicon: Lexicon, cues: frozenset[Cue]
+) -> Iterator[Description]:
+    for before, terms, after, line in _mentions(sentence, lexicon):
+        if Cue.LOADED in cues:
+            yield Description(Trait.WORDED, terms)
+        if not pattern(Phrase.HEDGED).search(before):
+            passing = role_of(before, after)[0] is Role.PASSING
+            yield from (
+                Description(trait, terms, passing, line) for trait in _traits(before, after)
+            )
+    for position, run in enumerate(sentence.runs):
+        term = lexicon.term(run.sides[0])
+        if term is None or not _is_bare(term):
+            continue
+        before, after = sentence.around(position)
+        traits = [trait for trait in _MOMENTS if pattern(trait).search(before)]
+        following = "".join(
+            each.sides[0].tex for each in sentence.runs[position + 1 : position + 2]
+        )
+        sides = (Trait.ON_FIRST, Trait.ON_SECOND)
+        traits += [t for t in sides if pattern(t).match(after.replace(FORMULA, following, 1))]
+        traits += [Trait.PARTICULAR] * (
+            not run.links and bool(pattern(Trait.PARTICULAR).search(before))
+        )
+        yield from (Description(trait, (term,)) for trait in traits)
+
+
+def _traits(before: str, after: str) -> Iterator[Trait]:
+    """Those in "let § be positive" and in "the independent variables §"."""
+    predicate = pattern(Phrase.PREDICATE).match(after)
+    _, earlier, between = before.rpartition(FORMULA)
+    if earlier and pattern(Phrase.PREDICATE).match(between):  # Its first words are of that formula.
+        between = pattern(Phrase.NEXT_SUBJECT).split(between)[-1]
+    called = " ".join(between.split()[-5:])
+    for phrase in filter(None, (predicate and predicate[1].strip(), called)):
+        random = pattern(Trait.RANDOM).search(phrase)
+        if random and (phrase != called or len(phrase[random.end() :].split()) <= 1):
+            yield Trait.RANDOM
+        for trait in _ADJECTIVES:
+            if found := pattern(trait).search(phrase):
+                rest = phrase[found.end() :]
+                plain = pattern(Phrase.BEFORE_A_TRAIT).search(phrase[: found.start()])
+                near = phrase != called or len(rest.split()) <= 2
+                if (
+                    plain
+                    and near
+                    and pattern(Phrase.AFTER_A_TRAIT).match(phrase, found.end())
+                    and not pattern(Phrase.LIMITED).search(rest)
+                ):
+                    yield trait
+                elif phrase != called:
+                    yield Trait.WORDED
+
+
+def _is_bare(term: Term) -> bool:
+    return is_head(term) or (isinstance(term, Pow) and is_head(term.base))
+
+
+def _ends(run: Run, lexicon: Lexicon) -> tuple[Term | None, ...]:
+    """The first and last of `X_1, ..., X_n`."""
+    tokens = run.sides[0].tokens
+    commas = [
+        k for k, (token, outer) in enumerate(outermost(tokens)) if outer and token.kind == "COMMA"
+    ]
+    try:
+        ends = (
+            (tokens[: commas[0]], tokens[commas[-1] + 1 :])
+            if commas and any(t.kind == "DOTS" for t in tokens)
+            else ()
+        )
+        return tuple(map(lexicon.of_tokens, ends)) or (None,)
+    except SymaggError:
+        return (None,)
+
+
+def _mentions(
+    sentence: Wording, lexicon: Lexicon
+) -> Iterator[tuple[str, tuple[Term, ...], str, int]]:
+    """Each list of bare symbols, as in "X and Y", with the words before and after it."""
+    listed: list[Term] = []
+    before = ""
+    for position, run in enumerate(sentence.runs):
+        term = None if run.links else lexicon.term(run.sides[0])
+        own = term.items if isinstance(term, Tuple) else (term,)
+        items = own if term or run.links else _ends(run, lexicon)
+        bare = [item for item in items if item and _is_bare(item)]
+        bare = bare if len(bare) == len(items) else []
+        if not listed:
+            before = sentence.around(position)[0]
+        listed += bare
+        goes_on = bare and sentence.runs[position + 1 :] and is_list(sentence.words[position + 1])
+        if listed and not goes_on:
+            yield (
+                before,
+                tuple(listed),
+                sentence.around(position)[1] if bare else "",
+                run.formula.span.line,
+            )
+            listed = []

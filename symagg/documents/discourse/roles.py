@@ -1,0 +1,70 @@
+"""The role that words give a formula: asserted, laid down, being solved, or quoted to be denied."""
+
+import re
+
+from symagg.documents.discourse.tree import Role
+from symagg.documents.discourse.vocabulary import FORMULA, WORDS, Phrase, Reach, pattern
+
+_CUES = [key for key in WORDS if isinstance(key, tuple) and isinstance(key[0], Role)]
+_NEAR_WORDS = 4
+
+
+def role_of(
+    before: str, after: str, displayed: bool = False, theorem: bool = False
+) -> tuple[Role, bool]:
+    """The role, from the last cue that reaches the formula, and whether that cue is its own."""
+    denial = pattern(Phrase.DENIED_BEFORE).search(pattern(Phrase.CORRECTING).split(before)[-1])
+    if denial or pattern(Phrase.DENIED_AFTER).match(after):
+        return Role.DENIED, True
+    cues = [(role, reach, pattern((role, reach))) for role, reach in _CUES]
+    # "The weights satisfy" brings the conclusion of a theorem, and elsewhere a constraint.
+    cues += [] if theorem else [(Role.SUPPOSED, Reach.CLAUSE, pattern(Phrase.OBEYS))]
+    found = [
+        (match.end(), role)
+        for role, reach, words in cues
+        for match in words.finditer(before)
+        if _reaches(reach, role, before[match.end() :], "" if displayed else after)
+        and (reach is Reach.FAR or not role.assumes or not _is_main_clause(before, match, after))
+    ]
+    end, role = max(found, key=lambda cue: cue[0], default=(0, Role.PLAIN))
+    if theorem and role is Role.DEDUCED and pattern(Phrase.PROPERTY).match(after):
+        return Role.DEFINED, True  # In "then § is convex" the formula only brings the subject.
+    solving = [match.end() for match in pattern(Phrase.SOLVING).finditer(before)]
+    if (
+        solving
+        and not role.assumes
+        and not (role is Role.DEDUCED and FORMULA in before[solving[-1] :])
+    ):
+        return Role.SOLVED, role is not Role.DEDUCED
+    return role, is_list(FORMULA + before[end:].partition(FORMULA)[2])
+
+
+def is_list(between: str) -> bool:
+    return bool(pattern(Phrase.JOINED).fullmatch(between))
+
+
+def _reaches(reach: Reach, role: Role, between: str, after: str) -> bool:
+    if ";" in between or reach is Reach.FAR:
+        return ";" not in between
+    words, listed, rest = between.partition(FORMULA)
+    far = len(words.split()) > _NEAR_WORDS or pattern(Phrase.END_OF_PHRASE).search(words)
+    # Two items take no comma, so ", and" opens a clause of its own.
+    if (reach is Reach.NEAR and far) or "," in words or (rest == ", and " and role.assumes):
+        return False
+    if role is Role.DEDUCED or pattern(Phrase.MAIN_CLAUSE).match(rest):
+        return role is Role.DEDUCED
+    if not listed or ("," not in rest and (reach is Reach.CLAUSE or is_list(rest))):
+        return True
+    # In "if §, §, then" the list goes on; in "if §, §." the second formula is the conclusion.
+    goes_on = pattern(Phrase.LIST_GOES_ON).match(after) or rest.strip(" ,§")
+    return is_list(rest) and bool(goes_on)
+
+
+def _is_main_clause(before: str, cue: re.Match[str], after: str) -> bool:
+    """Whether a formula is among the last two of "For §, § and §.", which needs a main clause."""
+    rest = before[cue.end() :]
+    last_two = re.search(rf"{FORMULA}, (?:{FORMULA} \w+ )?$", rest) and is_list(
+        rest[rest.index(FORMULA) :]
+    )
+    ends = after.strip().endswith(".") and is_list(after.strip()[:-1]) and "," not in after
+    return bool(not before[: cue.start()].strip() and last_two and ends)

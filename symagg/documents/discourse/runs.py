@@ -1,0 +1,213 @@
+"""A formula as runs: sides with a relation sign between each two, across its rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from symagg.documents.places import Span, Text
+from symagg.documents.shapes import INNER, NORM
+from symagg.documents.source import Formula, Row
+from symagg.errors import SymaggError
+from symagg.notation import NotationError
+from symagg.notation.chains import Clause, clauses
+from symagg.notation.syntax import Node, parse
+from symagg.notation.tokens import Token, tokenize
+
+_CALLED = {"‖": NORM, "⟨": INNER}
+_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
+_DOLLAR = re.compile(r"\$")
+_OPENER = re.compile(r"(?:\\[A-Za-z]+\s*(?:\{\w*\})?)?\{[^{}]*$")
+_BRACKET_SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*$")
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side as it was written, with its syntax tree or the `fault` that prevents one.
+
+    A `truncated` side is a decimal followed by dots, which its tree leaves out.
+    """
+
+    tokens: tuple[Token, ...]
+    tex: str
+    span: Span
+    tree: Node | None
+    fault: str = ""
+    truncated: bool = False
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A relation sign, as a token and as it was written."""
+
+    sign: Token
+    tex: str
+    span: Span
+
+
+@dataclass
+class Run:
+    """`links[k]` stands between `sides[k]` and `sides[k + 1]`. A lone side is a mention.
+
+    `lead` is the words or punctuation before it in its formula, and `tail` those after.
+    """
+
+    sides: list[Side]
+    links: list[Mark]
+    formula: Formula
+    lead: str = ""
+    tail: str = ""
+    labels: tuple[str, ...] = ()
+    references: list[str] = field(default_factory=list)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return bool(self.links) and not self.sides[-1].tokens
+
+    @property
+    def is_continuation(self) -> bool:
+        return bool(self.links) and not self.sides[0].tokens
+
+    def extend(self, other: Run) -> None:
+        """Carry on with a row that opens with a sign, or that follows a row ending in one."""
+        if self.is_unfinished and other.is_continuation:
+            del self.sides[-1], self.links[-1]
+        if self.is_unfinished:
+            self.sides[-1:] = other.sides
+        else:
+            self.sides += other.sides[1:]
+        self.links += other.links
+        self.labels += other.labels
+        self.references += other.references
+        self.tail = other.tail
+
+
+def runs_of(formula: Formula, previous: Run | None = None) -> list[Run]:
+    """The runs of a formula. Its first row may carry on the `previous` run instead."""
+    found: list[Run] = []
+    for row in formula.rows:
+        for position, run in enumerate(_row_runs(row, formula)):
+            if previous and position == 0 and (run.is_continuation or previous.is_unfinished):
+                previous.extend(run)
+                continue
+            found.append(run)
+            if position == 0 or "=>" in run.lead:
+                previous = run
+    return found
+
+
+def _row_runs(row: Row, formula: Formula) -> list[Run]:
+    try:
+        parts = clauses(tokenize(row.tex.text, latex=True))
+    except SymaggError as error:
+        return [unreadable(formula, row.tex.span(), str(error))]
+    parts = _without_broken_sides(parts)
+    references = _REFERENCE.findall(row.tex.text + (row.note.text if row.note else ""))
+    found: list[Run] = []
+    for clause in parts:
+        lead = " ".join(token.text for token in clause.lead)
+        if clause.signs or clause.sides[0]:
+            sides, links = _sides_and_links(clause, row.tex)
+            labels = row.labels + formula.labels
+            found.append(Run(sides, links, formula, lead, "", labels, list(references)))
+        elif found:
+            found[-1].tail = lead
+    if row.note is not None:
+        remark = _row_runs(Row(row.note.replaced(_DOLLAR)), formula)
+        found += [replace(run, lead=run.lead or ",") for run in remark if run.links]
+    return found
+
+
+def _without_broken_sides(parts: list[Clause]) -> list[Clause]:
+    r"""A gap between two pieces of one side, as in `2 \quad (a + b)`, is only space."""
+    joined: list[Clause] = []
+    for clause in parts:
+        gap = clause.sides[0] and {token.kind for token in clause.lead} == {"GAP"}
+        if (
+            joined
+            and gap
+            and not (joined[-1].signs and clause.signs)
+            and clause.sides[0][0].kind == "OPEN"
+            and not any(t.kind in ("RELATION", "WORDS") for t in clause.sides[0])
+            and len(clause.sides[0]) > 3
+        ):
+            last = joined.pop()
+            sides = (*last.sides[:-1], last.sides[-1] + clause.sides[0], *clause.sides[1:])
+            clause = Clause(last.lead, sides, last.signs + clause.signs)
+        joined.append(clause)
+    return joined
+
+
+def unreadable(formula: Formula, span: Span, fault: str) -> Run:
+    """A run of one step that cannot be read."""
+    side = Side((Token("UNKNOWN", "", 0, 0),), "", span, None, fault)
+    return Run([side, side], [Mark(Token("RELATION", "=", 0, 0), span.text, span)], formula)
+
+
+def _sides_and_links(clause: Clause, tex: Text) -> tuple[list[Side], list[Mark]]:
+    links = [
+        Mark(sign, tex.text[sign.start : sign.end], tex.span(sign.start, sign.end))
+        for sign in clause.signs
+    ]
+    return [_side(tokens, tex) for tokens in clause.sides], links
+
+
+def _side(tokens: tuple[Token, ...], tex: Text) -> Side:
+    if not tokens:
+        return Side((), "", tex.span(0, 0), None, "a side of the relation is missing")
+    start, end = min(token.start for token in tokens), max(token.end for token in tokens)
+    start, end = _balanced(tex.text, start, end)
+    written, span = tex.text[start:end], tex.span(start, end)
+    if re.fullmatch(r"-?\d*\.\d+\.\.\.", "".join(token.text for token in tokens)):
+        return Side(tokens[:-1], written, span, parse(tokens[:-1]), truncated=True)
+    try:
+        return Side(tokens, written, span, parse(list(_as_calls(tokens))))
+    except SymaggError as error:
+        return Side(tokens, written, span, None, cause(error))
+
+
+def _balanced(tex: str, start: int, end: int) -> tuple[int, int]:
+    """A stretch, widened to hold the commands and braces that leave no token."""
+    depth = lowest = 0
+    for brace in re.findall(r"\\.|[{}]", tex[start:end]):
+        depth += (brace == "{") - (brace == "}")
+        lowest = min(lowest, depth)
+    for _ in range(-lowest):
+        if opening := _OPENER.search(tex, max(start - 40, 0), start):
+            start, depth = opening.start(), depth + 1
+    if size := _BRACKET_SIZE.search(tex, max(start - 8, 0), start):
+        start = size.start()
+    while depth > 0 and (closing := tex.find("}", end)) >= 0:
+        depth += tex.count("{", end, closing) - 1
+        end = closing + 1
+    return start, end
+
+
+def _as_calls(tokens: tuple[Token, ...]) -> Iterator[Token]:
+    """`‖v‖`, `‖v‖_2` and `⟨u, v⟩` as calls of functions, for the grammar has no such brackets."""
+    spelt = [token.text for token in tokens]
+    skipped = 0
+    for position, token in enumerate(tokens):
+        if skipped:
+            skipped -= 1
+        elif token.kind == "OPEN" and token.text in _CALLED:
+            yield token._replace(kind="NAME", text=_CALLED[token.text])
+            yield token._replace(text="(")
+        elif token.kind == "CLOSE" and token.text in ("‖", "⟩"):
+            yield token._replace(text=")")
+            after = spelt[position + 1 : position + 5]
+            skipped = 2 if after[:2] == ["_", "2"] else 4 if after == list("_{2}") else 0
+        else:
+            yield token
+
+
+def cause(error: SymaggError) -> str:
+    """What went wrong, without the offset, as a step has a place of its own."""
+    return error.cause if isinstance(error, NotationError) else str(error)
+
+
+def written_side(tex: str, span: Span) -> Side:
+    """A side that the text does not show, standing at `span`."""
+    tokens = tuple(tokenize(tex, latex=True))
+    return Side(tokens, tex, span, parse(tokens))

@@ -1,0 +1,197 @@
+"""What discourse hands on: blocks of sentences, whose statements have roles. It holds no words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from symagg.documents.places import Span
+from symagg.terms import Relation, Symbol, Term
+
+
+class Role(Enum):
+    """What the words do with a formula. The mathematics may overrule them."""
+
+    PLAIN = auto()
+    DEDUCED = auto()
+    CLAIMED = auto()  # By a comment, with every symbol taken as understood.
+    DEFINED = auto()
+    SUPPOSED = auto()
+    NOTED = auto()  # Brought in by "with" or "where", as a premise or a result may be.
+    PASSING = auto()  # Supposed for one sentence.
+    SOLVED = auto()
+    DENIED = auto()
+
+    @property
+    def assumes(self) -> bool:
+        return self in (Role.DEFINED, Role.SUPPOSED, Role.NOTED, Role.PASSING)
+
+
+class Cue(Enum):
+    """Something that the words of a sentence, or those just before a formula, speak of."""
+
+    ALIKE = auto()
+    ALTERING = auto()
+    BEST_TEMPERATURE = auto()
+    BEST_WEIGHTS = auto()
+    BOUNDARY = auto()
+    CENTRED = auto()
+    CHANCE = auto()
+    CONTRADICTION = auto()
+    CORRELATION = auto()
+    EQUAL_PRIOR = auto()
+    EQUATING = auto()
+    EQUATION = auto()
+    EXPONENTIAL = auto()
+    FITTED = auto()
+    LOADED = auto()
+    MATRIX = auto()
+    MAXIMUM = auto()
+    MINIMUM = auto()
+    OTHER_ARITHMETIC = auto()
+    OTHER_DATA = auto()
+    OTHER_LOSS = auto()
+    OTHER_OPTIMUM = auto()
+    OTHER_PRIOR = auto()
+    OTHER_RISK = auto()
+    OTHER_WEIGHTS = auto()
+    POPULATION = auto()
+    PRECISION = auto()
+    PRIOR = auto()
+    RANGING = auto()
+    RESTATED = auto()
+    SAMPLE_VARIANCE = auto()
+    SELECTION = auto()
+    SLOPE = auto()
+    STANDING = auto()
+    VANISHING = auto()
+    VARIANCE = auto()
+    VERTEX = auto()
+    WORDY = auto()
+
+
+class Trait(Enum):
+    """What words say of some symbols."""
+
+    RANDOM = auto()
+    CONSTANT = auto()
+    INDEPENDENT = auto()
+    UNCORRELATED = auto()
+    BINARY = auto()
+    POSITIVE = auto()
+    NONNEGATIVE = auto()
+    NEGATIVE = auto()
+    PARTICULAR = auto()  # One index, and not all.
+    MEAN = auto()
+    DEVIATION = auto()
+    VARIANCE = auto()
+    ON_FIRST = auto()  # The weight on that of two candidates.
+    ON_SECOND = auto()
+    WORDED = auto()  # It may obey a law that no formula states.
+    VAGUE = auto()  # It obeys one that was only partly understood.
+
+
+@dataclass(frozen=True)
+class Description:
+    trait: Trait
+    terms: tuple[Term, ...]
+    passing: bool = False  # It is supposed for one sentence.
+    line: int = field(default=0, compare=False)
+
+
+class Form(Enum):
+    COMPARISON = auto()
+    MEMBERSHIP = auto()  # Its `parts` are what follows from it, as are those of the next.
+    LAW = auto()  # X ~ N(0, 1).
+    APPROACH = auto()  # T -> 0.
+    LIST = auto()  # j = 1, 2.
+    UNREAD = auto()
+
+
+@dataclass(frozen=True)
+class Link:
+    """One relation sign. Each of its `parts` is a relation, in all the readings of its print."""
+
+    sign: Span
+    extent: Span
+    source: str
+    form: Form
+    parts: tuple[tuple[Relation, ...], ...] = ()
+    fault: str = ""  # Why it is unread, or why a side holds something opaque.
+    equates: bool = False
+    defines: bool = False  # As := does.
+    posed: bool = False  # As an exclamation mark over the sign does.
+    truncated: bool = False  # Its decimal ends in dots.
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Sides with a link between each two. A side that was not read is None.
+
+    It holds where its `restrictions` do. A `qualified` one has a condition that was not understood.
+    """
+
+    position: int
+    links: tuple[Link, ...]
+    sides: tuple[Term | None, ...]
+    source: str  # From its first side to its last.
+    names: frozenset[str]
+    role: Role
+    governed: bool = False  # Whether the cue for its role is its own, or that of a list it is in.
+    cues: frozenset[Cue] = frozenset()
+    restrictions: tuple[Relation, ...] = ()
+    qualified: bool = False
+    displayed: bool = False
+    follows_row: bool = False  # It stands under another chain of its display.
+    labels: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    directive: str = ""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Chains, each after the conditions on it. A row of a table is one too, with its `row`."""
+
+    chains: tuple[Chain, ...] = ()
+    descriptions: tuple[Description, ...] = ()
+    mentions: tuple[Term, ...] = ()  # The formulas that are only shown.
+    subject: Term | None = None  # One of those that is said to vanish or to have an optimum.
+    cues: frozenset[Cue] = frozenset()
+    row: tuple[Relation, ...] | None = None  # What counts the rows, if anything does.
+    ends_paragraph: bool = False
+    aside: bool = False  # A comment, which may stand within a sentence.
+
+
+class Kind(Enum):
+    TEXT = auto()
+    THEOREM = auto()
+    PROOF = auto()
+    EXAMPLE = auto()
+    SOLUTION = auto()
+    DEFINITION = auto()  # Or an assumption.
+    REMARK = auto()
+
+
+@dataclass(frozen=True)
+class Block:
+    """A stretch of one kind. A theorem holds what follows it up to the end of its proof."""
+
+    kind: Kind
+    sentences: tuple[Sentence, ...]
+    blocks: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """The blocks under one heading, with what they all show of their symbols and topics."""
+
+    blocks: tuple[Block, ...]
+    topics: frozenset[Cue]
+    symbols: frozenset[Symbol]  # Every symbol and function that is mentioned.
+    families: frozenset[str]  # The names written with an index and no argument.
+    calls: frozenset[tuple[str, str]]  # Each function, with each name that it is applied to.
+    averaged: frozenset[Symbol]  # The symbols that stand alone in a moment.
+    summed: frozenset[tuple[str, Term]]  # Each family, with each count that it is summed up to.
+    indices: frozenset[str]  # The letters that the whole document sums over, or up to.
+    parameters: frozenset[tuple[str, str]]  # As `calls`, for the whole document.
+    document_topics: frozenset[Cue]

@@ -1,0 +1,295 @@
+"""Every English word that the checker knows, as patterns on a sentence in lower case.
+
+`§` stands for a formula. A pattern that ends in `$` is about the words just before one.
+"""
+
+import re
+from enum import Enum, auto
+from functools import cache, lru_cache
+
+from symagg.documents.discourse.tree import Cue, Role, Trait
+
+FORMULA = "§"
+
+
+class Reach(Enum):
+    """How far a cue governs: to the end of its sentence or its clause, or over a few words."""
+
+    FAR = auto()
+    CLAUSE = auto()
+    NEAR = auto()
+
+
+class Phrase(Enum):
+    """Wording that shapes a sentence, and that no later stage hears of."""
+
+    AFTERTHOUGHT = auto()
+    ALTERNATIVE = auto()
+    BEFORE_A_TRAIT = auto()
+    AFTER_A_TRAIT = auto()
+    CORRECTING = auto()
+    DENIED_AFTER = auto()
+    DENIED_BEFORE = auto()
+    END_OF_PHRASE = auto()
+    END_OF_PROOF = auto()
+    END_OF_SENTENCE = auto()
+    EXAMPLE = auto()
+    HEDGED = auto()
+    JOINED = auto()
+    LIMIT = auto()
+    LIMITED = auto()
+    LIST_GOES_ON = auto()
+    MAIN_CLAUSE = auto()
+    NEUTRAL = auto()
+    NEXT_SUBJECT = auto()
+    NUMBERED = auto()
+    OBEYS = auto()
+    PREDICATE = auto()
+    PROPERTY = auto()
+    QUALIFIED_AFTER = auto()
+    QUALIFIED_BEFORE = auto()
+    SCALED = auto()
+    SOLVING = auto()
+    SUBJECT = auto()
+    TITLE = auto()
+    UNIVERSAL = auto()
+    VECTOR = auto()
+
+
+_ERROR = r"(?:mistake|error|slip|typo|misprint|fallacy|misconception)"
+_UNTRUE = r"(?:false|wrong|incorrect|untrue|invalid|absurd|impossible|a contradiction|a mistake)"
+_NOT = r"(?:\bnot|n['’]t|\bcannot|\bnever|\bno longer)"
+_LOSS = r"(?:(?:empirical |squared )*risk|mse|mean squared error)"
+_MIXED_LOSS = rf"(?:aggregate(?:'s)? )?{_LOSS}|{_LOSS} of the (?:aggregate|mixture)"
+_MIXED = r"(?:aggregate |fitted )?(?:predictions?|vector)"
+_AT = r"(?: \w+ly)?(?: over §)?(?: (?:occurs|is attained|is reached|is))? (?:at|when|by|for) $"
+
+# fmt: off
+WORDS: dict[object, str] = {
+    # The role of a formula.
+    (Role.SUPPOSED, Reach.FAR):
+        r"let(?! us|'s|’s| me)|letting|consider|suppos\w+|assum\w+|hypothes[ie]s|imagine|impos\w+"
+        r"|restrict\w*|throughout|there (?:is|are|exists?)(?! the )",
+    (Role.DEFINED, Reach.FAR): r"(?:re)?defin(?:e|ed|es|ing)|denot\w+|abbreviat\w+|introduc\w+",
+    (Role.DEDUCED, Reach.FAR):
+        r"so(?! that)|thus|hence|therefore|consequently|then|clearly|impl(?:y|ies|ying)|deduce"
+        r"|derive|conclude|shows?|prove[sd]?|rearranging|equivalently|we have"
+        r"|one has|=>",
+    (Role.DEDUCED, Reach.CLAUSE):
+        r"gives?|giving|yield\w*|obtain\w*|gets?|finds?|becomes?|leads?|simplifies|reduces|arrive"
+        r"|results? in|follows(?! an?\b)",
+    (Role.PLAIN, Reach.FAR):
+        r"because|since|recall|not(?:e|ing|ice)|observe|but|whereas|using|as follows|given by",
+    (Role.PASSING, Reach.CLAUSE): r"if|iff|when|whenever|unless|until|provided|in case|as long as",
+    (Role.SUPPOSED, Reach.CLAUSE):
+        r"subject to|s\.t|such that|constraints?|conditions?|requir\w+|satisfying"
+        r"|(?:that|which|to) satisf\w+",
+    (Role.NOTED, Reach.CLAUSE): r"where|(?<!can )writ(?:e|ing)",
+    (Role.PASSING, Reach.NEAR):
+        r"at(?! most| least)|case|against|test(?:s|ing)?(?= §| whether| that| if)",
+    (Role.SUPPOSED, Reach.NEAR): r"set|put|take|taking|choose|choosing|pick|fix|fixing",
+    (Role.NOTED, Reach.NEAR): r"for|with|given(?! by| as| in)|under",
+    Phrase.OBEYS: r"\bsatisf\w+",
+    Phrase.SOLVING: r"\b(?:solv(?:e|es|ing)|setting(?!:)|equat(?:e|ing)|first-order|to zero)\b"
+                    r"|\b(?:equation|roots of|solutions of)(?: is| of)?:? $",
+    # Only a denial of this very formula excuses it.
+    Phrase.DENIED_BEFORE:
+        rf"(?:{_NOT}(?: \w+ly| always| in general| even)?(?: (?:true|the case|hold|follow|imply"
+        r"|mean|say|claim|conclude|assume|expect|have|give|get|write|guarantee|satisfy|require|be|equal"
+        r"|establish|show)\b(?! (?:to|time|much|many)\b)(?:, [\w ]{1,20},)?[^,;:]*(?<=that)?:?)?"
+        rf"|\b(?:whether|rather than|instead of|neither|nor|no reason)\b[^,;:]*"
+        rf"|\b{_UNTRUE} (?:that|to \w+(?: that)?):?|\bdisprove(?: that)?"
+        rf"|\b(?:common|typical|frequent|usual|classic|tempting) {_ERROR}\b[^;]*"
+        r"|\btempt\w+ to\b[^;]*"
+        rf"|\b(?:the|a|this) (?:{_UNTRUE}|erroneous) (?:claim|formula|identity|equation|step|rule)"
+        r"(?: is| that)?:?|\b(?:wrongly|incorrectly|mistakenly|erroneously)\b[^;]*"
+        r"|\b(?:students?|someone|beginners?|a colleague|a friend) (?:\w+ )?(?:writes?|wrote"
+        r"|claims?|says?|argues?|comput\w+|calculat\w+|report\w*|obtain\w*|gets?|finds?"
+        r"|conclude\w*)\b[^;]*"
+        r"|\b(?:might|may|could) (?:think|expect|guess|hope|believe)\b[^;]*)"
+        r" ?(?:§ (?:and|or) )?$",
+    Phrase.CORRECTING:
+        r"\b(?:correct(?:ly|ed)?|actually|in fact|should be|so|thus|hence|therefore|because|since"
+        r"|but|although)\b",
+    Phrase.DENIED_AFTER:
+        rf"[\s,(]*(?:which |that |this |but this )?(?:\w+ly )?"
+        rf"(?:(?:is|are|would be) (?:\w+ly )?{_UNTRUE}"
+        r"|a contradiction|(?:is|are|does|do|need|will|may|would) ?(?:\w+ly )?(?:not|n['’]t|never"
+        r"|no longer) (?:\w+ly |always |in general )?(?:hold|follow|be |true|correct|right|valid"
+        r"|so\b|the case|possible|an identity|satisfied|guaranteed|justified|required|assumed)"
+        r"|cannot (?:hold|be)|(?:can |may )?fails?\b|holds only|only holds|requires"
+        r"|(?:is true |holds )?(?:only if|only when|if and only if|iff|exactly when))|[^;]*\?\s*$",
+    Phrase.END_OF_PHRASE: r":|\b(?:is|are|equals|was|were)\b",
+    Phrase.MAIN_CLAUSE: r" (?:the|we|it|its|this|these|their|there|each|both|one)\b",
+    Phrase.JOINED: r"(?:[\s,§]|\b(?:and|or|that|also|let|with)\b)*",
+    Phrase.LIST_GOES_ON: r"\s*(?:,\s*)?(?:(?:and|or|then|we|the|what|which)\b|§)",
+    Phrase.PROPERTY: r" (?:is (?:\w+ly )?(?:m\w+mi[sz]ed|convex|concave)|has|attains|satisfies)\b",
+    Phrase.AFTERTHOUGHT: r"^[^,;]*(?<!and )(?<!but )(?<!while )\b(?:when|if|at|for|with)\b[^,;]*$"
+                         r"|\bwhere\b[^;]*$|^[ ,]*(?:if|for|when)\b[^,;]*$",
+    Phrase.UNIVERSAL: r"[ ,(]*(?:for|when|whenever|if)?(?: ?(?:for )?(?:all|every|each|any))?[ ,]*",
+    Phrase.LIMIT: r"[ ,]*as ",
+    Phrase.ALTERNATIVE: r"[^,;§]*\bor\b[^,;§]*",
+    Phrase.QUALIFIED_AFTER:
+        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever|unless) (?!§)|eventually|only\b"
+        r"|except|for (?:some|most|large|small|sufficiently|almost|at least|infinitely)"
+        r"|with (?:high )?probability|approximately|on average|up to|in the limit|asymptotically)",
+    Phrase.QUALIFIED_BEFORE: r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
+                             r"|with (?:high )?probability|at least one|usually|often)\b[^;]*$",
+    Phrase.END_OF_SENTENCE: r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
+                            r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)",
+    Phrase.END_OF_PROOF:
+        r"[∎□■◻]|\\(?:(?:black)?square|box|qed)\b|\bq\.?e\.?d\b"
+        r"|(?:complet|finish|end)\w+ the proof",
+    Phrase.TITLE: r"[\d. ]*(?:worked |a |an )?"
+                  r"(theorem|lemma|proposition|corollary|claim|fact|proof|solution|example)\b",
+    Phrase.EXAMPLE: r"example",
+
+    # What is said of symbols. A trait counts only between words that cannot change its sense.
+    Phrase.PREDICATE: r" (?:be|is|are|as) ([^§.;:]*)",
+    Phrase.NEXT_SUBJECT: r",|\band\b",
+    Phrase.HEDGED: r"\b(?:not?|unless|whether|except|or)\b[^,;]*$",
+    Phrase.BEFORE_A_TRAIT:
+        r"(?:^|,|\b(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly"
+        r"|strictly|real|fixed|known|given|arbitrary|positive|independent)) ?$",
+    Phrase.AFTER_A_TRAIT:
+        r" ?(?:$|,|(?:and|with|then|random|real|standard|normal|identically|integers?|numbers?"
+        r"|scalars?|constants?(?! \w)|(?<!independent )variables?|parameters?|errors?|weights?"
+        r"|temperature|copies|samples|draws|observations|forecasts)\b)",
+    Phrase.LIMITED: r"\b(?:given|conditional\w*|or|only|except|unless|if)\b|^ of\b",
+    Trait.RANDOM: r"(?<!non-)(?<!not )\brandom\b",
+    Trait.CONSTANT: r"\b(?:constants?|fixed|deterministic|non-?random)\b",
+    Trait.INDEPENDENT: r"\b(?:independent|i\.?i\.?d)\b",
+    Trait.UNCORRELATED: r"\b(?:uncorrelated|pairwise independent)\b",
+    Trait.BINARY: r"\b(?:bernoulli|binary)\b",
+    Trait.POSITIVE: r"\bpositive\b",
+    Trait.NONNEGATIVE: r"\bnon-?negative\b",
+    Trait.NEGATIVE: r"\bnegative\b",
+    Trait.PARTICULAR:
+        r"\b(?:let|choose|pick|fix|some|one|there (?:is|exists)|particular)(?: an?)?(?: \w+)? $",
+    Trait.MEAN: r"(?<!sample )\b(?:expected value|expectation|mean) $",
+    Trait.DEVIATION: r"(?<!sample )\bstandard deviation $",
+    Trait.VARIANCE: r"(?<!sample )\bvariance $",
+    Trait.ON_FIRST: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 1\b|first|f_\{?1)",
+    Trait.ON_SECOND: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 2\b|second|f_\{?2)",
+    Phrase.VECTOR: r"\b(?:vectors?|matrix|matrices)\b",
+    Phrase.SUBJECT: r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $",
+
+    # What a sentence speaks of.
+    Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
+    Cue.ALTERING:
+        r"^\s*(?:now|next|suppose|let us)\b[^§]*\b(?:shift|(?:re)?scal|doubl|halv|multipl|add|remov"
+        r"|drop|swap|replac|chang)\w*[^§]*\b(?:respons|observation|prediction|candidate|data|prior)",
+    Cue.BOUNDARY: r"interval|boundar|endpoint|feasib|clip|\bconstrain",
+    Cue.CENTRED: r"unbiased (?:\w+ )?(?:forecast|predict)|forecasts are unbiased|zero[- ]mean"
+                 r"|mean[- ]zero",
+    Cue.CHANCE: r"cent[er]+d|zero[- ]mean|mean[- ]zero|uncorrelated|independen(?!t [vo])|unbiased",
+    Cue.CONTRADICTION: r"\b(?:by|for a|towards? a) contradiction|to the contrary|suppose not",
+    Cue.CORRELATION: r"correlat",
+    Cue.EQUAL_PRIOR: r"\b(?<!non-)(?:equal|uniform|flat|no) prior"
+                     r"|priors? (?:weights )?(?:is|are) (?:equal|uniform)",
+    Cue.EQUATING: r"\b(?:equal\w*|ties?|same|agree|balanc\w+|even|equilibrium|meets?|cross\w*"
+                  r"|point)\b",
+    Cue.EQUATION: r"\b(?:equations?|system|model|constraint|curve|line|recursion|roots?|solutions?"
+                  r"|update)\b",
+    Cue.EXPONENTIAL: r"exponential(?:ly)?[ -](?:weight|aggregat)|temperature|gibbs|softmax",
+    Cue.FITTED: r"least[ -]squares|stacking",
+    Cue.LOADED:
+        r"residual|error|fitted|estimat|optim|minimi|maximi|unbiased|indicator|probabilit|densit"
+        r"|mean|average|varian|deviation|orthog|cent[er]+d|noise|distribut|equal|identical|same"
+        r"|symmetric|stationar|correlat|root|solution|best|least|largest|smallest|complement|binary"
+        r"|integer|idempot|normali[sz]|standardi[sz]|total|sum |ratio|inverse|reciprocal",
+    Cue.MATRIX: r"\b(?:matrix|matrices)\b",
+    Cue.OTHER_ARITHMETIC: r"\b(?:mod|modulo|base|binary|floating|percent)\b|%",
+    Cue.OTHER_DATA:
+        r"\b(?:instead|were|would|doubl\w+|halv\w+|chang\w+|(?:in|de)creas(?:e|ed|ing)|rais\w+"
+        r"|lowering|shift\w*|rescal\w+|replac\w+|swap\w*|new|without|another|adding|removing"
+        r"|dropping|(?:if|when) (?!(?:\w+ )?§)|out[- ]of[- ]sample"
+        r"|(?:with|for) (?:an? )?(?:three|four|five|ten|twenty|fifty|hundred|thousand) \w+s"
+        r"|(?:test|validation|hold-?out) (?:set|data|sample)|(?:next|following|second|third|other"
+        r"|different|fresh|larger|smaller)"
+        r" (?:day|year|week|month|period|case|sample|run|data|pair))"
+        r"|\s\d",
+    Phrase.NUMBERED:
+        r"\b(?:candidate|model|expert|forecast|observation|row|step|example|equation|eq\.|section"
+        r"|table|figure|theorem|lemma|exercise|case|round|at)s? [\d.]+(?:(?:, | and )\d+)*"
+        r"|\d+ (?:decimal|digit|place|sig)|\b(?:the|these|all) \d+ [a-z]+s\b",
+    Cue.OTHER_LOSS:
+        r"(?:summed|total|cumulative|absolute|log|logarithmic|hinge|pinball|quantile|zero-one|0-1"
+        r"|half)[ -](?:the )?(?:squared )?(?:loss|error|risk)|learning rate|inverse temperature",
+    Cue.OTHER_OPTIMUM:
+        r"unconstrained|unclipped|affine|population|true|select|exponential|temperature|penal|ridge"
+        r"|regulari|nnls|non-?negative least|diversity|bound|average|constraint",
+    Cue.OTHER_PRIOR: r"(?:unequal|non-?uniform) prior|priors?(?: weights?)?(?: \w{2,3})? [§\d]",
+    Cue.OTHER_RISK: r"population|held-out|hold-?out|\btest|validat|out[- ]of[- ]sample",
+    Cue.OTHER_WEIGHTS:
+        r"select|least[ -]squares|(?:uniform|equal|simple|plain) (?:averag|weight|mixture)|limit"
+        r"|unnormali|(?:before|without) normali|\braw\b",
+    Cue.POPULATION: r"population",
+    Cue.PRECISION: r"precision",
+    Cue.PRIOR: r"prior",
+    Cue.RANGING: r"\b(?:all|every|any|always|interval|range|throughout|everywhere|there|between"
+                 r"|near|beyond|small\w*|large\w*|left|right|feasible|simplex)\b",
+    Cue.SAMPLE_VARIANCE: r"sample (?:co)?variance",
+    Cue.SELECTION: r"\bselect",
+    Cue.SLOPE: r"deriv|differentiat|slope|gradient|first-order|stationary|critical",
+    Cue.STANDING: r"\b(?:from now on|henceforth|in what follows|throughout|always assume)\b",
+    Cue.VARIANCE: r"variance|standard deviation",
+    Cue.VERTEX: r"vertex",
+    # Words that carry an argument along, and can put no condition on a symbol.
+    Phrase.NEUTRAL:
+        r"\b(?:a|algebra|all|also|an|and|any|arbitrary|be|by|each|every|expand\w*|finally|following"
+        r"|follows|for|get|gives|has|have|hence|holds?|identity|in|indeed|inequality|is|it|let"
+        r"|moreover|note|now|numbers?|obtain|on|one|particular|real|reals|satisfies|simplex"
+        r"|simplifying|so|that|the|then|therefore|thus|we|weights|with)\b",
+
+    # What the formula after these words is said to be.
+    Cue.BEST_TEMPERATURE: r"(?:best|optimal|minimi[sz]ing) temperature(?: is)?(?: therefore)? $",
+    Cue.BEST_WEIGHTS: r"(?:optimal|best|least[ -]squares) weights? (?:is|are)(?: still)? $",
+    Cue.MAXIMUM: rf"(?:maximi[sz]ed|maximum){_AT}|maximi[sz]er(?: of §)? is(?: \w+)? $",
+    Cue.MINIMUM: rf"(?:minimi[sz]ed|minimum){_AT}|(?:minimi[sz]er(?: of §)?|optimum) is(?: \w+)? $",
+    Cue.RESTATED: r"(?:, or |\b(?:that is|i\.e\.|namely|equivalently)[, ]*(?:(?:when|at|if) )?)$",
+    Cue.VANISHING: r"(?:vanishes|is zero|equals zero) (?:at|when) $"
+                   r"|(?:to zero|first-order|stationary point|critical point)[^;]*$",
+
+    # Headers of tables in words, by the symbol of the first column, with the formula for each.
+    ("T", "T"): r"temperature",
+    ("T", "R_n(f_T)"): _MIXED_LOSS,
+    ("T", r"w_{\1}(T)"): r"weight (?:on|of) (?:candidate |f_\{?)(\d+)\}?",
+    ("T", "f_T"): _MIXED,
+    ("w", "w"): r"weight (?:on|of) (?:candidate |f_\{?)1\}?",
+    ("w", "R_n(f_w)"): _MIXED_LOSS,
+    ("w", "f_w"): _MIXED,
+    ("j", "R_n(f_j)"): _LOSS,
+    ("j", "n R_n(f_j)"): r"sse|(?:sum of|total) squared errors?",
+    ("j", "f_j"): r"predictions?(?: vector)?",
+    ("rows", "corner"): r"candidate|predictor|model|expert",
+    ("rows", "label"): r"f_\{?(\d+)\}?|candidate (\d+)",
+    ("rows", "empirical"): r"empirical",
+    Phrase.SCALED:
+        r"%|percent|×|thousand|million|\b(?:of|on|for|at|in|to|from|with|by|vs\.?|log)\s*§",
+}
+# fmt: on
+OF_THE_NEXT = frozenset(key for key in Cue if WORDS.get(key, "").endswith("$"))
+
+
+@cache
+def pattern(key: object) -> re.Pattern[str]:
+    cue_word = isinstance(key, tuple) and isinstance(key[0], Role)
+    return re.compile(rf"(?<![\w-])(?:{WORDS[key]})(?![\w-])" if cue_word else WORDS[key])
+
+
+@lru_cache(maxsize=2**12)
+def cues_of(sentence: str) -> frozenset[Cue]:
+    """What a sentence speaks of."""
+    unequal = pattern(Cue.EQUAL_PRIOR).sub("", sentence)
+    texts = {Cue.OTHER_DATA: pattern(Phrase.NUMBERED).sub("", sentence)}
+    texts |= {Cue.PRIOR: unequal, Cue.OTHER_PRIOR: unequal}
+    wanted = (cue for cue in Cue if cue in WORDS and cue not in OF_THE_NEXT)
+    found = {cue for cue in wanted if pattern(cue).search(texts.get(cue, sentence))}
+    wordy = re.search(r"[^\W_]", pattern(Phrase.NEUTRAL).sub("", sentence))
+    return frozenset(found | {Cue.WORDY} if wordy else found)
+
+
+def cues_before(words: str) -> frozenset[Cue]:
+    """What the formula after these words is said to be."""
+    return frozenset(cue for cue in OF_THE_NEXT if pattern(cue).search(words))

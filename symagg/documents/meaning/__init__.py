@@ -1,1 +1,0 @@
-"""What a document's formulas mean where they stand, and the verdict on each step."""

@@ -1,0 +1,1 @@
+"""From a tree of blocks to obligations: each step with what is in scope. No verdict enters."""

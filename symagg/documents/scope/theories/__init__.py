@@ -1,0 +1,36 @@
+"""The usual meanings of notation that a text does not define. They give no verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symagg.documents.scope.facts import View
+from symagg.documents.scope.theories import linear_algebra, probability, statistics
+from symagg.documents.scope.theories.aggregation import Aggregation
+from symagg.documents.scope.unfolding import Convention, Depth, Unfolding
+from symagg.terms import Big, Relation, Term
+
+
+class Theories:
+    """The conventions at one place in a document."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.aggregation = view, Aggregation(view)
+
+    def unfolding(self, depth: Depth) -> Unfolding:
+        return Unfolding(self.view, depth, self._meaning)
+
+    def _meaning(self, term: Term, unfolding: Unfolding) -> Convention | None:
+        if isinstance(term, Big):
+            return self.aggregation.range_of(term)
+        return (
+            self.aggregation.meaning(term, unfolding)
+            or probability.meaning(term, self.view)
+            or linear_algebra.meaning(term, unfolding)
+            or statistics.meaning(term, self.aggregation)
+        )
+
+    def hypotheses(self, relation: Relation) -> Iterator[tuple[Relation, str]]:
+        """What custom or plain words say about the symbols of a relation."""
+        yield from self.aggregation.hypotheses(relation)
+        yield from probability.hypotheses(relation, self.view)

@@ -1,0 +1,198 @@
+"""Which names a text makes random, laws that it gives in full, and moments that it names."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+
+from symagg.documents.discourse.tree import Cue, Trait
+from symagg.documents.scope.facts import View
+from symagg.documents.scope.unfolding import Convention
+from symagg.documents.shapes import (
+    PROBABILITY,
+    fraction_of,
+    integer_of,
+    is_head,
+    letter_of,
+    moments_in,
+    slots,
+    symbols_in,
+)
+from symagg.errors import SymaggError
+from symagg.kernel.names import named
+from symagg.statements import Context, elaborate
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Add,
+    Apply,
+    Moment,
+    Relation,
+    Symbol,
+    Term,
+    free_names,
+    substitute,
+)
+from symagg.terms.printing import text
+
+_ERRORS = ("e", "u", "epsilon", "varepsilon")
+_USUALLY_RANDOM = frozenset({*"efruyz", "eta", "zeta"})
+MOST_VARIABLES = 4
+
+
+def chance(relations: tuple[Relation, ...], view: View) -> Context:
+    """What words and this field's custom add to the prover's own guess of what is random."""
+    environment = view.environment
+    if not any(any(moments_in(relation)) for relation in relations):
+        return Context()
+    constant = environment.names(Trait.CONSTANT) - environment.names(Trait.RANDOM)
+    names = {s.name for each in relations for m in moments_in(each) for s in symbols_in(m)}
+    usual = {n for n in names if named(n).letter in _USUALLY_RANDOM or named(n).accents}
+    groups = (
+        tuple(
+            sorted(
+                {
+                    s.name
+                    for term in group
+                    for s in symbols_in(term)
+                    if s in (term, *slots(term)[:0])
+                }
+            )
+        )
+        for group in environment.groups(Trait.INDEPENDENT)
+        if _are_whole_families(group)
+    )
+    random = (usual - constant) | environment.names(Trait.RANDOM)
+    return Context(
+        constant=constant, independent=tuple(filter(None, groups)), also_random=frozenset(random)
+    )
+
+
+def _are_whole_families(group: tuple[Term, ...]) -> bool:
+    """ "X_1 and X_2 are independent" says nothing of X_3, but "X_i" and "X_1, ..., X_n" do."""
+    general = {
+        term.name
+        for term in group
+        if isinstance(term, Symbol) and not any(integer_of(i) is not None for i in term.indices)
+    }
+    return all(isinstance(term, Symbol) and term.name in general for term in group)
+
+
+def random_symbols(term: Term | Relation, view: View) -> list[Symbol]:
+    relation = term if isinstance(term, Relation) else Relation(term, "=", ZERO)
+    try:
+        random = elaborate(relation, chance((relation,), view)).reading.random
+    except SymaggError:
+        return []
+    return [symbol for symbol in dict.fromkeys(symbols_in(term)) if symbol.name in random]
+
+
+def _law(variable: Term, view: View) -> dict[Term, Term] | None:
+    """The probability of each value of a variable, if the text gives them all."""
+    chances: dict[Term, Term] = {}
+    for fact in view.bound((PROBABILITY.name, 0, 2)):
+        name, value = slots(fact.relation.left)
+        if name == variable and fraction_of(value) is not None:
+            chances.setdefault(value, fact.relation.right)
+    binary = isinstance(variable, Symbol) and variable.name in view.environment.names(Trait.BINARY)
+    if binary and chances and set(chances) <= {ZERO, ONE}:
+        value, share = next(iter(chances.items()))
+        return {ZERO if value == ONE else ONE: ONE - share} | chances
+    total = sum((fraction_of(share) or 0 for share in chances.values()), Fraction(0))
+    return chances if total == 1 else None
+
+
+def meaning(term: Term, view: View) -> Convention | None:
+    """A mean, a variance or a probability, from the law of the one random variable in it."""
+    if not any(view.bound((PROBABILITY.name, 0, 2))):
+        return None
+    if isinstance(term, Apply) and term.function == PROBABILITY:
+        share = (_law(term.arguments[0], view) or {}).get(term.arguments[1])
+        return Convention(share, "a binary variable takes the values 0 and 1") if share else None
+    if not isinstance(term, Moment) or term.name == "Cov" or any(moments_in(term.arguments[0])):
+        return None
+    (body,), variables = term.arguments, random_symbols(term, view)
+    chances = _law(variables[0], view) if len(variables) == 1 else None
+    if chances is None:
+        return None
+
+    def mean(of: Term) -> Term:
+        return Add((ZERO, *(p * substitute(of, {variables[0]: v}) for v, p in chances.items())))
+
+    worked = mean(body) if term.name == "E" else mean(body**2) - mean(body) ** 2
+    return Convention(worked, "a mean is the sum of the values times their probabilities")
+
+
+def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]:
+    """The signs of standard deviations, and the moments that words or custom give."""
+    environment = view.environment
+    for symbol in dict.fromkeys(symbols_in(relation)):
+        if letter_of(symbol.name) == "sigma" and (
+            symbol == Symbol("sigma") or len(_subscript(symbol)) <= 1
+        ):
+            yield Relation(symbol, ">", ZERO), "a standard deviation is positive"
+    if not any(moments_in(relation)):
+        return
+    groups = (*environment.groups(Trait.UNCORRELATED), *environment.groups(Trait.INDEPENDENT))
+    for pair in (pair for group in groups for pair in combinations(filter(is_head, group), 2)):
+        if all(integer_of(index) is not None for each in pair for index in slots(each)):
+            yield (
+                Relation(Moment("Cov", pair), "=", ZERO),
+                f"{text(pair[0])} and {text(pair[1])} are said to be uncorrelated",
+            )
+    variables = random_symbols(relation, view)[:MOST_VARIABLES]
+    stated = {fact.relation.left for fact in view.relations if not fact.steps}
+    for moment, value in (*_called(variables, view), *_by_their_letters(variables, view)):
+        if moment not in stated:
+            yield Relation(moment, "=", value), text(Relation(moment, "=", value))
+
+
+def _called(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]]:
+    """ "X with mean μ and variance σ²", in a text on one random variable."""
+    random = view.environment.names(Trait.RANDOM) or {each.name for each in variables}
+    for trait in (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE):
+        terms = {group[0] for group in view.environment.groups(trait)}
+        if (
+            len(terms) == len(random) == 1
+            and Symbol(*random) in variables
+            and not free_names(*terms) & random
+        ):
+            moment = Moment("E" if trait is Trait.MEAN else "Var", (Symbol(*random),))
+            yield moment, terms.pop() ** 2 if trait is Trait.DEVIATION else terms.pop()
+
+
+def _by_their_letters(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]]:
+    """σ_1², σ_12 and ρ for e_1 and e_2, or σ_X for X, where a text calls them variances."""
+    section = view.environment.section
+    sigmas = {
+        _subscript(s): s
+        for s in sorted(section.symbols, key=text)
+        if letter_of(s.name) == "sigma" and not named(s.name).marks
+    }
+    families = {
+        s.name
+        for s in section.averaged | {s for s in section.symbols if s.name in _ERRORS}
+        if s.indices
+    }
+    for variable in variables:
+        if variable.name in _ERRORS and Cue.CENTRED in section.topics:
+            yield Moment("E", (variable,)), ZERO
+    if Cue.VARIANCE not in section.topics:
+        return
+    own = {
+        v: sigmas[_subscript(v)]
+        for v in variables
+        if _subscript(v) in sigmas and not (v.indices and families - {v.name})
+    }
+    yield from ((Moment("Var", (variable,)), sigma**2) for variable, sigma in own.items())
+    for a, b in combinations(sorted(own, key=text), 2):
+        if all(integer_of(index) is not None for index in a.indices + b.indices):
+            if joined := sigmas.get(_subscript(a) + _subscript(b)):
+                yield Moment("Cov", (a, b)), joined
+            elif Symbol("rho") in section.symbols and Cue.CORRELATION in section.topics:
+                yield Moment("Cov", (a, b)), Symbol("rho") * own[a] * own[b]
+
+
+def _subscript(symbol: Symbol) -> str:
+    """What tells a variable or a σ from its fellows: the 1 of e_1, the xy of σ_XY, the x of X."""
+    label = "".join(named(symbol.name).labels) + "".join(map(text, symbol.indices))
+    return (label or symbol.name).lower()

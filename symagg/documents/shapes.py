@@ -1,0 +1,167 @@
+"""Questions about the shape of a term that decide how a step is read."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from math import prod
+
+from symagg.kernel.names import named
+from symagg.terms import (
+    Add,
+    Apply,
+    Big,
+    Call,
+    Div,
+    Moment,
+    Mul,
+    Neg,
+    Number,
+    Opaque,
+    Pow,
+    Relation,
+    Symbol,
+    Term,
+    Tuple,
+    children,
+    free_indices,
+    free_names,
+    walk,
+)
+
+NORM, INNER = "norm", "inner"  # The functions that ‖v‖ and ⟨u, v⟩ are read as.
+
+PROBABILITY = Symbol("P_=")  # The function that P(X = x) is read as.
+EMPIRICAL_RISKS = ("R_n", "hat(R)", "hat(R)_n", "MSE")
+RISKS = (*EMPIRICAL_RISKS, "R")
+
+Key = tuple[str, int, int]
+
+
+def key_of(head: Term | None) -> Key:
+    """A head's name with its numbers of indices and arguments: `w`, `w_j` and `w_j(T)` differ."""
+    if isinstance(head, Apply):
+        return head.function.name, len(head.function.indices), len(head.arguments)
+    return (head.name, len(head.indices), 0) if isinstance(head, Symbol) else ("", 0, 0)
+
+
+def slots(head: Term) -> tuple[Term, ...]:
+    """A head's indices, then its arguments."""
+    return children(head) if isinstance(head, Symbol | Apply) else ()
+
+
+def is_closed(term: Term | Relation) -> bool:
+    return not free_names(term) and not has_opaque(term)
+
+
+@lru_cache(maxsize=2**11)
+def has_opaque(term: Term | Relation) -> bool:
+    return isinstance(term, Opaque) or any(map(has_opaque, children(term)))
+
+
+def is_unknown(term: Term) -> bool:
+    """Whether a term is opaque, or a norm or an inner product that has not been written out."""
+    return isinstance(term, Opaque) or key_of(term)[0] in (NORM, INNER)
+
+
+def is_unread(term: Term | Relation) -> bool:
+    return any(map(is_unknown, walk(term)))
+
+
+def is_head(term: Term | None) -> bool:
+    """Whether a term is something that a formula can define: `q`, `w_j` or `f(x)`."""
+    return isinstance(term, Symbol | Apply) and key_of(term)[0] not in (NORM, INNER)
+
+
+def is_marked(term: Term) -> bool:
+    """Whether a symbol's hat, star or label names one value of a variable, as in `w^*`."""
+    name = named(key_of(term)[0])
+    return isinstance(term, Symbol) and bool("hat" in name.marks or name.labels)
+
+
+def letter_of(name: str) -> str:
+    """The letter under a name's accents and labels: `beta` for `hat(beta)_OLS`."""
+    return named(name).letter
+
+
+def unsquared(relation: Relation) -> Relation:
+    """`σ² = v` as `σ = √v`, since a variance is named by the square of a positive symbol."""
+    match relation:
+        case Relation(Pow(Symbol(name) as root, Number(power)), "=" | "~" as sign, variance):
+            if power == 2 and letter_of(name) in ("sigma", "s", "S", "tau"):
+                return Relation(root, sign, Call("sqrt", (variance,)))
+    return relation
+
+
+def is_datum(term: Term) -> bool:
+    """Whether a term is written as a plain number, fraction or tuple, and not worked out."""
+    if isinstance(term, Div | Neg | Tuple) or (isinstance(term, Call) and term.name == "sqrt"):
+        return all(map(is_datum, children(term)))
+    return numeral(term) is not None
+
+
+def numeral(term: Term) -> Number | None:
+    """A side that is just a numeral, signed or times a power of ten, with its places."""
+    match term:
+        case Number():
+            return term
+        case Neg(operand) if inner := numeral(operand):
+            return Number(-inner.value, inner.places)
+        case Mul((first, Pow(Number(base), power))) if base == 10 and (inner := numeral(first)):
+            if (shift := integer_of(power)) is not None and abs(shift) < 1000:
+                return Number(inner.value * base**shift, (inner.places or 0) - shift)
+    return None
+
+
+def decimals(term: Term | Relation) -> Iterator[Number]:
+    return (part for part in walk(term) if isinstance(part, Number) and part.places is not None)
+
+
+@lru_cache(maxsize=2**11)
+def vocabulary(term: Term | Relation) -> frozenset[str]:
+    """The names that a term is about, without its indices and the sizes of its sums."""
+    bigs = (part for part in walk(term) if isinstance(part, Big) and part.upper)
+    sizes = {name for big in bigs if big.upper for name in free_names(big.upper)}
+    return free_names(term) - free_indices(term) - sizes - {"n"}
+
+
+def symbols_in(term: Term | Relation) -> Iterator[Symbol]:
+    return (part for part in walk(term) if isinstance(part, Symbol))
+
+
+def moments_in(term: Term | Relation) -> Iterator[Moment]:
+    return (part for part in walk(term) if isinstance(part, Moment))
+
+
+def has_families(term: Term) -> bool:
+    """Whether a term holds an indexed symbol, an unknown function or a moment."""
+    return any(
+        isinstance(part, Apply | Moment) or (isinstance(part, Symbol) and part.indices)
+        for part in walk(term)
+    )
+
+
+def has_tuples(term: Term) -> bool:
+    return any(isinstance(part, Tuple) for part in walk(term))
+
+
+def fraction_of(term: Term) -> Fraction | None:
+    """The value of plain arithmetic on numerals."""
+    match term:
+        case Number(value):
+            return value
+        case Neg(operand):
+            inner = fraction_of(operand)
+            return inner and -inner
+        case Div(numerator, denominator):
+            top, bottom = fraction_of(numerator), fraction_of(denominator)
+            return top / bottom if top is not None and bottom else None
+        case Add(parts) | Mul(parts):
+            values = [value for value in map(fraction_of, parts) if value is not None]
+            if len(values) == len(parts):
+                return Fraction(prod(values) if isinstance(term, Mul) else sum(values))
+    return None
+
+
+def integer_of(term: Term | None) -> int | None:
+    value = None if term is None else fraction_of(term)
+    return int(value) if value is not None and value.denominator == 1 else None
