@@ -51,6 +51,8 @@ def _reaches(reach: Reach, role: Role, between: str, after: str) -> bool:
     # Two items take no comma, so ", and" opens a clause of its own.
     if (reach is Reach.NEAR and far) or "," in words or (rest == ", and " and role.assumes):
         return False
+    if reach is Reach.NEAR and listed and not after and not re.search(r",|\band\b", rest):
+        return False  # In "two solutions for § §", the display is not what "for" governs.
     if role is Role.DEDUCED or pattern(Phrase.MAIN_CLAUSE).match(rest):
         return role is Role.DEDUCED
     if not listed or ("," not in rest and (reach is Reach.CLAUSE or is_list(rest))):

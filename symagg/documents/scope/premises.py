@@ -12,6 +12,7 @@ from symagg.documents.scope.unfolding import EVERYTHING, Depth, Unfolding
 from symagg.documents.shapes import (
     RISKS,
     has_families,
+    has_opaque,
     is_closed,
     is_datum,
     is_head,
@@ -261,6 +262,8 @@ def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining:
             or novelty.brings_a_name(relation)
             or chain.governed
         )
+    if has_opaque(relation.left) and not defining:
+        return False
     above = novelty.environment.relations[-1:]
     system = (
         chain.follows_row
