@@ -47,12 +47,14 @@ def prove(
     groups = [tuple(_symbols(group)) for group in _listed(independent)]
     if not isinstance(independent, str) and all(len(group) == 1 for group in groups):
         groups = [sum(groups, ())] if groups else []  # ["X", "Y"] is one group.
+    laws = names.measures | names.spreads if names else ()
     context = Context(
         tuple(dict.fromkeys([*hypotheses, *carried.signs])),
         None if random is None else frozenset(_symbols(random)),
         frozenset(_symbols(constant)),
         tuple(groups),
         integers=carried.integers,
+        laws=frozenset(law[1:] for law in laws if law),
     )
     verdicts = tuple(
         _unless_doubted(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import reduce
+from operator import add
 from typing import Literal, cast
 
 from symagg.notation.matrices import is_linear_in_matrices
@@ -32,6 +34,7 @@ from symagg.terms import (
     Div,
     Limit,
     Moment,
+    Mul,
     Neg,
     Number,
     Opaque,
@@ -62,6 +65,7 @@ class Lowering:
         self.names, self.flipped = names, flipped
         self.doubts: set[str] = set()
         self.bound: list[str] = []
+        self.closed: dict[int, Term] = {}  # By identity, what brackets or dots have ended.
         self.depth = 0
         self.last_kind = ""
 
@@ -95,6 +99,7 @@ class Lowering:
             else:
                 term = Neg(self.term(part)) if negative else self.term(part)
                 terms = elided("sum", terms, term, dots) if dots else self.added(terms, term)
+                self.closed |= {id(terms[-1]): terms[-1]} if dots else {}
                 negative, dots = False, None
         if dots:
             raise dots.refusal("a sum that trails off is beyond the notation")
@@ -102,18 +107,40 @@ class Lowering:
 
     def added(self, terms: list[Term], term: Term) -> list[Term]:
         r"""In `\sum_i a_i + b_i` the second term may be meant to stand under the sum."""
-        last = terms[-1] if terms else None
-        if (
-            isinstance(last, Big)
-            and last.operator == "sum"
-            and last.index not in self.bound
-            and last.index in free_indices(term)
-            and self.usual("reach of a sum")
-        ):
-            terms[-1] = replace(last, body=last.body + term)
-        else:
-            terms.append(term)
+        for start in range(len(terms) - 1, max(len(terms) - 3, -1), -1):
+            rest = [*terms[start + 1 :], term]
+            if whole := self.extended(terms[start], rest, direct=not rest[1:]):
+                terms[start:] = [whole]
+                return terms
+        terms.append(term)
         return terms
+
+    def extended(self, last: Term, rest: list[Term], direct: bool) -> Term | None:
+        """`last` with the `rest` under the operator in which it ends, if that reaches so far."""
+        if id(last) in self.closed:
+            return None
+        if isinstance(last, Neg | Mul):
+            *before, end = children(last)
+            inner = self.extended(end, rest, direct=False)
+            return inner and (Mul((*before, inner)) if before else Neg(inner))
+        if not (
+            isinstance(last, Big | Limit | Derivative) and self.reaches(last, rest[-1], direct)
+        ):
+            return None
+        inner = self.extended(last.body, rest, direct) if isinstance(last.body, Big) else None
+        return replace(last, body=inner or reduce(add, rest, last.body))
+
+    def reaches(self, operator: Big | Limit | Derivative, term: Term, direct: bool) -> bool:
+        """A sum or limit usually takes in a term with its letter, if that follows it `direct`ly."""
+        if isinstance(operator, Derivative):
+            varies = operator.variable.name in free_names(term) and not isinstance(term, Derivative)
+            return varies and not self.usual("reach of a derivative")
+        if isinstance(operator, Limit):
+            kind, held = "limit", operator.variable in free_variables(term)
+        else:
+            kind, held = operator.operator, operator.index in free_indices(term) - {*self.bound}
+        usual = direct and kind in ("sum", "limit") and term != Neg(operator.body)
+        return held and self.usual(f"reach of a {kind}") == usual
 
     def product(self, row: Row, stop: Callable[[Row], bool] = lambda row: False) -> Term:
         factors = [self.signed(row)]
@@ -166,10 +193,10 @@ class Lowering:
         name = plain_name(base)
         if base.kind == "MOMENT" or (name == "E" and brackets_ahead(row)):
             term = self.moment(base, scripts, row)
-        elif name in _DIFFERENTIALS and not scripts and (slash := slash_of_derivative(name, row)):
+        elif name in _DIFFERENTIALS and (slash := slash_of_derivative(name, scripts, row)):
             above, variable = row[slash + 1 :], row[slash - 2]
             del row[slash - 2 :]
-            term = self.derivative(self.operand(node, above or row), [variable])
+            term = self.derivative(self.differentiated(node, above or row), node, [variable])
         elif name == "Delta" and not scripts and self.is_increment(row):
             changed = self.signed(row)
             term = Opaque(f"Delta {text(changed)}", (changed,))
@@ -199,7 +226,7 @@ class Lowering:
                 square = degree == as_term(2)
                 return Call("sqrt", (radicand,)) if square else Pow(radicand, Div(ONE, degree))
             case "accent":
-                if not INDEX_LETTERS.isdisjoint(leaf.text for leaf in node.leaves()):
+                if {leaf.text for leaf in node.leaves()} & (INDEX_LETTERS | self.names.indices):
                     raise node.refusal("an accent over an indexed formula is beyond the notation")
                 return Symbol(f"{node.parts[0].text}({node.parts[1].spelling()})")
             case "opaque":
@@ -213,6 +240,7 @@ class Lowering:
         if opening == "{" and inner.kind in ("list", "relation"):
             raise node.refusal("a set is beyond the notation")
         term = self.term(inner)
+        self.closed[id(term)] = term
         return Call(_ENCLOSING[opening], (term,)) if opening in _ENCLOSING else term
 
     def raised(self, base: Term, scripts: tuple[Node, ...]) -> Term:
@@ -244,10 +272,35 @@ class Lowering:
         alternating = len(below) % 2 == 0 and all(marks[1::2]) and not any(marks[2::2])
         if kind.text != "over" or not (marks[0] and alternating):
             return self.stacked(kind.text, top, bottom)
-        body = self.product(above[:0:-1]) if above[1:] else self.operand(node, row)
-        return self.derivative(body, below[1::2])
+        body = self.product(above[:0:-1]) if above[1:] else self.differentiated(node, row)
+        return self.derivative(body, above[0], below[1::2])
 
-    def derivative(self, body: Term, variables: list[Node]) -> Term:
+    def differentiated(self, operator: Node, row: Row) -> Term:
+        """The rest of the product, but usually only brackets in `d/dx [f] g` or `d/dx (f) * g`."""
+        brackets = brackets_ahead(row)
+        if brackets and row[1:] and row[-1].kind == "brackets" and row[-2].kind != "DIVIDE":
+            times = row[-2].kind == "TIMES"
+            apart = (times or brackets.parts[0].text == "[") and not brackets_ahead(
+                row[: -1 - times]
+            )
+            again = any(leaf.text in _DIFFERENTIALS for node in row[:-1] for leaf in node.leaves())
+            if self.usual("brackets of a derivative") == (apart or again):
+                return self.signed(row)
+        return self.operand(operator, row, self.ends_derivative)
+
+    def ends_derivative(self, row: Row) -> bool:
+        """Another derivative usually stands outside the first, if a sign parts them."""
+        parted = row[-1].kind in OPERATORS
+        following = row[-2] if parted else row[-1]
+        leaves = [leaf.text for leaf in following.leaves() if leaf.kind == "NAME"]
+        if following.kind != "fraction" or sum(map(leaves.count, _DIFFERENTIALS)) < 2:
+            return False
+        return self.usual("brackets of a derivative") == parted
+
+    def derivative(self, body: Term, sign: Node, variables: list[Node]) -> Term:
+        """The order on the upper `sign` tells a second derivative from one in a square."""
+        stated = "".join(script.spelling() for script in split(sign)[1]) or "^1"
+        in_powers, total = stated == f"^{len(variables)}", 0
         for node in variables:
             if any(isinstance(part, Opaque) for part in walk(body)):
                 raise node.refusal("a derivative of something unread is beyond the notation")
@@ -255,8 +308,15 @@ class Lowering:
             variable, order = children(below) if isinstance(below, Pow) else (below, ONE)
             if not isinstance(variable, Symbol) or order not in map(as_term, range(1, 5)):
                 raise node.refusal("this derivative is beyond the notation")
-            for _ in range(int(cast(Number, order).value)):
-                body = Derivative(body, variable)
+            if f"_{variable.name}" in self.names.measures | self.names.spreads:
+                raise node.refusal("a derivative of a distribution is beyond the notation")
+            power = int(cast(Number, order).value)
+            for _ in range(1 if in_powers else power):
+                body, total = Derivative(body, variable), total + 1
+            if in_powers and power > 1:  # By the chain rule.
+                body /= order * (variable ** (power - 1) if power > 2 else variable)
+        if stated != f"^{total}":
+            raise sign.refusal("the orders above and below this derivative do not agree")
         return body
 
     def operand(self, operator: Node, row: Row, stop: Callable[[Row], bool] | None = None) -> Term:
@@ -273,6 +333,8 @@ class Lowering:
         argument = brackets_ahead(row)
         if constant is not None or argument is None or not self.names.calls(name, argument):
             return self.raised(constant or head, powers)
+        if self.names.may_multiply(name, argument) and not self.usual("call or product"):
+            return self.raised(head, powers)
         if any(script.spelling() == "^-1" for script in powers):
             raise powers[0].refusal("an inverse function is beyond the notation")
         after = split(row.pop())[1]
@@ -315,16 +377,20 @@ class Lowering:
 
     def moment(self, base: Node, scripts: tuple[Node, ...], row: Row) -> Term:
         powers = tuple(script for script in scripts if script.kind != "subscript")
-        if len(powers) < len(scripts) and len(self.names.measures) > 1:
+        if len(powers) < len(scripts) and self.names.has_several_laws:
             raise base.refusal("expectations under several distributions are beyond the notation")
+        if any(leaf.kind == "NAME" for script in powers for leaf in script.leaves()):
+            raise powers[0].refusal("write the distribution of an expectation as a subscript")
         name = cast(Literal["E", "Var", "Cov"], base.text)
         law = next((script for script in scripts if script.kind == "subscript"), None)
+        indices = {*"ijkt", *self.bound}  # E_j and E_t are other means for each j and t.
 
         def build(parts: tuple[Term, ...]) -> Term:
             moment = Moment(name, parts)
-            if law is None or not _binds(law, moment):
+            varying = {leaf.text for leaf in law.leaves()} & indices if law else set()
+            if law is None or not (varying or _binds(law, moment)):
                 return moment
-            letters = (Symbol(letter) for letter in sorted(free_variables(moment)))
+            letters = (Symbol(letter) for letter in sorted(free_variables(moment) | varying))
             return Opaque(f"{name}{law.spelling()}[{', '.join(map(text, parts))}]", tuple(letters))
 
         return self.raised(self.applied(base, row, build), powers)
@@ -399,8 +465,10 @@ class Lowering:
         for skipped in found[0].excluding:
             if isinstance(skipped, Symbol) and skipped.name in loose and self.usual("double sum"):
                 found = [replace(found[0], index=skipped.name, excluding=()), *found]
-        if base.text in ("min", "max") and not free_indices(body) >= set(indices):
-            raise base.refusal(f"a {base.text}imum over a continuum is beyond the notation")
+        unsure = {each.index for each in found if not each.counts} - free_indices(body)
+        if base.text in ("min", "max") and unsure:
+            cause = f"a {base.text}imum over what may be a continuum is beyond the notation"
+            raise base.refusal(cause)
         operator = cast(Literal["sum", "prod", "min", "max"], base.text)
         for each in reversed(found):
             body = Big(

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from itertools import takewhile
 
+from symagg.kernel.names import named
 from symagg.notation.syntax import Node
 from symagg.notation.vocabulary import GREEK
 
 INDEX_LETTERS = frozenset("ijklmntMNK")
-_FUNCTION_LETTERS = frozenset({*"fghFGHLR", "Gamma", "Phi", "phi", "varphi", "psi", "ell", "P"})
+_FUNCTION_LETTERS = frozenset({*"fghFGHJLQRU", "Gamma", "Phi", "phi", "varphi", "psi", "ell", "P"})
+_ESTIMATED = frozenset("fgFLR")  # These stay functions under an accent or in another font.
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,8 @@ class Names:
     """Names seen as `functions` and as `variables`, and letters seen as `indices` of sums.
 
     `parameters` pairs a function with each letter it was applied to. `measures` holds the
-    subscripts seen on E. `matrices` do not commute, and `grids` take two indices.
+    subscripts seen on E, and `spreads` those on Var and Cov. `matrices` do not commute, and
+    `grids` take two indices.
     `e` and `pi` are the constants unless they are among the `unknowns`.
     """
 
@@ -28,26 +31,41 @@ class Names:
     matrices: frozenset[str] = frozenset()
     grids: frozenset[str] = frozenset()
     unknowns: frozenset[str] = frozenset()
+    spreads: frozenset[str] = frozenset()
+
+    @property
+    def has_several_laws(self) -> bool:
+        """A plain Var may go with E_D, but not with Var_D."""
+        marked = (self.measures | self.spreads) - {""}
+        return max(map(len, (self.measures, self.spreads, marked))) > 1
 
     def calls(self, name: str, argument: Node) -> bool:
         """Whether `name` before these brackets is a call, and not a factor."""
         inner = argument.parts[1]
+        letter = named(name).letter
+        usual = name in _FUNCTION_LETTERS or letter in _ESTIMATED or is_word(name)
         if argument.parts[0].text not in "([":
-            return False
+            return argument.parts[0].text == "{" and usual and name not in self.variables
         if inner.kind in ("list", "relation") or plain_name(split(inner)[0]) not in (None, name):
             lone = all(script.kind != "power" for script in split(inner)[1])
             if lone:
                 return True
         letters = {leaf.text for leaf in inner.leaves() if leaf.kind == "NAME"}
         function, variable = name in self.functions, name in self.variables
-        usual = name in _FUNCTION_LETTERS or is_word(name)
         if function and (usual or not variable):
             return True
         if name in letters or (variable and not function):
             return False
         if inner.kind == "sum":
-            return usual or any((name, letter) in self.parameters for letter in letters)
+            shifted = letters == {"t"} and inner.parts[0].text == "t" and letter in set("uvwxyz")
+            return usual or shifted or any((name, each) in self.parameters for each in letters)
         return function or usual or not letters
+
+    def may_multiply(self, name: str, argument: Node) -> bool:
+        """Whether a call such as `a(x_t)` may be a product, since `a` also stands alone."""
+        marked = argument.parts[1].kind in ("factor", "accent")
+        usual = named(name).letter in _FUNCTION_LETTERS | {"p", "q"} or is_word(name)
+        return marked and name in self.variables and not usual
 
 
 def is_word(name: str) -> bool:
@@ -66,13 +84,16 @@ def split(node: Node) -> tuple[Node, tuple[Node, ...]]:
         return node.parts[0], node.parts[1:]
     if node.kind == "accent":
         base, scripts = split(node.parts[1])
-        if plain_name(base) and (node.parts[0].text != "bar" or _only_subscripts(scripts)):
+        if plain_name(base) and not _covers(node.parts[0].text, base, scripts):
             return node._replace(parts=(node.parts[0], base)), scripts
     return node, ()
 
 
-def _only_subscripts(scripts: tuple[Node, ...]) -> bool:
-    return all(script.kind == "subscript" for script in scripts)
+def _covers(accent: str, base: Node, scripts: tuple[Node, ...]) -> bool:
+    """Whether an accent is on a whole power. An estimate of sigma^2 is the square of sigma's."""
+    if accent == "hat" and base.text != "sigma":
+        return any(script.spelling() == "^2" for script in scripts)
+    return accent == "bar" and any(script.kind != "subscript" for script in scripts)
 
 
 def plain_name(node: Node) -> str | None:
@@ -101,9 +122,9 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         base, scripts = split(node)
         name = plain_name(base)
         after = split(row[position + 1])[0] if product and position + 1 < len(row) else None
-        if base.text == "E" and (base.kind == "MOMENT" or (after and after.kind == "brackets")):
-            subscripts = (script for script in scripts if script.kind == "subscript")
-            yield "measures", "".join(script.spelling() for script in subscripts)
+        if base.kind == "MOMENT" or (base.text == "E" and after and after.kind == "brackets"):
+            law = "".join(script.spelling() for script in scripts if script.kind == "subscript")
+            yield "measures" if base.text == "E" else "spreads", law
         elif name == "Delta" and not scripts and after and plain_name(after):
             continue
         elif name:

@@ -20,6 +20,11 @@ class Range:
     over: str | None = None
     excluding: tuple[Term, ...] = ()
 
+    @property
+    def counts(self) -> bool:
+        """Whether it runs over whole numbers, as 0 <= j <= n does and 0 <= t <= 1 may not."""
+        return self.upper is not None and self.index in INDEX_LETTERS - {"t"}
+
 
 def ranges(below: Node, above: Node | None, bound: Collection[str], lower: Lower) -> list[Range]:
     """The ranges of `j=1`, `j`, `i,j=1`, `1 <= j <= M`, `x in I` or `j != k`, outermost first."""
@@ -94,12 +99,13 @@ def approach(below: Node, lower: Lower) -> tuple[str, Term, Literal["+", "-", ""
         below, side = below.parts[1], below.parts[2].text
     if below.kind != "relation" or [sign.text for sign in below.parts[1::2]] != ["to"]:
         raise below.refusal(r"a limit needs a variable and a point, as in \lim_{T \to 0}")
-    point, scripts = split(below.parts[2])
+    whole = below.parts[2]
+    signed = whole.kind == "sum" and len(whole.parts) == 2
+    point, scripts = split(whole.parts[1] if signed else whole)
     if scripts and scripts[-1].spelling() in ("^+", "^-") and len(scripts) == 1:
         side = scripts[-1].spelling()[1]
-    else:
-        point = below.parts[2]
-    return _index(below.parts[0]), lower(point), "+" if side == "+" else "-" if side else ""
+        whole = whole._replace(parts=(whole.parts[0], point)) if signed else point
+    return _index(below.parts[0]), lower(whole), "+" if side == "+" else "-" if side else ""
 
 
 def spelt_out(operator: Literal["sum", "prod"], shown: list[Term], last: Term) -> Big | None:

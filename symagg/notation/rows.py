@@ -28,8 +28,10 @@ def factors_in(node: Node) -> list[Node]:
     return list(node.parts) if node.kind == "product" else [node]
 
 
-def slash_of_derivative(differential: str, row: Row) -> int | None:
-    """Where the slash of `d/dx f` or `df(x)/dx` stands in the row."""
+def slash_of_derivative(differential: str, scripts: tuple[Node, ...], row: Row) -> int | None:
+    """Where the slash of `d/dx f`, `df(x)/dx` or `d^2/dx^2 f` stands in the row."""
+    if any(script.kind != "power" for script in scripts):
+        return None
     for position in range(len(row) - 1, max(len(row) - 5, 1), -1):
         if row[position].kind in OPERATORS:
             found = row[position].text == "/" and row[position - 1].text == differential

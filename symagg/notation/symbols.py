@@ -10,6 +10,9 @@ from symagg.notation.syntax import Node
 from symagg.notation.vocabulary import GREEK
 from symagg.terms import Number, Symbol, Term, as_term
 
+ORDER = "(order)"  # The label of x_{(1)}, which may be the least of the x_i.
+_LEVELS = (GREEK | {"varepsilon"}) - {"tau", "nu"}
+
 
 def number(node: Node) -> Number:
     """A numeral, with the decimal places that it shows."""
@@ -39,7 +42,7 @@ def symbol(
             label += "".join(f"_{word}" for word in words)
         elif script.text == "'":
             primes += "'"
-        elif script.text == "*" or (script.kind == "power" and _is_label(name, content)):
+        elif script.text == "*" or (script.kind == "power" and _is_label(name, content, indices)):
             label += f"_{content.spelling()}"
         elif script.kind == "power" and name != "e" and _is_counter(script.parts[-1]):
             label += "_()"
@@ -49,10 +52,10 @@ def symbol(
     return Symbol(name + label + primes, indices), tuple(rest)
 
 
-def _is_label(name: str, content: Node) -> bool:
+def _is_label(name: str, content: Node, indices: tuple[Term, ...]) -> bool:
     """Whether a superscript is a word, a sign, or the capital of a forecast such as `\\hat y^A`."""
     if content.kind == "NAME" and content.text in set("ABCDEFGH"):
-        return name in ("f", "y", "w") or name.startswith("hat(")
+        return name in ("f", "y", "w") or name.startswith("hat(") or (name == "e" and bool(indices))
     word = content.kind == "NAME" and len(content.text) > 1
     named = content.text.removeprefix("var") in GREEK | {"ell", "oo"}
     return (word and not named) or content.kind in ("side", "BIG")
@@ -61,11 +64,16 @@ def _is_label(name: str, content: Node) -> bool:
 def _is_counter(exponent: Node) -> bool:
     """Whether an exponent is `{(k)}` or `{(k+1)}`, which counts and does not raise."""
     inner = exponent.unbraced()
-    if inner.kind == "product" and all(part.kind == "brackets" for part in inner.parts):
+    if inner.kind == "product" and all(map(_is_enclosed, inner.parts)):
         return not any(part.parts[1].parts for part in inner.parts)  # As in `v^{[1](k)}`.
-    if exponent.kind != "braces" or inner.kind != "brackets":
+    if exponent.kind != "braces" or not _is_enclosed(inner):
         return False
     return all(leaf.kind in ("NAME", "NUMBER", "SIGN") for leaf in inner.parts[1].leaves())
+
+
+def _is_enclosed(node: Node) -> bool:
+    """Whether these are round or square brackets, and not bars."""
+    return node.kind == "brackets" and node.parts[0].text in "(["
 
 
 def _subscript(
@@ -78,7 +86,7 @@ def _subscript(
     labels: list[str] = []
     indices: list[Term] = []
     if content.kind == "brackets":  # x_{(1)} is not x_1
-        labels, content = ["()"], content.parts[1]
+        labels, content = [ORDER], content.parts[1]
     for part in content.parts[::2] if content.kind == "list" else (content,):
         found = [leaf.text for leaf in part.leaves() if leaf.kind not in ("BEGIN", "END")]
         run = part.kind == "product" and all(not piece.parts for piece in part.parts)
@@ -92,8 +100,8 @@ def _subscript(
 
 
 def _is_index(part: Node, found: list[str], letters: frozenset[str], run: bool) -> bool:
-    if part.kind in ("NUMBER", "sum"):
-        return True
+    if part.kind in ("NUMBER", "sum"):  # The level in z_{1-alpha} is no whole number.
+        return _LEVELS.isdisjoint(found) or not letters.isdisjoint(found)
     if run:  # a word such as `opt` is a label, but `xi` in s_{xi} holds an index
         return len(found) == 2 and not letters.isdisjoint(found)
     return not letters.isdisjoint(found) and split(part)[0].kind != "BIG"

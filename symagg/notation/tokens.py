@@ -26,14 +26,16 @@ class Token(NamedTuple):
 
 _NUMBER = r"(?:[0-9]{1,3}(?:(?:\{,\}|\\,)[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
 _REST = r"|(?P<letters>[A-Za-z]+)|\\[A-Za-z]+|\\.|\.\.\.|<=>|:=|=:|[<>=]=|=>|->|\*\*|"
-_LATEX = re.compile(rf"(?P<number>(?:{_NUMBER})(?:\s*(?:\\,)?\\?%)?){_REST}\S", re.S)
+_LATEX = re.compile(rf"(?P<number>(?:{_NUMBER})(?:\s*(?:\\,)?\\?%)?){_REST}!=|\S", re.S)
 _TYPED = re.compile(rf"(?P<number>(?:{_NUMBER})(?:[eE][-+]?[0-9]+)?%?){_REST}!=|\S", re.S)
 _MARK = re.compile(r"\s*(\{\s*)?(\*|\\ast\b|\\star\b|\\dagger\b|\\prime\b)")
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+|[₀-₉ᵢⱼₖₙ]+")
 _SCRIPT = re.compile(r"\s*[_^']")
 _LONE_SIGN = re.compile(r"[-+](?=\s*(?:[-+=})]|$))")
 _BRACE = re.compile(r"\\.|[{}]", re.S)
-_QUANTIFIER = re.compile(r"for\s+(?:all|every|each|some)\b")
+_QUANTIFIER = re.compile(r"for\s+(?:all|any|every|each|some)\b")
+_OPERAND_AHEAD = re.compile(r"\s+(?!\\(?:[lg]eq?|neq?|cdot|times|right)\b)[\w\\(|]")
+_FACTORIALS = re.compile(r"(?<!\\)!(?!=)|Gamma|prod|^\s*[0-9]+!=[0-9]")
 _SPACE = re.compile(r"\s*")
 _ALPHANUMERIC = re.compile(r"[A-Za-z]+|[0-9]+")
 _LONGEST_FIRST = sorted(words.WORDS.keys() | words.GREEK, key=len, reverse=True)
@@ -78,15 +80,21 @@ class _Scanner:
             self.emit("NUMBER", re.sub(r"\{,\}|\\,|[\\\s]", "", match[0]), start)
         elif match.lastgroup == "letters":
             self.letters(match[0], start)
+        elif match[0] == "!=" and self.is_factorial(start):
+            self.position -= 1
+            self.command("!", start)
         else:
             self.command(match[0], start)
         self.depth -= 1
         return True
 
     def letters(self, run: str, start: int) -> None:
-        if not self.latex and (quantifier := _QUANTIFIER.match(self.text, start)):
+        if quantifier := _QUANTIFIER.match(self.text, start):
             self.position = quantifier.end()
             self.emit("WORDS", " ".join(quantifier[0].split()), start)
+            return
+        if self.is_connective(run, start):
+            self.emit("RELATION" if run == "in" else "WORDS", run, start)
             return
         for kind, name, length in _split_letters(run, self.latex, self.peeks_bracket()):
             self.tokens.append(Token(kind, name, start, start + length))
@@ -95,6 +103,20 @@ class _Scanner:
         last = self.tokens[-1]
         if digits and not self.latex and last.kind == "NAME" and last.text not in self.alone:
             self.emit("SUBSCRIPT", "_", self.position)  # w1 is w_1, unless there is also a w.
+
+    def is_connective(self, run: str, start: int) -> bool:
+        """Whether letters are a word between two operands: `or`, but not the `by` of ax + by."""
+        spaced = self.text[start - 1 : start].isspace() and self.tokens
+        after = ("NAME", "NUMBER", "CLOSE", "END", "BAR", "PRIME", "COMMA", "GAP")
+        if not (spaced and run in words.CONNECTIVES and self.tokens[-1].kind in after):
+            return False
+        return bool(_OPERAND_AHEAD.match(self.text, self.position))
+
+    def is_factorial(self, start: int) -> bool:
+        """Whether `!=` is a factorial and then `=`, as in `n!=n(n-1)!` but not in `j != k`."""
+        if not start or self.text[start - 1] in "! \t\n":
+            return False
+        return self.latex or bool(_FACTORIALS.search(self.text))
 
     def peeks_bracket(self) -> bool:
         return self.text.startswith(("(", r"\left("), self.position)
@@ -348,7 +370,7 @@ def _split_letters(run: str, latex: bool, called: bool) -> Iterator[tuple[str, s
         yield "WORDS", run, len(run)
     elif not latex and run == "in":
         yield "RELATION", run, len(run)
-    elif called and _is_function_name(run):
+    elif called and (run in words.SHORT_FUNCTIONS or _is_function_name(run)):
         yield "NAME", run, len(run)
     else:
         pieces = list(_pieces(run, latex))

@@ -27,6 +27,7 @@ WORDS = {
     **{word: ("UNKNOWN", word) for word in _listed("argmin argmax arg det sup mod")},
 }
 ACRONYMS = _listed("MSE RSS TSS ESS SSE SSR SST RMSE MAE MSFE MSPE AIC BIC OLS MLE KL SD SE")
+SHORT_FUNCTIONS = _listed("sd se tr rk")  # Other pairs of letters are products, as in np(1-p).
 
 _LETTERS = {
     unicodedata.lookup(

@@ -4,7 +4,8 @@ It is trusted for what a formula means. Every choice that it makes is shown in a
 
 `elaboration` runs the stages in this order:
 
-1. `formulas`, `unsaid`: spell out declarations, and give every sum a range.
+1. `formulas`, `unsaid`: spell out declarations, and give every sum a range. `lookalikes` refuses
+   what only looks like a product.
 2. `letters`, `quantifiers`: find the letters that run in each hypothesis.
 3. `families`: find the indices at which each family is used.
 4. `symbols`, with `sorts`, `definitions` and `chance`: settle what each name stands for.

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from symagg.kernel.names import named
+from symagg.notation.names import is_word
 from symagg.statements.context import Context
 from symagg.statements.definitions import shape_of
 from symagg.statements.families import Families
@@ -52,6 +53,20 @@ def bars(
     yield from _sets(formulas, hypotheses, symbols.sorts.sets)
     yield from _limits(formulas.claim, symbols)
     yield from _namesakes(formulas, taken, symbols)
+    yield from _unread_letters(formulas)
+
+
+def _unread_letters(formulas: Formulas) -> Iterator[str]:
+    """The s of a hypothesis on x_s and x_t may be an index, and the L of L x_t an operator."""
+    indexed = {name for name, indices, _ in shapes_in([formulas.claim]) if indices}
+    for each, origin in formulas.hypotheses.items():
+        for name in map(named, sorted(free_names(each)) if free_indices(each) else ()):
+            if name.letter in indexed and {*name.labels} & {*"hqrsuv", "tau"}:
+                yield f"it is not clear at which indices {text(origin)} holds"
+    if any(use.letter == "t" and use.offset for use in uses(formulas.claim)):
+        spoken = frozenset[str]().union(*map(free_names, formulas.hypotheses))
+        for letter in sorted({"B", "L"} & free_variables(formulas.claim) - spoken):
+            yield f"{letter} may be the lag operator"
 
 
 def _may_be_everywhere(
@@ -108,7 +123,7 @@ def _limits(claim: Relation, symbols: Symbols) -> Iterator[str]:
 def _namesakes(formulas: Formulas, taken: Collection[Relation], symbols: Symbols) -> Iterator[str]:
     """A symbol of which no hypothesis speaks, but whose name says that it is not arbitrary.
 
-    That is w_1 given w >= 0, y' given y = x^2, the best index j^*, and the mean mu_X of X.
+    That is w_1 given w >= 0, y' given y = x^2, the best index j^*, the mean mu_X of X, and MSE.
     """
     # E[X] = m is put in for m, but it speaks of X.
     taken = [
@@ -130,5 +145,9 @@ def _namesakes(formulas: Formulas, taken: Collection[Relation], symbols: Symbols
         name = named(shape[0])
         if name.letter in idle and shape[0] not in symbols.sorts.integers:
             yield f"{text(idle[name.letter])} may be meant to bear on the claim"
-        elif ("*" in name.labels and shape[0] in entries) or symbols.sorts.random & {*name.labels}:
+        elif (
+            ("*" in name.labels and shape[0] in entries)
+            or symbols.sorts.random & {*name.labels}
+            or (is_word(name.letter) and name.letter.isalpha())
+        ):
             yield f"no hypothesis says what {text(Symbol(shape[0]))} is"

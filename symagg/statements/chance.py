@@ -1,19 +1,34 @@
 """Which symbols are random. This is the one place where that is guessed."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symagg.kernel.names import named
 from symagg.statements.context import Context
 from symagg.statements.definitions import Definition
+from symagg.statements.formulas import witnesses
 from symagg.statements.occurrences import head_of, parts_of, scoped
 from symagg.statements.quantifiers import Scoped
-from symagg.terms import ONE, Apply, Moment, Relation, Term, free_names, rebuild
+from symagg.terms import (
+    ONE,
+    Apply,
+    Moment,
+    Relation,
+    Symbol,
+    Term,
+    free_indices,
+    free_names,
+    rebuild,
+)
 
 _NOISE = frozenset({"epsilon", "varepsilon", "xi"})
 _VARIATES = frozenset("UVWXYZ") | _NOISE  # Other capitals often name constants.
 _OBSERVATIONS = frozenset("uxyz")
+_DATA = frozenset("esuyz")  # Seldom constants, even where a claim takes them out of a mean.
+_ERRORS = frozenset("euvyz") | {"nu"}  # Seldom constants, unless a claim takes them out.
+_SERIES = frozenset("dfglmprvw")
 _SIZES = frozenset("CKMNT")
+_WEIGHTS = frozenset("nw")
 _PROCESSES = frozenset("BN") | _VARIATES
 
 
@@ -56,9 +71,13 @@ def chance_in(
         present = set[str]().union(*map(free_names, relations))
         random |= (present & context.also_random).difference(sizes, indices)
         random, uncertain = means.guess(random, {*context.constant, *never})
+        suspects = set(means.suspects(random, bool(context.laws))).difference(
+            context.constant, never
+        )
+        random, uncertain = random | suspects, uncertain | suspects
     for each in hypotheses:  # Which member is the least is as random as the members.
         if means.exposed(each.relation) & random:
-            random |= set(each.singled) - context.constant
+            random |= {*each.singled, *witnesses(each.relation)} - context.constant
     inside = set[str]().union(*means.operands) - never - means.functions
     return Chance(frozenset(random), frozenset(inside - random), frozenset(uncertain))
 
@@ -103,6 +122,9 @@ class _Means:
             for moment, bound in scoped(relation)
             if isinstance(moment, Moment)
         ]
+        moments = (moment for each in relations for moment in parts_of(each, Moment))
+        self.written = set[str]().union(*map(free_names, moments))  # With no definition put in.
+        self.indices = set[str]().union(*map(free_indices, relations)) & set("ijt")
         self.operands = [names for moment in self.moments for names in moment]
 
     def exposed(self, term: Term | Relation, bound: Iterable[str] = ()) -> set[str]:
@@ -125,23 +147,54 @@ class _Means:
             marks, letter = named(name).marks, named(name).letter
             if "bar" in marks and letter in random:
                 random.add(name)
-            elif "tilde" in marks or (letter == "u" and name not in taken_out):
+            elif "tilde" in marks or (letter in _ERRORS and name not in taken_out):
                 uncertain.add(name)
         uncertain |= {name for name in usual if self._has_company(name, random)}
         random |= uncertain
         sides = [(each.sign == "=", self.exposed(each) - barred) for each in self.others]
+        for name, _ in self.bodies:  # Putting y - f in for a noise must not make it constant.
+            names = self.exposed(Symbol(name)) - barred
+            likely = set(filter(_is_variate, names)) or _lettered(names, _OBSERVATIONS)
+            if _is_variate(name) and name not in fixed and not (likely or names) & random:
+                averaged = name in self.written or named(name).letter in _NOISE
+                found = likely or (
+                    names & inside - _lettered(names, _WEIGHTS) if averaged else set()
+                )
+                random, uncertain = random | found, uncertain | found
         for is_equation, names in sides * len(sides):
-            if names & random:
+            if names & random or (is_equation and names & inside):
                 random |= set(filter(_is_usual if is_equation else _is_variate, names))
             if is_equation and len(names & random) == 1:
                 found = _lettered(names - random, _OBSERVATIONS) or (names - random) & inside
                 random, uncertain = random | found, uncertain | found
         return random, uncertain
 
+    def suspects(self, random: set[str], laws: bool) -> Iterator[str]:
+        """What may yet be random in a mean of the claim that has nothing random: e_t, L_S(h).
+
+        Where means name their `laws`, nearly anything may be.
+        """
+        taken_out = self.exposed(self.claim)
+        calls = parts_of(self.claim, Apply)
+        points = set[str]().union(*(free_names(a) for call in calls for a in call.arguments))
+        for operand in (a for moment in parts_of(self.claim, Moment) for a in moment.arguments):
+            names = self.exposed(operand)
+            for name in () if names & random else names.difference(() if laws else points):
+                letter = named(name).letter
+                if (laws and letter not in set("abc")) or "bar" in named(name).marks:
+                    yield name
+                elif name in self.functions:
+                    heads = (call.function for call in calls if call.function.name == name)
+                    sampled = any(map(str.isupper, named(name).labels))
+                    if sampled or any(Symbol("n") in head.indices for head in heads):
+                        yield name
+                elif letter in _DATA or (letter in _SERIES and name not in taken_out):
+                    yield name
+
     def _fill_means(self, random: set[str], uncertain: set[str], fixed: set[str]) -> None:
         """Find something random for each mean that has nothing, the likeliest names first."""
         barred, taken_out = fixed | self.functions, self.exposed(self.claim)
-        outside = barred.union(taken_out, *map(self.exposed, self.others))
+        outside = barred.union(self.indices, taken_out, *map(self.exposed, self.others))
         for names in sorted((set[str]().union(*moment) for moment in self.moments), key=len):
             if not names & random:
                 random |= names - outside

@@ -21,3 +21,4 @@ class Context:
     fixed: frozenset[str] = frozenset()
     integers: frozenset[str] = frozenset()  # Besides the indices and the bounds of sums.
     also_random: frozenset[str] = frozenset()  # Besides those that custom picks.
+    laws: frozenset[str] = frozenset()  # The subscripts of means, such as the q of E_q.

@@ -1,6 +1,7 @@
 """What the formulas may mean beyond what they surely say. A counterexample must meet it too."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS
@@ -23,11 +24,14 @@ from symagg.terms import (
     Symbol,
     Term,
     as_term,
+    children,
+    free_indices,
     free_names,
     free_variables,
     fresh_name,
     substitute,
 )
+from symagg.terms.printing import text
 
 WIDER = 2  # How much further a counterexample must meet a recurrence.
 _SIZES = frozenset("nKMN")
@@ -58,6 +62,10 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     yield from map(Scoped, _skipped_within(formulas.claim))
     for power in map(Symbol, sorted(_signed_exponents(formulas.claim) - symbols.sorts.integers)):
         yield Scoped(Relation(Call("floor", (power,)), "=", power))
+    yield from _deviations(formulas)
+    yield from map(Scoped, _between(list(formulas.hypotheses)))
+    yield from map(Scoped, _covariances(formulas.claim))
+    yield from map(Scoped, _sizes(formulas, symbols))
     for name in sorted(symbols.chance.uncertain):
         yield from _constant(name, formulas.relations)
     yield from map(Scoped, _lengths(formulas, families, symbols))
@@ -68,6 +76,55 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     for over, letter in formulas.unsaid.made.items():
         if over in symbols.sorts.sets and letter in INDEX_LETTERS:
             yield from _members_between(over, ZERO, None)
+
+
+def _deviations(formulas: Formulas) -> Iterator[Scoped]:
+    """A sigma that is squared in a statement about moments is a standard deviation."""
+    if any(parts_of(each, Moment) for each in formulas.relations):
+        bases = (power.base for each in formulas.relations for power in parts_of(each, Pow))
+        for base in dict.fromkeys(bases):
+            if isinstance(base, Symbol) and named(base.name).letter == "sigma":
+                yield Scoped(Relation(base, ">=", ZERO), tuple(sorted(free_indices(base))))
+
+
+def _covariances(claim: Relation) -> Iterator[Relation]:
+    """A covariance sigma_ij is sigma_ji, and no larger than sigma_i sigma_j."""
+    entries: dict[tuple, Symbol] = {}
+    for each in parts_of(claim, Symbol):
+        if each.name in ("sigma", "Sigma"):
+            digits = "".join(map(text, each.indices))
+            entries[each.name, *digits] = each
+    for (name, *place), each in entries.items():
+        if len(place) == 2 and (mirror := entries.get((name, *place[::-1]), each)) != each:
+            yield Relation(each, "=", mirror)
+        if len(place) == 2 and all((name, k) in entries for k in place):
+            bound = entries[name, place[0]] * entries[name, place[1]]
+            yield Relation(each, "=" if place[0] == place[1] else "<=", bound)
+            yield Relation(each, ">=", -bound)
+
+
+def _sizes(formulas: Formulas, symbols: Symbols) -> Iterator[Relation]:
+    """A bare n, M or N usually counts, unless an equation or a declaration says what it is."""
+    sorts = symbols.sorts
+    stated = (each for each in formulas.hypotheses if each.sign == "=")
+    known = sorts.counts.union(sorts.random, sorts.sets, sorts.spaces)
+    known = known.union(
+        side.name for e in stated for side in children(e) if isinstance(side, Symbol)
+    )
+    for name in sorted(free_variables(formulas.claim) & set("nMN") - known - sorts.integers):
+        yield Relation(Call("floor", (Symbol(name),)), "=", Symbol(name))
+        yield Relation(Symbol(name), ">=", ONE)
+
+
+def _between(hypotheses: list[Relation]) -> Iterator[Relation]:
+    """0 < a, b < 1 is two hypotheses, but usually bounds both names on both sides."""
+    for position, low in enumerate(hypotheses):
+        if low.sign[0] == "<" and not free_names(low.left) and isinstance(low.right, Symbol):
+            for high in hypotheses[position + 1 :]:
+                other = isinstance(high.left, Symbol) and high.left != low.right
+                if not (other and high.sign[0] == "<" and not free_names(high.right)):
+                    break
+                yield from (replace(low, right=high.left), replace(high, left=low.right))
 
 
 def _skipped_within(claim: Relation) -> Iterator[Relation]:

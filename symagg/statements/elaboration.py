@@ -24,7 +24,7 @@ from symagg.statements.quantifiers import Scoped, quantified
 from symagg.statements.ranges import Ranges
 from symagg.statements.reading import Hypothesis, Quantifier, Reading
 from symagg.statements.symbols import Symbols, symbols_of
-from symagg.statements.ties import refuse_ties
+from symagg.statements.ties import refuse_other_laws, refuse_ties
 from symagg.statements.translation import Translator, Variation
 from symagg.terms import ZERO, Call, Relation, Space, Symbol, Term, Tuple, children, free_names
 
@@ -54,6 +54,7 @@ def elaborate(claim: Relation, context: Context) -> Elaboration:
     hypotheses = quantified(formulas.claim, list(formulas.hypotheses), context.fixed)
     families = Families(formulas.claim, hypotheses)
     symbols = symbols_of(formulas, hypotheses, families, context)
+    refuse_other_laws(formulas.relations, symbols.definitions.values(), context.laws)
 
     translator = Translator(symbols.vocabulary)
     claims = translator.comparisons(formulas.claim)
@@ -65,7 +66,7 @@ def elaborate(claim: Relation, context: Context) -> Elaboration:
     facts = Facts(formulas, symbols, ranges, translator)
     assumed = tuple(_assume(facts, hypotheses))
     _doubt(facts, hypotheses)
-    refuse_ties(variations, list(facts.sure), translator, ZERO in children(claim))
+    refuse_ties(variations, list(facts.sure), translator, taken, ZERO in children(claim))
     primed = {str(symbol.name) for symbol in translator.derivatives.primed}
     reasons = bars(formulas, hypotheses, families, symbols, context, taken, primed)
 

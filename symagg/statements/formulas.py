@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from symagg.statements.lookalikes import refuse_lookalikes
+from symagg.statements.occurrences import parts_of
 from symagg.statements.unsaid import Unsaid, with_ranges
 from symagg.terms import (
     ONE,
     ZERO,
+    Add,
     Big,
+    Neg,
     Quantified,
     Relation,
     Space,
@@ -41,6 +45,8 @@ class Formulas:
 
 def spelt_out(claim: Relation, hypotheses: Sequence[Relation]) -> Formulas:
     exact = [each for each in dict.fromkeys(hypotheses) if each.sign != "~"]
+    refuse_lookalikes([claim, *exact])
+    exact += _from_zero([claim, *exact])
     origins = {
         part: origin
         for origin, each in zip(exact, _with_own_witnesses(claim, exact), strict=True)
@@ -49,6 +55,27 @@ def spelt_out(claim: Relation, hypotheses: Sequence[Relation]) -> Formulas:
     }
     (claim, *filled), unsaid = with_ranges([claim, *origins])
     return Formulas(claim, dict(zip(filled, origins.values(), strict=True)), unsaid)
+
+
+def _from_zero(relations: Sequence[Relation]) -> list[Relation]:
+    """The n of a sum from 0 to n may be 0, as may the h of T - h, unless more is said of it."""
+    bigs: list[Big] = [big for each in relations for big in parts_of(each, Big)]
+    ends = {big.upper for big in bigs if big.lower == ZERO}
+    for end in (end for big in bigs for end in (big.lower, big.upper) if end):
+        ends.update(part.operand for part in parts_of(end, Neg))
+    ends.update(part for big in bigs if isinstance(big.lower, Add) for part in big.lower.terms)
+    ends -= {big.upper for big in bigs if big.lower not in (ZERO, big.upper and Neg(big.upper))} | {
+        Symbol(big.index) for big in bigs
+    }
+    ends -= {side for each in relations[1:] for side in children(each) if _settles(each, side)}
+    names = sorted(end.name for end in ends if isinstance(end, Symbol) and not end.indices)
+    return [Relation(Symbol(name), "in", Space("naturals")) for name in names]
+
+
+def _settles(relation: Relation, side: Term) -> bool:
+    """Whether a hypothesis gives one side a value, a sort or a least value."""
+    below = relation.sign[0] == (">" if side == relation.left else "<")
+    return free_names(relation) == free_names(side) and (below or relation.sign in ("=", "in"))
 
 
 def witnesses(relation: Relation) -> tuple[str, ...]:

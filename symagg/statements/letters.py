@@ -77,7 +77,8 @@ class Letters:
 
     def _runner(self, letters: Sequence[str]) -> str | None:
         """Of letters that cannot all run, the one that is summed, or else is not in the claim."""
-        return min(letters, key=lambda k: (k in self.in_claim, k not in self.summed), default=None)
+        ranks = {k: (k in self.in_claim, k not in self.summed, k not in GENERIC) for k in letters}
+        return min(ranks, key=ranks.__getitem__, default=None)
 
     def _compared(self, relation: Relation) -> set[str]:
         """The k of R_k <= R_j and of R_k = min_j R_j: one member, set against its family."""
@@ -86,7 +87,7 @@ class Letters:
         orders = (free_variables(each) for each in self.bare if each.sign[0] in "<>")
         if not letters or any(len(letters & names) > 1 for names in orders):
             return set()  # R_i <= R_j, where i < j, sorts the family.
-        sides = _balanced(relation if letters & GENERIC else relation.map(self._with_extrema))
+        sides = balanced(relation if letters & GENERIC else relation.map(self._with_extrema))
         for own, other in (sides, sides[::-1]):
             theirs = [use for use in uses(other) if free_variables(use.entry) - self.sizes]
             for letter in sorted(self.candidates(relation) - free_variables(other)):
@@ -121,7 +122,7 @@ def is_plain(name: str) -> bool:
     return not (named(name).marks or named(name).labels)
 
 
-def _balanced(relation: Relation) -> tuple[Term, Term]:
+def balanced(relation: Relation) -> tuple[Term, Term]:
     """The sides, with a difference that is set against 0 spread over both."""
     for side, other in (children(relation), children(relation)[::-1]):
         if other == ZERO and isinstance(side, Add):

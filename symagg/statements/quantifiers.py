@@ -13,15 +13,19 @@ from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS
 from symagg.notation.vocabulary import GREEK
 from symagg.statements.formulas import witnesses
-from symagg.statements.letters import GENERIC, Letters, in_order, is_plain
+from symagg.statements.letters import GENERIC, Letters, balanced, in_order, is_plain
 from symagg.statements.occurrences import free_uses, head_of, parts_of, sizes_in, uses
 from symagg.terms import (
+    ZERO,
+    Add,
     Apply,
+    Big,
     Moment,
     Neg,
     Quantified,
     Relation,
     Symbol,
+    Term,
     children,
     free_indices,
     free_names,
@@ -30,6 +34,7 @@ from symagg.terms import (
 )
 
 _POINTS = frozenset("abcm")
+_COMMON = GREEK - {"delta", "Delta", "epsilon"}  # The others name one gap or error.
 
 
 class Scoped(NamedTuple):
@@ -80,6 +85,7 @@ def _of(letters: Letters, relation: Relation) -> Scoped:
         return _as_stated(letters, relation)
     free = letters.candidates(relation)
     doubtful = {letter for letter in free if _may_be_one(letters, relation, letter)}
+    doubtful |= _half_ordered(letters, free)
     free -= doubtful
     singled = letters.singled.get(relation, set())
     # A letter that was picked out elsewhere may be used afresh here.
@@ -104,6 +110,13 @@ def _of(letters: Letters, relation: Relation) -> Scoped:
     )
 
 
+def _half_ordered(letters: Letters, free: set[str]) -> set[str]:
+    """The i of a_i = 0 beside i > j, where j runs elsewhere: it may not be meant of every i."""
+    orders = (each for each in letters.bare if each.sign[0] in "<>")
+    ordered = (set(filter(letters.may_run, in_order(each))) for each in orders)
+    return set[str]().union(*(own & free for own in ordered if not own <= free))
+
+
 def _distinct(
     letters: Letters, relation: Relation, free: Collection[str], restrictions: Sequence[Relation]
 ) -> Iterator[Relation]:
@@ -115,9 +128,22 @@ def _distinct(
         diagonals = {Symbol(head.name, (Symbol(k),) * 2) for k in INDEX_LETTERS}
         if any(each.sign == "=" and each.left in diagonals for each in letters.hypotheses):
             pairs.append(tuple(sorted(free)))
+    if not _is_reflexive(relation, [*free, *(singled := letters.singled.get(relation, ()))]):
+        extrema = parts_of(relation, Big)
+        pairs += [] if extrema else [(j, k) for j in sorted(free) for k in sorted(singled)]
     for pair in pairs:
         if not any(free_variables(each).issuperset(pair) for each in restrictions):
             yield Relation(Symbol(pair[0]), "!=", Symbol(pair[1]))
+
+
+def _is_reflexive(relation: Relation, letters: Sequence[str]) -> bool:
+    """Whether one member may well stand on both sides, as in R_k <= R_j + c but not R_k < R_j."""
+    same: dict[Term, Term] = {Symbol(letter): Symbol(letters[0]) for letter in letters}
+    sides = [substitute(side, same) for side in balanced(relation)]
+    small, large = sides if relation.sign[0] == "<" else sides[::-1]
+    terms = large.terms if isinstance(large, Add) and relation.sign != "=" else (large,)
+    slack = small in terms and not any(isinstance(term, Neg) for term in terms)
+    return slack and (relation.sign in ("=", "<=", ">=") or len(terms) > 1)
 
 
 def parameters(relation: Relation) -> set[str]:
@@ -140,6 +166,8 @@ def _may_be_one(letters: Letters, relation: Relation, letter: str) -> bool:
     if letter in letters.summed:
         return False
     pins = relation.sign == "=" and letter not in free_variables(relation.right)
+    if pins and letter.endswith("'") and letters.candidates(relation) == {letter}:
+        return True
     if letter.isupper():  # x_N = 0 is about the last.
         return pins or relation.sign != "="
     pairs = (pair for pair in _pairs(relation, letters.candidates(relation)) if letter in pair)
@@ -184,23 +212,29 @@ def _is_opposed(letters: Letters, relation: Relation, letter: str) -> bool:
 def _names_one(relation: Relation, letter: str) -> bool:
     """Whether r = y_i - x_i names one residual. A Greek letter or a mean is the same for all i."""
     left, right = children(relation)
-    if relation.sign != "=" or not isinstance(left, Symbol) or left.indices:
+    if relation.sign != "=" or not isinstance(left, Symbol) or letter in free_variables(left):
         return False
-    if named(left.name).letter in GREEK or parts_of(right, Moment):
+    if (named(left.name).letter in _COMMON and not left.indices) or parts_of(right, Moment):
         return False
     return any(use.letter == letter and not use.around for use in uses(right))
 
 
 def _pairs(relation: Relation, letters: Collection[str]) -> Iterator[tuple[str, ...]]:
-    """Two letters that name members of one family on one side, and so likely different members.
+    """Two letters that name members of one family, and so likely different members.
 
-    That does not matter for a difference, or for a covariance that is bounded from below.
+    That does not matter for a difference bounded from above, or a covariance bounded from below.
     """
-    if len(letters) < 2 or (
-        relation.sign[0] == ">" if parts_of(relation, Moment) else parts_of(relation, Neg)
-    ):
-        return
     for pair in combinations(sorted(letters), 2):
         first, second = ({use.place for use in free_uses(relation, k)} for k in pair)
-        if first & second and any(free_variables(s).isdisjoint(pair) for s in children(relation)):
+        bounds = [side for side in children(relation) if free_variables(side).isdisjoint(pair)]
+        below = relation.sign[0] == (">" if bounds == [relation.right] else "<")
+        if parts_of(relation, Moment):
+            entries = (free_indices(symbol) for symbol in parts_of(relation, Symbol))
+            general = any(each.issuperset(pair) for each in entries)  # C_ij has a diagonal.
+            matters = not below if bounds else relation.sign[0] != ">" and not general
+        else:
+            apart = below or relation.sign in ("=", "!=")
+            apart &= bounds != [ZERO] or relation.sign in ("<", ">", "!=")
+            matters = bool(bounds) and (apart or not parts_of(relation, Neg))
+        if first & second and matters:
             yield pair

@@ -7,6 +7,7 @@ from typing import Any
 from symagg.kernel.names import named
 from symagg.kernel.terms import Sort
 from symagg.notation.names import is_word
+from symagg.notation.symbols import ORDER
 from symagg.statements.definitions import Shape, shape_of
 from symagg.statements.occurrences import head_of, parts_of
 from symagg.terms import (
@@ -23,7 +24,7 @@ from symagg.terms import (
 )
 
 # Applied to something, these letters usually stand for one function that we have no rules for.
-_TAKEN = frozenset("BCDHIP").union(
+_TAKEN = frozenset("BCDHIPV").union(
     ("Phi", "phi", "varphi", "gamma", "beta", "zeta", "psi", "delta", "sigma")
 )
 # With these labels, a name is a function of its namesake: x_max, x^+.
@@ -68,15 +69,18 @@ class Sorts:
                 word or signs or name.letter in _TAKEN or name.font == "bb" or name.letter.isdigit()
             )
         others = [other for other in self.shapes if other != shape]
-        if shape[:2] == ("delta", 2):  # It may be Kronecker's.
+        if shape[:2] == ("delta", 2) or ORDER in name.labels:  # The first may be Kronecker's.
             return True
         if _DERIVED.intersection(name.labels):
             return any(named(other[0]).letter == name.letter for other in others)
-        if "()" in name.labels:  # r^{(n)} beside r may be a power, and x_{(1)} the least x_i.
+        if "()" in name.labels:  # r^{(n)} beside r may be a power.
             return any(named(other[0]) == named(name.letter) for other in others)
-        if name.marks[:1] == ("bar",):
+        if name.marks and not name.letter.isalnum():  # An accent over a formula.
+            return True
+        if name.marks[:1] == ("bar",):  # It may be a mean, of the first n if it has that index.
             return any(
-                named(other[0]).letter == name.letter and other[1] > shape[1] for other in others
+                named(other[0]).letter == name.letter and other[1] >= max(shape[1], 1)
+                for other in others
             )
         # a_{2k} beside a_k may have one index.
         return name.letter.isdigit() or any(

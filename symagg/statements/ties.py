@@ -1,17 +1,26 @@
 """A derivative or limit holds the other symbols fixed, which a hypothesis may not allow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from symagg.errors import UndecidedError
 from symagg.kernel.propositions import ANY, NIL, Fact
 from symagg.kernel.terms import Declaration, Expr, Sort
+from symagg.notation.names import is_word
+from symagg.statements.definitions import Definition
+from symagg.statements.occurrences import parts_of
 from symagg.statements.translation import Translator, Variation
-from symagg.terms import Symbol
+from symagg.statements.unsaid import letter_of
+from symagg.terms import Apply, Relation, Symbol
 from symagg.terms.printing import text
 
 
 def refuse_ties(
-    variations: Sequence[Variation], facts: Sequence[Fact], translator: Translator, is_zero: bool
+    variations: Sequence[Variation],
+    facts: Sequence[Fact],
+    translator: Translator,
+    taken: Collection[Relation],
+    is_zero: bool,
 ) -> None:
     """Refuse where hypotheses link the variable to a symbol that would be held fixed.
 
@@ -22,6 +31,12 @@ def refuse_ties(
         name = variable.name
         own = {symbol for symbol in translator.declared.values() if str(symbol.name) == name}
         reached = set(own)
+        for symbol in translator.declared.values():
+            letter = letter_of(str(symbol.name))
+            if symbol in held and not (letter or symbol.arguments) and is_word(symbol.name.letter):
+                raise UndecidedError(f"{symbol.name} may depend on {text(variable)}; define it")
+            if letter and _may_end(letter, name, is_limit):
+                raise UndecidedError(f"the sum in {letter} may end at {name}; give its bounds")
         if definition := translator.vocabulary.definitions.get((name, 0, 0)):
             others = translator.scalar(variable).symbols
             lone = isinstance(definition.body, Symbol)
@@ -38,6 +53,7 @@ def refuse_ties(
             if (is_limit and fact.comparison.signs != ANY)
             or (fact.comparison.signs == NIL and not _locates(fact, own))
         ]
+        links += _constraints(translator, taken)
         while (
             more := set[Declaration]().union(*(each for each in links if each & reached)) - reached
         ):
@@ -49,6 +65,32 @@ def refuse_ties(
         means = (s for s in held if s.name.marks[:1] == ("bar",) and s.name.letter == name)
         if variable.indices and (mean := next(means, None)):
             raise UndecidedError(f"{mean.name} may depend on {text(variable)}; define it")
+
+
+def refuse_other_laws(
+    relations: Sequence[Relation], definitions: Iterable[Definition], laws: Collection[str]
+) -> None:
+    """R(p) = E_p[X] gives R(0) by another law than that of the other means."""
+    for each in definitions if laws else ():
+        if set(each.parameters).intersection(laws) and isinstance(each.head, Apply):
+            name = each.head.function.name
+            for call in (call for relation in relations for call in parts_of(relation, Apply)):
+                if call.function.name.rstrip("'") == name and call != each.head:
+                    raise UndecidedError(f"{text(call)} takes a mean under another distribution")
+
+
+def _may_end(letter: str, name: str, is_limit: bool) -> bool:
+    """Whether a name may be the upper bound that a sum over a letter leaves unsaid."""
+    usual = "nT" if letter in ("s", "t") else "nKMN"
+    return name in {letter.upper(), *usual, *("dkmt" if is_limit else "")}
+
+
+def _constraints(translator: Translator, taken: Collection[Relation]) -> Iterator[set[Declaration]]:
+    """n p = c, with c on the right and not in the claim, ties p to n more than it defines c."""
+    for each in translator.vocabulary.definitions.values():
+        if each.source.left != each.head and each.source not in taken and not each.parameters:
+            with suppress(UndecidedError):
+                yield set(translator.scalar(each.head).symbols)
 
 
 def _is_plain(symbol: Declaration) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -315,10 +316,12 @@ def _without_prime(term: written.Term, name: str) -> written.Apply:
 
 def _may_vary(symbol: Declaration, variable: written.Symbol) -> bool:
     """Whether a symbol may be a function whose argument is not shown, or have a law that is."""
-    plain = not (symbol.indices or symbol.arguments) and symbol.sort.numbers == "real"
-    like = symbol.name.letter in _FUNCTION_LIKE or "hat" in symbol.name.marks
-    like |= symbol.name.letter in ("u", "v", "y") and variable.name in ("t", "x")
-    return symbol.sort.random or (plain and like)
+    letter = symbol.name.letter
+    plain = not symbol.indices and symbol.sort.numbers == "real"
+    like = letter in _FUNCTION_LIKE or (letter in ("u", "v", "y") and variable.name in ("t", "x"))
+    fitted = "hat" in symbol.name.marks or (bool(symbol.indices) and letter in ("e", "p"))
+    entry = str(symbol.name) == variable.name and symbol.indices > len(variable.indices)
+    return symbol.sort.random or bool(symbol.arguments) or fitted or entry or (plain and like)
 
 
 def _depends(name: Name, letter: str, value: Expr) -> bool:
@@ -326,7 +329,7 @@ def _depends(name: Name, letter: str, value: Expr) -> bool:
     labels = {
         part
         for label in name.labels
-        for part in (label.strip("0123456789"), *(label if len(label) == 2 else ""))
+        for part in (*re.findall("[A-Za-z]+", label), *(label if len(label) == 2 else ""))
     }
     in_limit = isinstance(value, Unknown) and value.head.opaque
     return letter in labels or (in_limit and bool(name.accents))

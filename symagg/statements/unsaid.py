@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from symagg.errors import UndecidedError
 from symagg.kernel.names import named
+from symagg.notation.vocabulary import GREEK
 from symagg.statements.occurrences import free_uses, parts_of
 from symagg.statements.reading import Quantifier
 from symagg.terms import (
@@ -15,6 +16,7 @@ from symagg.terms import (
     Apply,
     Big,
     Call,
+    Mul,
     Number,
     Relation,
     Symbol,
@@ -62,6 +64,10 @@ def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
     bigs = [big for relation in relations for big in parts_of(relation, Big)]
     if any((big.lower is None) != (big.upper is None) for big in bigs):
         raise UndecidedError("a sum has only one of its bounds")
+    factors = (each for big in bigs if isinstance(big.upper, Mul) for each in big.upper.factors)
+    for name in (each.name for each in factors if isinstance(each, Symbol)):
+        if name in GREEK | {"p", "q"}:
+            raise UndecidedError(f"{name} is in a bound, but may not be whole; name the bound")
     if all(span_of(big) != UNSAID for big in bigs):
         return list(relations), Unsaid()
     chosen: dict[Big, Span] = {}

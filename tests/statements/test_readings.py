@@ -43,3 +43,8 @@ def test_sympy_symbols_that_would_be_mistaken_are_refused(other):
 )
 def test_what_sympy_knows_and_we_do_not_bars_a_counterexample(claim, hypotheses):
     assert prove(claim, hypotheses).status == "undecided"
+
+
+def test_a_derivative_shows_the_estimate_that_it_holds_fixed():
+    verdict = prove(r"d/d\lambda (\lambda \hat\beta) = \hat\beta")
+    assert (verdict.status, verdict.reading.held_fixed) == ("proved", ("hat(beta)",))
