@@ -125,7 +125,7 @@ def row_shares(problem: dict[str, Any], n: int) -> list[int]:
     return cleared([given])[0][0]
 
 
-class Gram:
+class StoredGram:
     """G, held as the residuals that make it or, without the rows, as itself."""
 
     def __init__(self, problem: dict[str, Any], constraint: str, centred: bool) -> None:
@@ -236,7 +236,7 @@ def is_semidefinite(rows: list[list[int]]) -> bool:
     return True
 
 
-def check_optimal(gram: Gram, w: Vector, name: str) -> tuple[Fraction, Vector]:
+def check_optimal(gram: StoredGram, w: Vector, name: str) -> tuple[Fraction, Vector]:
     """The risk of optimal weights, and their slacks."""
     require(not gram.signed or min(w) >= 0, f"one of {name} is negative")
     require(sum(gram.whole(w)) == 1, f"{name} do not sum to 1")
@@ -248,7 +248,7 @@ def check_optimal(gram: Gram, w: Vector, name: str) -> tuple[Fraction, Vector]:
     return risk, slacks[: gram.size]
 
 
-def check_unique(gram: Gram, w: Vector, slacks: Vector, separator: Any) -> None:
+def check_unique(gram: StoredGram, w: Vector, slacks: Vector, separator: Any) -> None:
     """Every optimum v has Gv = Gw, so it avoids a candidate that has slack or is separated."""
     support = sorted({*gram.free, *(j for j, weight in enumerate(w) if weight)})
     if rivals := sorted({j for j, slack in enumerate(slacks) if not slack} - set(support)):
@@ -278,7 +278,7 @@ def check_least_squares(document: dict[str, Any]) -> Verification:
     constraint, centred = result.get("constraint", "simplex"), result.get("intercept") is not None
     if constraint not in CONSTRAINTS:
         raise Malformed(f'"constraint" must be one of {", ".join(CONSTRAINTS)}')
-    gram = Gram(document["problem"], constraint, centred)
+    gram = StoredGram(document["problem"], constraint, centred)
     w = vector(result["weights"], gram.size, "the weights")
     risk, slacks = check_optimal(gram, w, "the weights")
     intercept = number(result["intercept"] if centred else 0)
@@ -299,9 +299,13 @@ def check_least_squares(document: dict[str, Any]) -> Verification:
         other = vector(evidence["other"], gram.size, "the second optimum")
         require(other != w, "the second optimum is the same as the first")
         check_optimal(gram, other, "the weights of the second optimum")
-    test = Gram(document["test"]["problem"], constraint, centred) if document.get("test") else None
+    test = (
+        StoredGram(document["test"]["problem"], constraint, centred)
+        if document.get("test")
+        else None
+    )
 
-    def is_risk(stated: Any, data: Gram, weights: Vector, own: bool) -> bool:
+    def is_risk(stated: Any, data: StoredGram, weights: Vector, own: bool) -> bool:
         return number(stated) == data.risk(weights, intercept if own else Fraction(0))
 
     found = Verification(gram.size, gram.n, risk, unique, gram.from_data)

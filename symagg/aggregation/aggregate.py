@@ -19,7 +19,7 @@ from symagg.aggregation.symbols import T, in_any_t
 from symagg.aggregation.weights import masses, read_temperature, weights_at
 from symagg.display import Displayed
 from symagg.errors import SymaggError
-from symagg.exact.constants import Constant
+from symagg.exact.constants import CertifiedConstant
 from symagg.exact.digits import Rounded, check_digits, nearest_double, round_real
 from symagg.exact.numbers import exact_text, quoted, rational, to_sympy
 from symagg.exact.precision import cached_property, precision
@@ -346,7 +346,9 @@ def _irrational_risk(aggregate: Aggregate, gram: Gram, used: list[int]) -> sympy
     values = [gram.denominator, *(entry for row in block for entry in row)]
     digest = hashlib.sha256(" ".join(map(hex, values)).encode()).hexdigest()
     key: Any = sympy.Tuple(sympy.Symbol(digest), *aggregate.weights)
-    return Constant("R", "mix", key, partial(_enclose_form, aggregate, block, used, values[0]))
+    return CertifiedConstant(
+        "R", "mix", key, partial(_enclose_form, aggregate, block, used, values[0])
+    )
 
 
 def _enclose_form(

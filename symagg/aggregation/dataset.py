@@ -29,7 +29,7 @@ _SYMBOLIC_PRIOR = "this needs a rational prior, but the prior is symbolic"
 
 
 @dataclass(frozen=True)
-class Source:
+class DataSource:
     """The file that a problem was read from, and what was made of its columns."""
 
     path: str
@@ -38,7 +38,7 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class GivenValues:
     """The values as they were given. The prior and the probabilities are not yet normalised.
 
     `form` says what each candidate's vector holds. `impossible` marks log-likelihoods of −∞.
@@ -68,14 +68,14 @@ class Dataset(Displayed):
         names: Iterable[object] | None = None,
         score: Score = "squared",
         floats: Floats = "decimal",
-        source: Source | None = None,
+        source: DataSource | None = None,
     ) -> None:
         if score not in ("squared", "log"):
             raise SymaggError(f'score must be "squared" or "log", not {score!r}')
         named = self._begin(candidates, names, score, floats, source, [y, probabilities])
         response = data.read_vector(y, "y", floats)
         vectors = [data.read_vector(v, _place(name), floats) for name, v in named.items()]
-        self._hold(Given("predictions", vectors, response), prior, probabilities)
+        self._hold(GivenValues("predictions", vectors, response), prior, probabilities)
 
     @classmethod
     def from_matrix(cls, predictions: Any, y: Any, **options: Any) -> Self:
@@ -91,7 +91,7 @@ class Dataset(Displayed):
         probabilities: Any = None,
         names: Iterable[object] | None = None,
         floats: Floats = "decimal",
-        source: Source | None = None,
+        source: DataSource | None = None,
     ) -> Self:
         """The log score, from an n × M matrix of pointwise log densities. They may be −∞."""
         self, columns = cls.__new__(cls), data.matrix_columns(log_likelihoods, "log-likelihoods")
@@ -99,7 +99,7 @@ class Dataset(Displayed):
         read = [read_log_likelihoods(v, _place(name), floats) for name, v in named.items()]
         vectors, masks = zip(*read, strict=True)
         self._check_lengths(vectors, len(vectors[0]), _place(self.names[0]))
-        given = Given("log-likelihoods", vectors, impossible=np.array(masks))
+        given = GivenValues("log-likelihoods", vectors, impossible=np.array(masks))
         self._hold(given, prior, probabilities)
         return self
 
@@ -111,13 +111,13 @@ class Dataset(Displayed):
         prior: Any = None,
         names: Iterable[object] | None = None,
         floats: Floats = "decimal",
-        source: Source | None = None,
+        source: DataSource | None = None,
     ) -> Self:
         """From the mean products of the errors: for unbiased forecasts, their covariance matrix."""
         self, columns = cls.__new__(cls), data.square_columns(matrix, "the matrix")
         named = self._begin(columns, names, "squared", floats, source, [])
         vectors = [data.read_vector(v, _place(name), floats) for name, v in named.items()]
-        self._hold(Given("a Gram matrix", vectors), prior, None)
+        self._hold(GivenValues("a Gram matrix", vectors), prior, None)
         return self
 
     from_covariance = from_gram
@@ -128,7 +128,7 @@ class Dataset(Displayed):
         names: Iterable[object] | None,
         score: Score,
         floats: Floats,
-        source: Source | None,
+        source: DataSource | None,
         beside: list[Any],
     ) -> dict[str, Any]:
         if floats not in ("decimal", "binary"):
@@ -138,10 +138,10 @@ class Dataset(Displayed):
         self.names: tuple[str, ...] = tuple(named)
         self.score: Score = score
         self.floats: Floats = floats
-        self.source: Source | None = source
+        self.source: DataSource | None = source
         return named
 
-    def _hold(self, given: Given, prior: Any, probabilities: Any) -> None:
+    def _hold(self, given: GivenValues, prior: Any, probabilities: Any) -> None:
         """Check the values, and keep them."""
         if given.y is not None:
             self._check_lengths(given.vectors, len(given.y), "y")
@@ -153,7 +153,7 @@ class Dataset(Displayed):
         if probabilities is not None:
             rows = len(given.vectors[0])
             probabilities = data.read_shares(probabilities, "probabilities", rows, self.floats)
-        self.given: Given = replace(given, prior=prior, probabilities=probabilities)
+        self.given: GivenValues = replace(given, prior=prior, probabilities=probabilities)
         if self.score == "log":
             self.log_score  # noqa: B018  (Making it checks the forecasts.)
 

@@ -27,7 +27,7 @@ from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)
-class Certificate:
+class OptimalityCertificate:
     """Why the weights w are optimal: they meet the constraint, and no slack is negative.
 
     On the simplex, `slacks` holds (Gw)_j − wᵀGw. Where the optimum is not unique, `other` is a
@@ -91,9 +91,9 @@ class LeastSquares(Aggregate):
         return self.optimum.rounded(digits)[: len(self.problem.names)]
 
     @cached_property
-    def certificate(self) -> Certificate:
+    def certificate(self) -> OptimalityCertificate:
         optimum = self.optimum
-        return Certificate(
+        return OptimalityCertificate(
             self.weights,
             self.risk,
             self._own([slack / self.denominator for slack in optimum.slacks]),

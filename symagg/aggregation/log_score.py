@@ -23,7 +23,7 @@ from symagg.aggregation.data import Exprs, Vector
 from symagg.aggregation.stacking.likelihoods import Likelihoods
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
-from symagg.exact.constants import Constant
+from symagg.exact.constants import CertifiedConstant
 from symagg.exact.numbers import MINUS_SIGNS, Floats, exact_text, quoted, to_sympy
 from symagg.exact.precision import cached_property, precision
 
@@ -176,7 +176,7 @@ class LogScore:
                 return sympy.log(to_sympy(1 / product)) / total
             if total > len(self.rows) and len(powers) <= MAX_TERMS:
                 return self._written_out([j], [sympy.S.One])
-        return Constant("R", str(j + 1), self._digest, partial(self._enclose_risk, j))
+        return CertifiedConstant("R", str(j + 1), self._digest, partial(self._enclose_risk, j))
 
     def _enclose_risk(self, j: int, bits: int) -> arb:
         values, denominator = self._whole(self.vectors[j])
@@ -228,9 +228,9 @@ class LogScore:
         anchor = max(used, key=lambda j: rough[j].mid())
         if sum_to_one and not plain and self.risks[anchor].is_Rational:
             # Near T = 0 the risk is a hair from this one, which may be 0 or a rounding boundary.
-            gain = Constant("G", "mix", key, partial(self._enclose_gain, anchor, balls))
+            gain = CertifiedConstant("G", "mix", key, partial(self._enclose_gain, anchor, balls))
             return self.risks[anchor] - gain
-        return Constant("R", "mix", key, partial(self._enclose_mixture, balls))
+        return CertifiedConstant("R", "mix", key, partial(self._enclose_mixture, balls))
 
     def _written_out(self, used: list[int], weights: Exprs | list[sympy.Expr]) -> sympy.Expr:
         columns, terms = [data.expressions(self.vectors[j]) for j in used], []

@@ -12,14 +12,14 @@ from flint import arb, fmpq
 
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.dataset import Dataset
-from symagg.aggregation.table import Entry, Row, Table, table
+from symagg.aggregation.table import Entry, WeightRow, WeightTable, table
 from symagg.exact.digits import Rounded, round_real, rounded
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose, sign
 
 
-def table_by_score(problem: Dataset, temperatures: Any, digits: int, **options: Any) -> Table:
+def table_by_score(problem: Dataset, temperatures: Any, digits: int, **options: Any) -> WeightTable:
     """The table of a problem with either score."""
     if problem.score == "log":
         options["tabulator"] = _LogTabulator
@@ -35,7 +35,7 @@ class _LogTabulator:
         self._odds = cache(problem.log_score.odds)
         self._risks = cache(lambda bits: [_ball(risk, bits) for risk in problem.risks])
 
-    def row(self, temperature: sympy.Expr) -> Row:
+    def row(self, temperature: sympy.Expr) -> WeightRow:
         exact = cache(lambda: ExponentialWeights.of(self.problem, temperature, "mean"))
         limit = temperature in (0, sympy.oo) or not any(self._alive)
         balls = cache(exact().enclose if limit else partial(self._weights, temperature))
@@ -47,7 +47,7 @@ class _LogTabulator:
 
         weights = tuple(Entry(weight(j)) for j in range(len(self.problem.names)))
         shown = Entry(None if temperature is sympy.oo else rounded(temperature, self.digits))
-        return Row(shown, weights, Entry(self._risk(balls, exact)), temperature)
+        return WeightRow(shown, weights, Entry(self._risk(balls, exact)), temperature)
 
     @cached_property
     def _alive(self) -> list[bool]:

@@ -8,7 +8,7 @@ from symagg.aggregation import data
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights, Loss
 from symagg.aggregation.constraints import Constraint, Model
 from symagg.aggregation.dataset import Dataset
-from symagg.aggregation.dataset import Source as Source
+from symagg.aggregation.dataset import DataSource as DataSource
 from symagg.aggregation.least_squares import LeastSquares, least_squares
 from symagg.aggregation.selection import Selection, risk_gaps, select
 from symagg.aggregation.symbols import T
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from symagg.aggregation.online import OnlineWeights
     from symagg.aggregation.progressive import ProgressiveMixture
     from symagg.aggregation.q_aggregation import QAggregate
-    from symagg.aggregation.sampling.comparison import Comparison
+    from symagg.aggregation.sampling.comparison import ProcedureComparison
     from symagg.aggregation.sampling.distribution import Sampling
     from symagg.aggregation.stacked import Stacking
     from symagg.aggregation.star import Star
     from symagg.aggregation.summary import Summary
-    from symagg.aggregation.table import Table
+    from symagg.aggregation.table import WeightTable
     from symagg.aggregation.temperature.best import BestTemperature
 
 
@@ -104,7 +104,7 @@ class Problem(Dataset):
 
         return temperature.best_temperature(self)
 
-    def table(self, temperatures: Any, digits: int = 15, **options: Any) -> Table:
+    def table(self, temperatures: Any, digits: int = 15, **options: Any) -> WeightTable:
         """Exponential weights and their risk at these temperatures, correctly rounded."""
         from symagg.aggregation.log_table import table_by_score
 
@@ -146,7 +146,7 @@ class Problem(Dataset):
 
         return sampling(self, n, procedure, **options)
 
-    def compare(self, sizes: Any, procedures: Any = None, **options: Any) -> Comparison:
+    def compare(self, sizes: Any, procedures: Any = None, **options: Any) -> ProcedureComparison:
         """The expected risks of several procedures as the sample size grows."""
         from symagg.aggregation.sampling.comparison import compare
 

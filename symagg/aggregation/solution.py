@@ -12,9 +12,9 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.identities import Identity, identities
 from symagg.aggregation.problem import Problem
 from symagg.aggregation.scale import default_temperatures
-from symagg.aggregation.steps import Step, derivation
+from symagg.aggregation.steps import DerivationStep, derivation
 from symagg.aggregation.summary import Summary, summarise
-from symagg.aggregation.table import Table
+from symagg.aggregation.table import WeightTable
 from symagg.aggregation.weights import NoWeightsError
 from symagg.display import Displayed
 from symagg.errors import SymaggError
@@ -33,9 +33,9 @@ class Solution(Displayed):
     model: Model
     digits: int
     summary: Summary
-    table: Table | str
+    table: WeightTable | str
     identities: tuple[Identity, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[DerivationStep, ...]
 
 
 def solve(
@@ -57,7 +57,7 @@ def solve(
         )
     summary = summarise(problem, test, temperatures, model, stage)
     stage("Tabulating the weights")
-    rows: Table | str
+    rows: WeightTable | str
     try:
         rows = problem.table(temperatures or default_temperatures(problem), digits)
     except NoWeightsError as refusal:

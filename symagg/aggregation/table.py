@@ -101,7 +101,7 @@ def _power_of_ten(exponent: int, bits: int) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class Row:
+class WeightRow:
     """The weights and their risk at `exact_temperature`, of which `temperature` is the rounding."""
 
     temperature: Entry
@@ -111,14 +111,14 @@ class Row:
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Displayed):
+class WeightTable(Displayed):
     """One row for each temperature, with every entry rounded to `digits` significant digits."""
 
     reported_by = "symagg.render.temperature:table_report"
 
     problem: Dataset
     digits: int
-    rows: tuple[Row, ...]
+    rows: tuple[WeightRow, ...]
 
 
 def table(
@@ -127,10 +127,11 @@ def table(
     digits: int = 15,
     progress: Callable[[int, int], object] | None = None,
     tabulator: Callable[[Any, int], Any] | None = None,
-) -> Table:
+) -> WeightTable:
     """`progress` is called with the rows done and their total.
 
-    Under another loss than the square, `tabulator(problem, digits).row(temperature)` makes a `Row`.
+    Under another loss than the square, `tabulator(problem, digits).row(temperature)` makes a
+    `WeightRow`.
     """
     digits = check_digits(digits)
     given = _within_limit(temperatures, len(problem.names) + 2, digits)
@@ -144,7 +145,7 @@ def table(
         rows.append(row)
         if progress:
             progress(len(rows), len(values))
-    return Table(problem, digits, tuple(rows))
+    return WeightTable(problem, digits, tuple(rows))
 
 
 def _within_limit(temperatures: Any, columns: int, digits: int) -> list:
@@ -177,7 +178,7 @@ class _Tabulator:
         level_of = {j: level for level, group in enumerate(groups) for j in group}
         self.level_of = [level_of.get(j, 0) for j in range(len(self.shares))]
 
-    def rows(self, temperatures: list[sympy.Expr]) -> Iterator[Row]:
+    def rows(self, temperatures: list[sympy.Expr]) -> Iterator[WeightRow]:
         size = max(1, _BATCH_DIGITS // (len(self.shares) * max(self.digits, 100)))
         for start in range(0, len(temperatures), size):
             batch = temperatures[start : start + size]
@@ -190,7 +191,7 @@ class _Tabulator:
                     entries = [*(Entry(rounded(v, self.digits)) for v in values), Entry(shown)]
                 else:
                     entries = self._completed(next(quick), temperature)
-                yield Row(entries[-1], tuple(entries[:-2]), entries[-2], temperature)
+                yield WeightRow(entries[-1], tuple(entries[:-2]), entries[-2], temperature)
 
     def _moves_at(self, temperature: sympy.Expr) -> bool:
         return len(self.gaps) > 0 and temperature is not sympy.oo and bool(temperature)

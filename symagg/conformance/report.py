@@ -15,7 +15,16 @@ from symagg.conformance.results import Result
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import MINUS_INFINITY, shown
 from symagg.render.formats import write
-from symagg.render.report import Block, Code, Heading, Paragraph, Report, Strong, Table, Verbatim
+from symagg.render.report import (
+    Block,
+    CodeListing,
+    Paragraph,
+    Report,
+    ReportHeading,
+    ReportTable,
+    Strong,
+    Verbatim,
+)
 
 _DIGITS = 17
 _MOST_PASTED = 1_000
@@ -44,15 +53,18 @@ def suite_report(result: Result) -> Report:
         blocks += [Paragraph(f"The commonest exception, on {times}: {raised[0].reason}")]
     if result.failures:
         smallest, explained = result.failures[0], result.smallest_explained
-        blocks += [Heading("The smallest failing case")]
+        blocks += [ReportHeading("The smallest failing case")]
         blocks += _failure(smallest, result.tier, result.mistake if smallest is explained else None)
         if explained and explained is not smallest:
-            blocks += [Heading("The smallest with a known cause")]
+            blocks += [ReportHeading("The smallest with a known cause")]
             blocks += _failure(explained, result.tier, result.mistake)
-        blocks += [Heading("Where it fails"), _by_flag(result)]
+        blocks += [ReportHeading("Where it fails"), _by_flag(result)]
     if passes := result.unexpected_passes:
         ids = [outcome.case.id for outcome in passes]
-        blocks += [Heading("Expected to fail, but passed"), Code("\n".join(_first(ids)))]
+        blocks += [
+            ReportHeading("Expected to fail, but passed"),
+            CodeListing("\n".join(_first(ids))),
+        ]
     width = " in float32" * (result.tier.dtype == "float32")
     title = f"{case.procedure}: {len(result.outcomes)} cases{width}, {result.tier.name} tier"
     return Report(title, blocks, _data(result))
@@ -67,7 +79,7 @@ def _failure(outcome: Outcome, tier: Tier, mistake: Mistake | None) -> list[Bloc
     case = outcome.case
     blocks: list[Block] = [
         Paragraph(Verbatim(case.id), ": ", Strong(outcome.status, "bad"), f": {outcome.reason}"),
-        Code("\n".join(_inputs(case) + _answers(outcome, tier)), "python"),
+        CodeListing("\n".join(_inputs(case) + _answers(outcome, tier)), "python"),
     ]
     if mistake:
         blocks += [
@@ -122,14 +134,14 @@ def _first(items: list[str]) -> list[str]:
     return items if more <= 0 else [*items[:_MOST_LISTED], f"and {more:,} more"]
 
 
-def _by_flag(result: Result) -> Table:
+def _by_flag(result: Result) -> ReportTable:
     """The kinds of case that fail most often."""
     ran = (outcome for outcome in result.outcomes if outcome.status != NOT_RUN)
     totals = Counter(flag for outcome in ran for flag in outcome.case.flags)
     failed = Counter(flag for outcome in result.failures for flag in outcome.case.flags)
     worst = sorted(failed, key=lambda flag: (-failed[flag] / totals[flag], -failed[flag], flag))
     rows = [(flag, f"{failed[flag]} of {totals[flag]}", FLAGS[flag]) for flag in worst[:6]]
-    return Table(("Flag", "Failed", "Meaning"), rows)
+    return ReportTable(("Flag", "Failed", "Meaning"), rows)
 
 
 def _data(result: Result) -> dict[str, Any]:

@@ -17,13 +17,15 @@ copyreg.pickle(
 )
 
 
-class Constant(Enclosed):
+class CertifiedConstant(Enclosed):
     """A number with no closed form, which prints as `T_best`, `R_best` and the like.
 
     `key` tells it from another of the same name.
     """
 
-    def __new__(cls, letter: str, label: str, key: str, ball: Callable[[int], arb]) -> Constant:
+    def __new__(
+        cls, letter: str, label: str, key: str, ball: Callable[[int], arb]
+    ) -> CertifiedConstant:
         self = super().__new__(cls)
         self._content, self._ball, self._known = (letter, label, key), ball, {}
         return self
@@ -49,5 +51,5 @@ class Constant(Enclosed):
         return r"{}_{{\mathrm{{{}}}}}".format(*self._content)
 
 
-class PositiveConstant(Constant):
+class PositiveConstant(CertifiedConstant):
     is_positive = True

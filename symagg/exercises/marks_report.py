@@ -7,14 +7,23 @@ from fractions import Fraction
 from symagg.exercises.grading import Grade
 from symagg.exercises.marking import Marked, Marks, Tally
 from symagg.exercises.parts import points_number
-from symagg.render.report import Block, Heading, Items, Numeral, Paragraph, Report, Table, Text
+from symagg.render.report import (
+    Block,
+    Items,
+    Numeral,
+    Paragraph,
+    Report,
+    ReportHeading,
+    ReportTable,
+    Text,
+)
 
 COMMONEST = 3
 
 
 def marks_report(marks: Marks) -> Report:
     """Each student's total, every answer that is not correct, and how each part went."""
-    totals = Table(_summary_header(marks), [_summary(marks, entry) for entry in marks.marked])
+    totals = ReportTable(_summary_header(marks), [_summary(marks, entry) for entry in marks.marked])
     notes: list[Text] = [
         f"{_name(entry)}, {label}: {_comment(grade)}"
         for entry in marks.marked
@@ -22,7 +31,7 @@ def marks_report(marks: Marks) -> Report:
         if grade.status != "correct"
     ]
     blocks: list[Block] = [totals, Items(notes)] if notes else [totals]
-    blocks += [*map(Paragraph, omissions(marks)), Heading("Parts"), parts_table(marks)]
+    blocks += [*map(Paragraph, omissions(marks)), ReportHeading("Parts"), parts_table(marks)]
     data = {
         "schema": "symagg.marks/1",
         "details": marks.details,
@@ -50,10 +59,10 @@ def marks_table(marks: Marks) -> Report:
         ]
         for entry in marks.marked
     ]
-    return Report("Marks", [Table(header, rows)])
+    return Report("Marks", [ReportTable(header, rows)])
 
 
-def parts_table(marks: Marks) -> Table:
+def parts_table(marks: Marks) -> ReportTable:
     """Each part's success rate, among the answers that were decided, and its commonest mistakes."""
     rows: list[list[Text]] = [
         [
@@ -67,7 +76,7 @@ def parts_table(marks: Marks) -> Table:
         for tally in marks.tallies()
     ]
     header = ["part", "correct", "incorrect", "to review", "success %", "commonest mistakes"]
-    return Table(header, rows)
+    return ReportTable(header, rows)
 
 
 def omissions(marks: Marks) -> Iterator[str]:

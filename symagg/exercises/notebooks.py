@@ -14,7 +14,7 @@ from symagg.exercises.storing import answers
 from symagg.render.json_writer import plain_data
 from symagg.render.markdown import for_jupyter
 from symagg.render.notebook import cell, notebook
-from symagg.render.report import Block, Heading, Paragraph, Strong, Verbatim
+from symagg.render.report import Block, Paragraph, ReportHeading, Strong, Verbatim
 
 _TEST = """\
 assert answer_{label} != "", "No answer is given."
@@ -43,7 +43,11 @@ def nbgrader_source(paper: Paper, title: str, seed: int | None) -> str:
 
 
 def _notebook(paper: Paper, title: str, comment: str | None) -> str:
-    opening = [Heading(title, 0), *owner(paper), Paragraph(instructions(paper.exercises), *_HOW)]
+    opening = [
+        ReportHeading(title, 0),
+        *owner(paper),
+        Paragraph(instructions(paper.exercises), *_HOW),
+    ]
     if comment is not None:
         opening.append(
             Paragraph("Delete the line ", Verbatim("raise NotImplementedError()"), " below it.")

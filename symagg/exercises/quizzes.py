@@ -18,8 +18,8 @@ from symagg.render.report import (
     Items,
     Math,
     Paragraph,
+    ReportTable,
     Strong,
-    Table,
     Text,
     spans,
 )
@@ -111,7 +111,7 @@ def _block(block: Block) -> str:
             return rf"<p>\[{html.escape(math.latex)}\]</p>"
         case Items(items):
             return f"<ul>{_each('li', items)}</ul>"
-        case Table(header, rows, caption):
+        case ReportTable(header, rows, caption):
             body = "".join(f"<tr>{_each('td', row)}</tr>" for row in rows)
             return f"{_each('p', [caption])}<table><tr>{_each('th', header)}</tr>{body}</table>"
     return _each("p", [block.text])  # type: ignore[union-attr]

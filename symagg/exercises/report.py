@@ -14,14 +14,14 @@ from symagg.render.formulas import formula, is_short
 from symagg.render.plain import counted
 from symagg.render.report import (
     Block,
-    Heading,
     Inline,
     Items,
     PageBreak,
     Paragraph,
     Report,
+    ReportHeading,
+    ReportTable,
     Strong,
-    Table,
     spans,
 )
 
@@ -62,7 +62,9 @@ def papers_key(papers: Sequence[Paper], title: str = TITLE, seed: int | None = N
     """The key to the one sheet, or who has which paper, and then the key to each."""
     if papers[0].student is None:
         return key(papers[0].exercises, title, seed)
-    register = Table(["Student", "Paper"], [[str(paper.student), paper.id] for paper in papers])
+    register = ReportTable(
+        ["Student", "Paper"], [[str(paper.student), paper.id] for paper in papers]
+    )
     keys = (block for paper in papers for block in _bound(paper, key(paper.exercises, title)))
     return Report(f"{title}: keys", [*_seed(seed), register, *keys])
 
@@ -75,7 +77,7 @@ def owner(paper: Paper) -> list[Block]:
 
 def _bound(paper: Paper, report: Report) -> list[Block]:
     head = PageBreak(f"Paper {paper.id}: {shorten(str(paper.student), 60, placeholder='...')}")
-    return [head, Heading(report.title, 0), *owner(paper), *report.blocks]
+    return [head, ReportHeading(report.title, 0), *owner(paper), *report.blocks]
 
 
 def _seed(seed: int | None) -> list[Block]:
@@ -87,7 +89,7 @@ def kinds_report() -> Report:
     promises = {kind.name: kind.promise or None for kind in KINDS.values()}
     rows = [[name, promise or "Conceptual, with no variants"] for name, promise in promises.items()]
     data = {"schema": "symagg.kinds/1", "kinds": promises}
-    return Report("", [Table(["Kind", "In every variant"], rows)], data)
+    return Report("", [ReportTable(["Kind", "In every variant"], rows)], data)
 
 
 def instructions(
@@ -104,9 +106,9 @@ def instructions(
     )
 
 
-def heading(exercise: Exercise) -> Heading:
+def heading(exercise: Exercise) -> ReportHeading:
     """An exercise's number and title."""
-    return Heading(f"Exercise {exercise.number}. {exercise.title}")
+    return ReportHeading(f"Exercise {exercise.number}. {exercise.title}")
 
 
 def asking(part: Part) -> list[Block]:

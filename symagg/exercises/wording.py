@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from symagg.aggregation.problem import Problem
-from symagg.aggregation.steps import Step, chain, data_steps
+from symagg.aggregation.steps import DerivationStep, chain, data_steps
 from symagg.aggregation.steps.model import listed
 from symagg.notation import read, read_relations
 from symagg.render.derivation import step_blocks
@@ -43,10 +43,10 @@ def shown(lead: str, *displays: str) -> list[Block]:
     for relations in map(read_relations, displays):
         links: list[str | Term] = [part for r in relations for part in (r.sign, r.right)]
         chains.append(chain(relations[0].left, *links))
-    return [sentence(lead), *step_blocks([Step((), tuple(chains))])[1:]]
+    return [sentence(lead), *step_blocks([DerivationStep((), tuple(chains))])[1:]]
 
 
-def stating(steps: list[Step]) -> list[Block]:
+def stating(steps: list[DerivationStep]) -> list[Block]:
     """Steps as the statement of a question, where they need no titles."""
     return step_blocks(replace(step, title="") for step in steps)
 
@@ -54,7 +54,7 @@ def stating(steps: list[Step]) -> list[Block]:
 def data(problem: Problem) -> list[Block]:
     """The statement of a problem's numbers, which are few enough to stay in the sentence."""
     first, *rest = data_steps(problem)
-    return stating([Step((*first.words, " ", *listed(first.chains), ".")), *rest])
+    return stating([DerivationStep((*first.words, " ", *listed(first.chains), ".")), *rest])
 
 
 def proved_in(page: str) -> Paragraph:

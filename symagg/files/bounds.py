@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from symagg.files.names import words
-from symagg.files.roles import FAIR, Role, Sample
+from symagg.files.roles import FAIR, FirstRows, Role
 
 _SURE = {"lo", "hi", "lower", "upper", "lwr", "upr", "lb", "ub", "lcl", "ucl"}
 # These name scenarios and penalties too.
@@ -19,7 +19,7 @@ _LEVEL = re.compile(r"(?:\b|_)(?:q|p|quantile)[ _-]?(\d*\.?\d+)$|(\d*\.?\d+) ?%$
 _NEAR = 4
 
 
-def bounds(sample: Sample, candidates: Sequence[int]) -> dict[int, Role]:
+def bounds(sample: FirstRows, candidates: Sequence[int]) -> dict[int, Role]:
     """The columns that are bounds ("index"), and those that may be ("either")."""
     found: dict[int, Role] = {}
     with np.errstate(all="ignore"):
@@ -37,7 +37,7 @@ def bounds(sample: Sample, candidates: Sequence[int]) -> dict[int, Role]:
     return found
 
 
-def _brackets(sample: Sample, candidates: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+def _brackets(sample: FirstRows, candidates: Sequence[int]) -> Iterator[tuple[int, int, int]]:
     """Columns that lie below and above a third in every row."""
     stems: dict[str, list[int]] = {}
     for k in candidates:
@@ -51,13 +51,13 @@ def _brackets(sample: Sample, candidates: Sequence[int]) -> Iterator[tuple[int, 
         yield from product(below, [centre], above)
 
 
-def _one_side(sample: Sample, k: int, centre: int) -> int:
+def _one_side(sample: FirstRows, k: int, centre: int) -> int:
     """-1 if a column never rises above the centre, 1 if it never falls below, and else 0."""
     gaps = sample.values[k] - sample.values[centre]
     return int((gaps > 0).any()) - int((gaps < 0).any())
 
 
-def _role(sample: Sample, low: int, centre: int, high: int) -> Role | None:
+def _role(sample: FirstRows, low: int, centre: int, high: int) -> Role | None:
     ends, name = (sample.names[low], sample.names[high]), sample.names[centre]
     if all(_marked(end, _SURE) for end in ends) or _opposite_quantiles(*ends):
         return "index"

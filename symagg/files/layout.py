@@ -27,7 +27,7 @@ _CAPTION = re.compile(r"[^\W\d]{3,} ?:")
 Block = tuple[Sequence[int], list[tuple[str, ...]]]
 
 
-class Table:
+class DataTable:
     """A grid from its header down. The header is the row that names the response.
 
     A table of `likelihoods` has no response. Its header stands above its first negative number.

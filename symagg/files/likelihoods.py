@@ -11,10 +11,10 @@ from symagg.errors import SymaggError
 from symagg.exact.numbers import quoted
 from symagg.files import roles
 from symagg.files.cells import is_number, rough
-from symagg.files.layout import Block, Table
+from symagg.files.layout import Block, DataTable
 
 
-def check_header(table: Table) -> None:
+def check_header(table: DataTable) -> None:
     """Numbers name the models only if they count them, as pandas does."""
     if not any(table.names):
         raise SymaggError(f"{table.where}: the file is empty")
@@ -29,7 +29,7 @@ def check_header(table: Table) -> None:
 
 
 def guess_models(
-    table: Table, cells: Sequence[Sequence[str]], others: Iterable[int]
+    table: DataTable, cells: Sequence[Sequence[str]], others: Iterable[int]
 ) -> tuple[list[int], list[int]]:
     """The models' columns, and those that are skipped for holding no number."""
     models, texts = [], []

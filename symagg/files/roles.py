@@ -54,7 +54,7 @@ _ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 
 
 @dataclass(frozen=True)
-class Sample:
+class FirstRows:
     """A table's first rows: each column's name and cells, and the decimal mark they suggest."""
 
     names: Sequence[str]
@@ -77,7 +77,7 @@ class Sample:
         return self.values[self.response]
 
 
-def roles(sample: Sample, columns: Sequence[int]) -> dict[int, Role]:
+def roles(sample: FirstRows, columns: Sequence[int]) -> dict[int, Role]:
     """What each of these columns is. "either" is for the user to say."""
     leftmost = next(k for k, name in enumerate(sample.names) if name or "".join(sample.cells[k]))
     with np.errstate(all="ignore"):
@@ -99,7 +99,7 @@ def names_an_index(name: str) -> bool:
     return bool((_COUNTERS | _LABELS).intersection(words(name)) or _SERIAL.fullmatch(folded(name)))
 
 
-def _plain_role(sample: Sample, k: int, first: bool) -> Role | None:
+def _plain_role(sample: FirstRows, k: int, first: bool) -> Role | None:
     """The role of a column that its name settles, or that is mostly not numbers."""
     name, cells = sample.names[k], sample.cells[k]
     said = words(name)
@@ -144,7 +144,9 @@ def _predicts(values: np.ndarray, y: np.ndarray) -> bool:
 class _Numbers:
     """The evidence on a column of numbers."""
 
-    def __init__(self, sample: Sample, k: int, remoteness: float, first: bool, apart: bool) -> None:
+    def __init__(
+        self, sample: FirstRows, k: int, remoteness: float, first: bool, apart: bool
+    ) -> None:
         self.name, self.remoteness, self.first, self.apart = (
             sample.names[k],
             remoteness,
@@ -255,7 +257,7 @@ def is_label(name: str, cells: Sequence[str]) -> bool:
     return not all(map(is_broken_number, filled)) if filled else not name
 
 
-def _hides_forecasts(sample: Sample, k: int) -> bool:
+def _hides_forecasts(sample: FirstRows, k: int) -> bool:
     """Whether each cell wraps a number that could predict the response, as "tensor(99.3)" does."""
     found = [_EMBEDDED.search(cell[:200]) for cell in sample.cells[k][:_SAMPLE]]
     numbers = [match[0] for match in found if match]

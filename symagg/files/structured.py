@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from symagg.aggregation.data import expressions, in_candidate_order, named_candidates, read_shares
-from symagg.aggregation.problem import Problem, Source
+from symagg.aggregation.problem import DataSource, Problem
 from symagg.certificate import SCHEMA as RESULT_SCHEMA
 from symagg.certificate import members
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.numbers import quoted
 from symagg.files.grid import Grid, reading
 from symagg.files.inline import in_symbols, with_formulas
-from symagg.files.layout import Table
+from symagg.files.layout import DataTable
 from symagg.files.names import find
 from symagg.files.tabular import Choice, check_score, problem
 
@@ -148,7 +148,7 @@ def _from_members(path: Path, known: dict[str, Any], choice: Choice) -> Problem:
         shares = read_shares(in_candidate_order(prior, "prior", names), "prior", len(names))
         prior = [expressions(shares)[j] for j in places]
     skipped = tuple(name for name in names if name not in chosen)
-    source = Source(str(path), "y" if "y" in known else None, skipped)
+    source = DataSource(str(path), "y" if "y" in known else None, skipped)
     if key in ("gram", "covariance"):
         if choice.probabilities is not None:
             raise SymaggError("a Gram matrix has no rows, so they cannot have probabilities")
@@ -179,5 +179,5 @@ def _from_columns(path: Path, columns: dict[str, Any], choice: Choice) -> Proble
         )
     rows = [list(lists), *zip(*lists.values(), strict=True)]
     cells = (["" if value is None else str(value) for value in row] for row in rows)
-    table = Table(path, Grid(enumerate(cells)), choice.response, choice.likelihoods)
+    table = DataTable(path, Grid(enumerate(cells)), choice.response, choice.likelihoods)
     return problem(table, choice)

@@ -47,14 +47,14 @@ _STATISTICS: list[tuple[str, Callable[[np.ndarray], np.ndarray]]] = [
 
 
 @dataclass(frozen=True)
-class Summary:
+class SummaryRow:
     """The position of a row, and the evidence that it sums up others."""
 
     row: int
     reason: str
 
 
-def summaries(columns: Sequence[np.ndarray], labels: Sequence[Labels]) -> list[Summary]:
+def summaries(columns: Sequence[np.ndarray], labels: Sequence[Labels]) -> list[SummaryRow]:
     """The summaries among some rows, in order, from their columns of floats and of labels.
 
     NaN stands for a cell that is no number. The first column is the one that the others follow.
@@ -66,11 +66,11 @@ def summaries(columns: Sequence[np.ndarray], labels: Sequence[Labels]) -> list[S
                 rows = _Rows([c[::step] for c in columns], [c[::step] for c in labels])
                 for row, reason in rows.summaries():
                     at = range(rows.count)[::step][row]
-                    found[at] = Summary(at, reason)
+                    found[at] = SummaryRow(at, reason)
     return [found[row] for row in sorted(found)]
 
 
-def _by_label(labels: Sequence[Labels]) -> Iterator[Summary]:
+def _by_label(labels: Sequence[Labels]) -> Iterator[SummaryRow]:
     """A "Total" anywhere or a "Mean" at the end, unless that is what the rows are about."""
     for column in labels:
         cells = np.asarray(column, dtype="T")
@@ -80,7 +80,7 @@ def _by_label(labels: Sequence[Labels]) -> Iterator[Summary]:
             continue
         if len(cells) > 1 and _STATISTIC.fullmatch(cells[-1].strip(" :.")):
             rows += [len(cells) - 1] * bool((cells == cells[-1]).sum() == 1)
-        yield from (Summary(i, f"it is labelled {quoted(cells[i])}") for i in rows)
+        yield from (SummaryRow(i, f"it is labelled {quoted(cells[i])}") for i in rows)
 
 
 class _Rows:

@@ -12,7 +12,7 @@ import numpy as np
 
 from symagg.aggregation.data import MAX_CANDIDATES, named_candidates
 from symagg.aggregation.log_score import LogLikelihoods
-from symagg.aggregation.problem import Problem, Source
+from symagg.aggregation.problem import DataSource, Problem
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.columns import Column
 from symagg.exact.numbers import quoted
@@ -20,7 +20,7 @@ from symagg.files import likelihoods, longform, roles
 from symagg.files.bounds import bounds
 from symagg.files.cells import Numerals, floats
 from symagg.files.grid import grids
-from symagg.files.layout import Block, Table
+from symagg.files.layout import Block, DataTable
 from symagg.files.names import find, folded, listed
 from symagg.files.summaries import summaries
 
@@ -56,7 +56,7 @@ def read(
     with grids(path, progress) as found:
         if sheet is not None:
             found = [found[find(sheet, [grid.sheet or "" for grid in found], f"{path}", "sheet")]]
-        tables = [Table(path, grid, choice.response, choice.likelihoods) for grid in found]
+        tables = [DataTable(path, grid, choice.response, choice.likelihoods) for grid in found]
         headed = [table for table in tables if table.has_response] or tables[:1]
         if choice.likelihoods:
             headed = [table for table in tables if any(table.names)] or tables[:1]
@@ -89,7 +89,7 @@ def _taken(column: Column, rows: np.ndarray) -> Column:
     )
 
 
-def problem(table: Table, choice: Choice) -> Problem:
+def problem(table: DataTable, choice: Choice) -> Problem:
     if choice.likelihoods:
         return _log_likelihoods(table, choice)
     response, blocks = _response(table, choice), table.blocks()
@@ -127,19 +127,21 @@ def problem(table: Table, choice: Choice) -> Problem:
             score="log" if choice.score == "log" else "squared",
             prior=choice.prior,
             probabilities=choice.probabilities if shares is None else data.columns[shares],
-            source=Source(str(table.path), table.names[response], tuple(map(table.name, skipped))),
+            source=DataSource(
+                str(table.path), table.names[response], tuple(map(table.name, skipped))
+            ),
         )
     except SymaggError as error:
         raise type(error)(f"{table.where}: {error}") from None
 
 
-def _first(table: Table, blocks: Iterator[Block]) -> Block:
+def _first(table: DataTable, blocks: Iterator[Block]) -> Block:
     if (first := next(blocks, None)) is None:
         raise table.fault or SymaggError(f"{table.where}: there are no rows under the header")
     return first
 
 
-def _log_likelihoods(table: Table, choice: Choice) -> Problem:
+def _log_likelihoods(table: DataTable, choice: Choice) -> Problem:
     if choice.response is not None:
         raise SymaggError(f"{table.where}: log-likelihoods have no response")
     likelihoods.check_header(table)
@@ -164,13 +166,13 @@ def _log_likelihoods(table: Table, choice: Choice) -> Problem:
             named_candidates(columns, [table.names[k] for k in models]),
             prior=choice.prior,
             probabilities=choice.probabilities if shares is None else data.columns[shares],
-            source=Source(str(table.path), None, skipped),
+            source=DataSource(str(table.path), None, skipped),
         )
     except SymaggError as error:
         raise type(error)(f"{table.where}: {error}") from None
 
 
-def _may_be_models(names: Sequence[str], table: Table, cells: list[tuple[str, ...]]) -> bool:
+def _may_be_models(names: Sequence[str], table: DataTable, cells: list[tuple[str, ...]]) -> bool:
     """Whether candidates that are not all columns could be the models of a table in long form."""
     wanted = set(map(folded, names)) - set(map(folded, table.names))
     return bool(wanted) and (
@@ -179,12 +181,12 @@ def _may_be_models(names: Sequence[str], table: Table, cells: list[tuple[str, ..
     )
 
 
-def _chosen(table: Table, choice: Choice) -> list[int]:
+def _chosen(table: DataTable, choice: Choice) -> list[int]:
     """The columns that the user named. It is an error if one is missing."""
     return [find(name, table.names, table.where) for name in choice.candidates or ()]
 
 
-def _response(table: Table, choice: Choice) -> int:
+def _response(table: DataTable, choice: Choice) -> int:
     if not any(table.names):
         raise SymaggError(f"{table.where}: the file is empty")
     if choice.response is None and sum(name in ("y", "Y") for name in table.names) != 1:
@@ -195,7 +197,7 @@ def _response(table: Table, choice: Choice) -> int:
     return find(choice.response or "y", table.names, table.where)
 
 
-def _probability_column(table: Table, choice: Choice, response: int | None) -> int | None:
+def _probability_column(table: DataTable, choice: Choice, response: int | None) -> int | None:
     if isinstance(choice.probabilities, str):
         return find(choice.probabilities, table.names, table.where)
     taken = set(map(folded, choice.candidates or ()))
@@ -209,7 +211,7 @@ def _probability_column(table: Table, choice: Choice, response: int | None) -> i
     return named[0] if named and choice.probabilities is None else None
 
 
-def _refuse_forecasts(table: Table, position: int, column: Column) -> None:
+def _refuse_forecasts(table: DataTable, position: int, column: Column) -> None:
     """Chances that are far from summing to one may be a classifier's predictions."""
     values = column.values()
     if max(values) <= 1 and len(set(values)) > 1 and abs(sum(values) - 1) * 50 > 1:
@@ -220,13 +222,17 @@ def _refuse_forecasts(table: Table, position: int, column: Column) -> None:
 
 
 def _guess_candidates(
-    table: Table, cells: list[tuple[str, ...]], response: int, shares: int | None, mark: str | None
+    table: DataTable,
+    cells: list[tuple[str, ...]],
+    response: int,
+    shares: int | None,
+    mark: str | None,
 ) -> tuple[list[int], list[int]]:
     """The candidates' columns, and those that are skipped for holding no number."""
     names, where = table.names, table.where
     numerals = Numerals(mark, table.grid)
     numerals.observe([column[:50] for column in cells])
-    sample = roles.Sample(names, cells, response, numerals.mark or ".")
+    sample = roles.FirstRows(names, cells, response, numerals.mark or ".")
     others = [
         k
         for k, name in enumerate(names)
@@ -251,7 +257,7 @@ def _guess_candidates(
     return candidates, [k for k in others if found[k] == "label"]
 
 
-def _numbers_models(sample: roles.Sample, k: int, found: dict[int, roles.Role]) -> bool:
+def _numbers_models(sample: roles.FirstRows, k: int, found: dict[int, roles.Role]) -> bool:
     """Whether a column such as "model" holds the numbers of models in long form, not forecasts."""
     if found[k] == "label" or not longform.names_models(sample.names[k]):
         return False
@@ -265,7 +271,7 @@ def _numbers_models(sample: roles.Sample, k: int, found: dict[int, roles.Role]) 
     return len(first) > 2 and any(2 * len(first & other) > len(other) > 2 for other in others)
 
 
-def _ask(table: Table, found: dict[int, roles.Role], either: str) -> None:
+def _ask(table: DataTable, found: dict[int, roles.Role], either: str) -> None:
     if doubtful := [k for k, role in found.items() if role == "either"]:
         raise SymaggError(
             f"{table.where}: the column {quoted(table.name(min(doubtful)))} could {either}; "
@@ -274,7 +280,7 @@ def _ask(table: Table, found: dict[int, roles.Role], either: str) -> None:
 
 
 def _read(
-    table: Table, blocks: Iterable[Block], used: list[int], texts: list[int], mark: str | None
+    table: DataTable, blocks: Iterable[Block], used: list[int], texts: list[int], mark: str | None
 ) -> _Data:
     numerals = Numerals(mark, table.grid)
     parts: dict[int, list[Column]] = {k: [] for k in used}
@@ -312,7 +318,7 @@ def _read(
 
 
 def _pivoted(
-    table: Table, data: _Data, response: int, candidates: list[int], texts: list[int]
+    table: DataTable, data: _Data, response: int, candidates: list[int], texts: list[int]
 ) -> longform.Pivot | None:
     """A column of text beside one of forecasts may name models. So may one that says it does."""
     models = {k: longform.names_models(table.names[k]) for k in data.labels}
@@ -341,7 +347,7 @@ def _is_shared(column: Column, long: longform.Pivot) -> bool:
 
 
 def _models(
-    table: Table, data: _Data, long: longform.Pivot, candidates: list[int], choice: Choice
+    table: DataTable, data: _Data, long: longform.Pivot, candidates: list[int], choice: Choice
 ) -> tuple[list[str], list[Column]]:
     """The names and forecasts of the models, then any forecast that all their rows repeat."""
     shared = [k for k in candidates if candidates[1:] and _is_shared(data.columns[k], long)]
@@ -360,7 +366,7 @@ def _models(
     return [names[j] for j in chosen], [columns[j] for j in chosen]
 
 
-def _refuse_summaries(table: Table, data: _Data, columns: list[Column]) -> None:
+def _refuse_summaries(table: DataTable, data: _Data, columns: list[Column]) -> None:
     found = summaries(list(map(floats, columns[:_TELLING])), list(data.labels.values()))
     if found:
         others = ", ".join(str(data.lines[summary.row]) for summary in found[1:_TELLING])

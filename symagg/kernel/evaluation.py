@@ -36,7 +36,7 @@ class _OutcomeNeededError(Exception):
     """A random symbol was read before its source of chance was given an outcome."""
 
 
-class Model:
+class FiniteModel:
     """Values for the symbols. Each source of chance has this many equally likely `outcomes`.
 
     Each member of an `independent` family is a source of its own. All else shares one.
@@ -204,7 +204,7 @@ def fits(comparison: Comparison, left: Value, right: Value) -> bool:
 def closed_value(term: Expr, bits: int = 64) -> Value:
     """The value of a term that has no symbols."""
     with precision(bits):
-        return Model({}, Budget(MAX_CLOSED_WORK)).value(term, {}, {})
+        return FiniteModel({}, Budget(MAX_CLOSED_WORK)).value(term, {}, {})
 
 
 @lru_cache(maxsize=2**10)

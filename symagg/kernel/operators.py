@@ -25,7 +25,7 @@ from symagg.kernel.propositions import (
     times,
 )
 from symagg.kernel.terms import ONE, ZERO, Expr, Operation, Rational, Unknown, Variable
-from symagg.kernel.values import Enclosed, Real, Value
+from symagg.kernel.values import ArbFunction, Real, Value
 
 PI, HALF = Operation("pi"), Rational(Fraction(1, 2))
 exp, log, sqrt, sin, cos, mean = (
@@ -65,7 +65,7 @@ def _function(name: str, method: str, exact: int, image: int, **rest: object) ->
     """A function that Arb encloses. Both know it as `method`, and it is `image` at `exact`."""
     rest = {"spellings": name, "sympy": method, "continuous": "domain" not in rest} | rest
     rest["points"] = {Rational(exact): Rational(image), **rest.get("points", {})}  # type: ignore[dict-item]
-    return Operator(name, value=Enclosed(name, method, exact, image), **rest)  # type: ignore[arg-type]
+    return Operator(name, value=ArbFunction(name, method, exact, image), **rest)  # type: ignore[arg-type]
 
 
 def _defined(name: str, means: Callable[..., Expr], **rest: object) -> Operator:

@@ -47,7 +47,7 @@ class Proof:
     by_series: bool  # Whether a limit was taken by its leading terms.
 
 
-class Setting:
+class StatementPremises:
     """The premises of a statement: its hypotheses, what they imply, and its side conditions.
 
     A hypothesis implies what it needs in order to have a value. The claim may assume the same
@@ -136,7 +136,7 @@ class Setting:
 
 def check(statement: Statement, certificate: Certificate) -> Proof:
     """The proof that a certificate gives, worked from nothing. Raises an error if it gives none."""
-    proof = Setting(statement, Budget()).check(lambda _: certificate)
+    proof = StatementPremises(statement, Budget()).check(lambda _: certificate)
     assert proof is not None
     return proof
 

@@ -9,9 +9,9 @@ from flint import fmpq
 from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
-from symagg.kernel.evaluation import Cell, Model, fits
+from symagg.kernel.evaluation import Cell, FiniteModel, fits
 from symagg.kernel.limits import infinite
-from symagg.kernel.proof import Setting, check
+from symagg.kernel.proof import StatementPremises, check
 from symagg.kernel.propositions import ANY, NIL, Comparison
 from symagg.kernel.rules import Certificate, require
 from symagg.kernel.statement import Statement
@@ -37,7 +37,7 @@ def independent(statement: Statement) -> frozenset[Declaration]:
     return frozenset[Declaration]().union(*statement.independent)
 
 
-def evaluable(setting: Setting) -> tuple[Comparison, Comparison]:
+def evaluable(setting: StatementPremises) -> tuple[Comparison, Comparison]:
     """The claim with neither limits nor infinite sides, and the claim with its limits taken."""
     claim = setting.statement.claim
     if not setting.has_limit and not any(map(infinite, claim.sides)):
@@ -45,13 +45,13 @@ def evaluable(setting: Setting) -> tuple[Comparison, Comparison]:
     return setting.run(lambda goal: (setting.opened(goal).claim, setting.without_limits(goal)), [])
 
 
-def refute(setting: Setting, cells: Mapping[Cell, Any], outcomes: int) -> Refutation:
+def refute(setting: StatementPremises, cells: Mapping[Cell, Any], outcomes: int) -> Refutation:
     """Side conditions: each value is of its symbol's sort, and the hypotheses and doubts hold."""
     statement = setting.statement
     require(not statement.barred, statement.barred)
     require(outcomes > 0 and all(map(_is_sorted, cells.items())), "a value is not of its sort")
     claim, sides = evaluable(setting)
-    model = Model(cells, Budget(MAX_WORK), outcomes, independent(statement))
+    model = FiniteModel(cells, Budget(MAX_WORK), outcomes, independent(statement))
     with precision(BITS):
         for fact in (*statement.hypotheses, *statement.doubts):
             met = (model.holds(fact.comparison, at, fact.guards) for at in model.instances(fact))
@@ -76,7 +76,7 @@ def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation
     denial = Statement(
         Comparison(claim.left, ANY - claim.signs, claim.right), lemmas=statement.lemmas
     )
-    equation = Setting(Statement(claim._replace(signs=NIL)), Budget())
+    equation = StatementPremises(Statement(claim._replace(signs=NIL)), Budget())
     require(not equation.unmet[0], "a side may have no value, or none on which texts agree")
     check(denial, certificate)
     return Refutation(statement, {}, 1, *claim.sides)

@@ -128,7 +128,7 @@ def _moderate(value: Value) -> arb:
     return found
 
 
-class Enclosed(NamedTuple):
+class ArbFunction(NamedTuple):
     """A function by the name of its method in Arb, which is `image` at the point `exact`."""
 
     name: str

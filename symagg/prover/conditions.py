@@ -7,7 +7,7 @@ from symagg.kernel.budget import UndefinedError
 from symagg.kernel.domains import Condition, Need, conditions, positive_base, without_idle
 from symagg.kernel.operators import OPERATORS
 from symagg.kernel.polynomial import PolynomialProblem
-from symagg.kernel.proof import Proof, Setting
+from symagg.kernel.proof import Proof, StatementPremises
 from symagg.kernel.propositions import ANY, NIL, POSITIVE, Comparison, Fact
 from symagg.kernel.refutation import evaluable
 from symagg.kernel.rules import Goal, generic
@@ -21,7 +21,7 @@ from symagg.prover.smt import affordable, of_atoms
 SIDE_WORK = 300_000  # For a search that concerns a condition, and not the claim.
 
 
-def one_sided(setting: Setting, proof: Proof) -> tuple[list[Fact], int]:
+def one_sided(setting: StatementPremises, proof: Proof) -> tuple[list[Fact], int]:
     """The domains that one side needs and the other does not imply, and what the rest used."""
     left, right = (
         [Condition(without_idle(fact), need) for fact, need in conditions(side)]
@@ -56,7 +56,7 @@ def _follows(goal: Goal, fact: Fact) -> bool:
     return bool(inner.scope.attempt(lambda: Search(inner, SIDE_WORK).prove(inner)))
 
 
-def hiding(setting: Setting, proof: Proof) -> list[Fact]:
+def hiding(setting: StatementPremises, proof: Proof) -> list[Fact]:
     """The side conditions that leave out values at which the claim may have one, and fail.
 
     They are those that a function's formula needs, and those from inside a sum that may be empty.
@@ -82,7 +82,7 @@ def hiding(setting: Setting, proof: Proof) -> list[Fact]:
     return list(dict.fromkeys(found))
 
 
-def customary(setting: Setting) -> list[Fact]:
+def customary(setting: StatementPremises) -> list[Fact]:
     """What is not needed for the claim to have a value, but is usually meant: x > 0 for x^a."""
     found = []
     for fact, need in conditions(*setting.statement.claim.sides):
@@ -94,7 +94,7 @@ def customary(setting: Setting) -> list[Fact]:
     return [fact for fact in facts if fact.comparison.gap.symbols]
 
 
-def check_possible(setting: Setting, needs: Sequence[Condition]) -> None:
+def check_possible(setting: StatementPremises, needs: Sequence[Condition]) -> None:
     """Values that meet everything settle it. Failing those, look for a contradiction."""
     statement = setting.statement
     # A claim with no conditions has a value everywhere, and need not be evaluated.
@@ -115,7 +115,7 @@ def check_possible(setting: Setting, needs: Sequence[Condition]) -> None:
         raise UndefinedError("no values were found at which both sides have a value")
 
 
-def check_consistent(setting: Setting, assumed: list[Condition]) -> None:
+def check_consistent(setting: StatementPremises, assumed: list[Condition]) -> None:
     """Raise a `ContradictionError` if the hypotheses and these conditions can be shown to clash."""
 
     def work(written: Goal) -> None:

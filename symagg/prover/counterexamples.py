@@ -11,7 +11,7 @@ from symagg.errors import LimitError, UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget, UndefinedError
 from symagg.kernel.evaluation import Cell, rational_value
-from symagg.kernel.proof import Setting
+from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
 from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
 from symagg.kernel.statement import Statement
@@ -80,7 +80,7 @@ def seems_undefined(statement: Statement, claim: Comparison) -> bool:
 class Trials:
     """Tries the claim of a setting at exact values. `held` counts those at which it held."""
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: StatementPremises) -> None:
         self.setting, self.statement, self.held = setting, setting.statement, 0
 
     def run(
@@ -128,7 +128,9 @@ class Trials:
                 values = (Fact(Comparison(each, NIL, Rational(guess[each]))) for each in symbols)
                 narrow = replace(statement, hypotheses=(*statement.hypotheses, *values))
                 with suppress(UndecidedError):
-                    if found := Trials(Setting(narrow, self.setting.budget)).run(range(1), guess):
+                    if found := Trials(StatementPremises(narrow, self.setting.budget)).run(
+                        range(1), guess
+                    ):
                         return found
         return None
 

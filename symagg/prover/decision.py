@@ -11,7 +11,7 @@ from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.kernel.budget import MAX_WORK, Budget
 from symagg.kernel.evaluation import rational_value
 from symagg.kernel.limits import infinite
-from symagg.kernel.proof import Proof, Setting
+from symagg.kernel.proof import Proof, StatementPremises
 from symagg.kernel.propositions import NIL, Fact
 from symagg.kernel.refutation import Refutation, refute_numbers
 from symagg.kernel.rules import Certificate, Goal, Polynomial, RefusedError
@@ -68,7 +68,7 @@ def simplified(term: written.Term, context: Context = _NOTHING_GIVEN) -> written
     claim = Relation(term, "=", written.ZERO)
     try:
         elaboration = elaborate(claim, connected(claim, context))
-        setting = Setting(elaboration.statements[0], Budget())
+        setting = StatementPremises(elaboration.statements[0], Budget())
         found = setting.run(setting.without_limits).left
         residual = found if infinite(found) else _residual(setting)
     except (SymaggError, RecursionError):
@@ -103,7 +103,7 @@ def connected(claim: Relation, context: Context) -> Context:
     return replace(context, hypotheses=tuple(kept))
 
 
-def _residual(setting: Setting) -> Expr | None:
+def _residual(setting: StatementPremises) -> Expr | None:
     def work(written: Goal) -> Expr | None:
         goal = eliminate(setting.opened(written))[0]
         form = goal.scope.form(goal.claim.gap)
@@ -147,7 +147,7 @@ class _Decision:
     ) -> None:
         self.claim, self.statement, self.refute = claim, statement, refute
         self.elaboration, self.display = elaboration, elaboration.display
-        self.setting = Setting(statement, Budget(work))
+        self.setting = StatementPremises(statement, Budget(work))
         self.trials = Trials(self.setting)
         self.cause = "no proof and no counterexample was found" if refute else "no proof was found"
 
@@ -216,7 +216,7 @@ class _Decision:
 
     def _holds_with(self, facts: list[Fact]) -> bool:
         statement = replace(self.statement, hypotheses=(*self.statement.hypotheses, *facts))
-        setting = Setting(statement, self.setting.budget)
+        setting = StatementPremises(statement, self.setting.budget)
         with suppress(SymaggError):
             if setting.check(partial(_by_rules, work=QUICK_WORK)):
                 conditions.check_possible(setting, [])

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import Budget
-from symagg.kernel.evaluation import Bindings, Cell, Model
+from symagg.kernel.evaluation import Bindings, Cell, FiniteModel
 from symagg.kernel.propositions import ANY, NIL, Fact
 from symagg.kernel.refutation import independent
 from symagg.kernel.statement import Statement
@@ -41,7 +41,7 @@ _TIES = _pool("0 0 1 -1")
 _POOLS = (_SMALL, _SMALL, _PARTS, _WIDE, _SMALL + _PARTS, _WIDE, _SQUARES, _TIES, _WIDE)
 
 
-class DrawnModel(Model):
+class DrawnModel(FiniteModel):
     def __init__(
         self, statement: Statement, attempt: int, budget: Budget, start: Mapping[Cell, Any]
     ) -> None:

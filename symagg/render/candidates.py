@@ -11,7 +11,7 @@ from symagg.aggregation.steps.notation import member
 from symagg.exact.digits import double
 from symagg.render.formulas import decimal, formula, is_plain, is_short
 from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Paragraph, Table, Text
+from symagg.render.report import Block, Inline, Paragraph, ReportTable, Text
 
 FEW = 12
 MAX_LISTED = 40
@@ -56,7 +56,7 @@ def candidate_table(
     """A row for each candidate shown. `left_out` describes the others, if there are any."""
     names = ["candidate", *(problem.names[j] for j in shown)]
     header, *rows = zip(names, *values, strict=True)
-    blocks: list[Block] = [Table(header, rows)]
+    blocks: list[Block] = [ReportTable(header, rows)]
     if others := len(problem.names) - len(shown):
         blocks.append(Paragraph(f"Not listed: {counted(others, 'candidate')} {left_out}."))
     return blocks

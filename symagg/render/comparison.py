@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import sympy
 
-from symagg.aggregation.sampling.comparison import Comparison
+from symagg.aggregation.sampling.comparison import ProcedureComparison
 from symagg.errors import SymaggError
 from symagg.exact.digits import decimal_text
 from symagg.render.formulas import DIGITS, decimal, number
 from symagg.render.plot import Panel, Plot, Series
-from symagg.render.report import Block, Paragraph, Report, Table, Text
+from symagg.render.report import Block, Paragraph, Report, ReportTable, Text
 from symagg.render.results import description, source_data
 from symagg.render.sampling import cell, settings
 
 
-def comparison_report(comparison: Comparison, digits: int = DIGITS, exact: bool = True) -> Report:
+def comparison_report(
+    comparison: ProcedureComparison, digits: int = DIGITS, exact: bool = True
+) -> Report:
     """A row for each size, and a column of expected risks for each procedure."""
     problem = comparison.population.problem
     columns: list[list[Text]] = [["n", *comparison.sizes]]
@@ -39,11 +41,11 @@ def comparison_report(comparison: Comparison, digits: int = DIGITS, exact: bool 
         "procedures": {name: vars(one) for name, one in comparison.series.items()},
         **{f"{name.replace(' ', '_')}_risk": value for name, value in bounds.items()},
     }
-    table = Table(header, rows, "The expected population risk on samples of size n:")
+    table = ReportTable(header, rows, "The expected population risk on samples of size n:")
     return Report("Comparison", [*description(problem), table, *notes], data, max(digits, 17))
 
 
-def comparison_plot(comparison: Comparison) -> Plot:
+def comparison_plot(comparison: ProcedureComparison) -> Plot:
     """Expected risk against n, with the risks of the best candidate and the best mixture."""
     sizes, compared = comparison.sizes, comparison.series.values()
     if not (bounds := _bounds(comparison)) or any(
@@ -66,7 +68,7 @@ def comparison_plot(comparison: Comparison) -> Plot:
     )
 
 
-def _bounds(comparison: Comparison) -> dict[str, sympy.Expr]:
+def _bounds(comparison: ProcedureComparison) -> dict[str, sympy.Expr]:
     population = comparison.population
     if not population.problem.is_numeric:
         return {}

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from symagg.errors import SymaggError
 from symagg.render.plain import plain
-from symagg.render.report import Numeral, Report, Table, Text
+from symagg.render.report import Numeral, Report, ReportTable, Text
 
 _FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
 
@@ -15,7 +15,7 @@ _FORMULA = re.compile(r"\s*[-+=@＝＋－＠]")
 def write(report: Report) -> str:
     """The report's first table."""
     for block in report.blocks:
-        if isinstance(block, Table):
+        if isinstance(block, ReportTable):
             return csv_text([block.header, *block.rows])
     raise SymaggError("this result has no table to write as CSV; choose another format")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from symagg.aggregation.steps import Chain, Step
+from symagg.aggregation.steps import DerivationStep, DisplayedChain
 from symagg.render.formulas import equation, formula
 from symagg.render.plain import plain
 from symagg.render.report import Block, Inline, Paragraph, Strong
@@ -13,7 +13,7 @@ from symagg.terms.tree import Term
 _SIGNS = {"~": "≈", "<=": "≤", ">=": "≥", "!=": "≠"}
 
 
-def step_blocks(steps: Iterable[Step]) -> list[Block]:
+def step_blocks(steps: Iterable[DerivationStep]) -> list[Block]:
     """Titles run into their paragraphs, since a heading would end the scope of the data."""
     blocks: list[Block] = []
     for step in steps:
@@ -23,18 +23,18 @@ def step_blocks(steps: Iterable[Step]) -> list[Block]:
     return blocks
 
 
-def _inline(word: str | Term | Chain) -> Inline:
+def _inline(word: str | Term | DisplayedChain) -> Inline:
     if isinstance(word, str):
         return word
-    return formula(*_parts(word)) if isinstance(word, Chain) else formula(word)
+    return formula(*_parts(word)) if isinstance(word, DisplayedChain) else formula(word)
 
 
-def _parts(chain: Chain) -> list[Any]:
+def _parts(chain: DisplayedChain) -> list[Any]:
     links = ((_SIGNS.get(sign, sign), term) for sign, term in chain.links)
     return [chain.first, *(part for link in links for part in link)]
 
 
-def step_data(steps: Iterable[Step]) -> list[dict[str, object]]:
+def step_data(steps: Iterable[DerivationStep]) -> list[dict[str, object]]:
     """The steps for JSON: the words as plain text, and each chain as text and as LaTeX."""
     return [
         {

@@ -7,18 +7,18 @@ from symagg.render.latex_text import declarations, escaped
 from symagg.render.plain import COLUMN_GAP, column_widths, panels, printable_lines, unfolded
 from symagg.render.report import (
     Block,
-    Code,
+    CodeListing,
     Equation,
-    Heading,
     Items,
     Math,
     Numeral,
     PageBreak,
     Paragraph,
     Report,
+    ReportHeading,
+    ReportTable,
     Span,
     Strong,
-    Table,
     Text,
     Verbatim,
     spans,
@@ -45,7 +45,7 @@ _LONG_WORD = re.compile(rf"\S{{{LONGEST_WORD + 1},}}")
 
 def write(report: Report) -> str:
     """The report as a document that compiles as it stands."""
-    blocks = [Heading(report.title, 0), *report.blocks] if report.title else report.blocks
+    blocks = [ReportHeading(report.title, 0), *report.blocks] if report.title else report.blocks
     body = "\n\n".join("\n".join(_lines(block)) for block in unfolded(blocks))
     body = body.replace("\n\n\\[\n", "\n\\[\n")  # A display belongs to the paragraph before it.
     lines = [_PREAMBLE, *declarations(body), r"\begin{document}", body, r"\end{document}"]
@@ -64,16 +64,16 @@ def numeral(text: str) -> str:
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
-        case Heading(text, 0):
+        case ReportHeading(text, 0):
             yield rf"{{\LARGE\bfseries {_inline(text)}\par}}\medskip"
-        case Heading(text, level):
+        case ReportHeading(text, level):
             yield rf"\{_SECTIONS[min(level, len(_SECTIONS)) - 1]}*{{{_inline(text)}}}"
         case Paragraph(text):
             yield _inline(text)
         case Equation(math):
             wide = max(map(len, math.text.splitlines()), default=0) > PAGE_WIDTH
             yield from (r"\[", rf"\fitted{{{math.latex}}}" if wide else math.latex, r"\]")
-        case Table():
+        case ReportTable():
             yield from _table(block)
         case Items(items, style) if items:
             yield r"\begin{itemize}"
@@ -81,7 +81,7 @@ def _lines(block: Block) -> Iterator[str]:
                 label = "" if style == "bullets" else f"[{marker}]"
                 yield rf"\item{label} {_inline(item)}"
             yield r"\end{itemize}"
-        case Code(source):
+        case CodeListing(source):
             # Escaped line by line, since the source could end a verbatim environment.
             lines = (_breakable(line).replace(" ", "\\ ") for line in printable_lines(source))
             yield r"\begin{flushleft}\ttfamily\small"
@@ -126,7 +126,7 @@ def _breakable(text: str) -> str:
     return "\\allowbreak{}%\n".join(escaped(text[start:end]) for start, end in pieces)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: ReportTable) -> Iterator[str]:
     if table.caption:
         yield _inline(table.caption)
     widths = column_widths(table)
@@ -142,7 +142,7 @@ def _table(table: Table) -> Iterator[str]:
         yield r"\end{longtable}}"
 
 
-def _alignments(table: Table, columns: list[int], widths: list[int]) -> str:
+def _alignments(table: ReportTable, columns: list[int], widths: list[int]) -> str:
     """Natural columns where they fit, and otherwise shares of the line within which cells wrap."""
     room = PAGE_WIDTH - COLUMN_GAP * len(columns)
     if sum(widths[column] for column in columns) <= room + COLUMN_GAP:

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from symagg.render.plain import printable, printable_lines
 from symagg.render.report import (
     Block,
-    Code,
+    CodeListing,
     Equation,
-    Heading,
     Items,
     Math,
     Numeral,
     PageBreak,
     Paragraph,
     Report,
+    ReportHeading,
+    ReportTable,
     Span,
     Strong,
-    Table,
     Text,
     Verbatim,
     spans,
@@ -53,25 +53,25 @@ class _Writer:
     depth: int
 
     def document(self, blocks: Sequence[Block], title: str) -> str:
-        shown = [Heading(title, 0), *blocks] if title else blocks
+        shown = [ReportHeading(title, 0), *blocks] if title else blocks
         # A rule on the first line would open front matter.
         return "\n\n".join(map(self.block, shown)).removeprefix("---\n\n")
 
     def block(self, block: Block) -> str:
         match block:
-            case Heading(text, level):
+            case ReportHeading(text, level):
                 return f"{'#' * min(self.depth + level, 6)} {self.inline(text)}"
             case Paragraph(text):
                 return self.paragraph(text)
             case Equation(math):
                 return f"$$\n{math.latex}\n$$"
-            case Table():
+            case ReportTable():
                 return self.table(block)
             case Items(items, style):
                 bullet = "- " if style == "letters" else ""
                 marked = zip(block.markers(), items, strict=True)
                 return "\n".join(f"{bullet}{mark} {self.paragraph(item)}" for mark, item in marked)
-            case Code(source, language):
+            case CodeListing(source, language):
                 fence = _fence(source, at_least=3)
                 return "\n".join([fence + language, *printable_lines(source), fence])
             case PageBreak():
@@ -80,7 +80,7 @@ class _Writer:
     def paragraph(self, text: Text) -> str:
         return _OPENS_A_BLOCK.sub(r"\1\\\2", self.inline(text).strip())
 
-    def table(self, table: Table) -> str:
+    def table(self, table: ReportTable) -> str:
         rule = ["--:" if table.is_numeric(c) else "---" for c in range(len(table.header))]
         header, *rows = ([*map(self.cell, row)] for row in (table.header, *table.rows))
         lines = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))

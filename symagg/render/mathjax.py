@@ -7,17 +7,17 @@ from symagg.render.latex import numeral
 from symagg.render.plain import printable, printable_lines
 from symagg.render.report import (
     Block,
-    Code,
+    CodeListing,
     Equation,
-    Heading,
     Items,
     Math,
     Numeral,
     Paragraph,
     Report,
+    ReportHeading,
+    ReportTable,
     Span,
     Strong,
-    Table,
     Text,
     Verbatim,
     spans,
@@ -36,20 +36,20 @@ _SIGN = re.compile(f"([{re.escape(''.join(_SIGNS))}])")
 
 def write(report: Report) -> str:
     """The report as an array with one line for each block."""
-    blocks = [Heading(report.title), *report.blocks] if report.title else report.blocks
+    blocks = [ReportHeading(report.title), *report.blocks] if report.title else report.blocks
     lines = r" \\[4pt] ".join(line for block in blocks for line in _lines(block))
     return rf"$\displaystyle \begin{{array}}{{l}} {lines} \end{{array}}$"
 
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
-        case Heading(text):
+        case ReportHeading(text):
             yield _inline([Strong(span) if isinstance(span, str) else span for span in spans(text)])
         case Paragraph(text):
             yield _inline(text)
         case Equation(math):
             yield rf"\displaystyle\quad {math.latex}"
-        case Table(header, rows, caption):
+        case ReportTable(header, rows, caption):
             if caption:
                 yield _inline(caption)
             top, *body = (" & ".join(map(_inline, row)) + r" \\" for row in (header, *rows))
@@ -58,7 +58,7 @@ def _lines(block: Block) -> Iterator[str]:
         case Items(items):
             for marker, item in zip(block.markers(), items, strict=True):
                 yield _inline([f"{marker} ", *spans(item)])
-        case Code(source):
+        case CodeListing(source):
             yield from (_inline(Verbatim(line)) for line in printable_lines(source))
 
 

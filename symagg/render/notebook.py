@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from symagg.render.markdown import for_jupyter
-from symagg.render.report import Block, Code, Heading, Report
+from symagg.render.report import Block, CodeListing, Report, ReportHeading
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -17,7 +17,7 @@ def write(report: Report) -> str:
     cells = []
     for place, group in enumerate(_groups(report), start=1):
         first = group[0]
-        if isinstance(first, Code) and _runs(first):
+        if isinstance(first, CodeListing) and _runs(first):
             cells.append(cell("code", first.source, f"cell-{place}", {}))
         else:
             cells.append(cell("markdown", for_jupyter(group), f"cell-{place}", {}))
@@ -40,14 +40,14 @@ def notebook(cells: list[dict[str, Any]], metadata: dict[str, Any]) -> str:
 
 
 def _runs(block: Block) -> bool:
-    return isinstance(block, Code) and block.language == "python"
+    return isinstance(block, CodeListing) and block.language == "python"
 
 
 def _groups(report: Report) -> Iterator[list[Block]]:
     """The blocks of each cell. A heading starts a cell, and code has one to itself."""
-    group: list[Block] = [Heading(report.title, 0)] if report.title else []
+    group: list[Block] = [ReportHeading(report.title, 0)] if report.title else []
     for block in report.blocks:
-        if group and (isinstance(block, Heading) or _runs(block) or _runs(group[0])):
+        if group and (isinstance(block, ReportHeading) or _runs(block) or _runs(group[0])):
             yield group
             group = []
         group.append(block)

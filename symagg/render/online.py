@@ -4,7 +4,7 @@ from symagg.aggregation.online import OnlineWeights
 from symagg.render.candidates import MAX_LISTED, label
 from symagg.render.formulas import decimal, number
 from symagg.render.plain import counted
-from symagg.render.report import Block, Paragraph, Report, Table
+from symagg.render.report import Block, Paragraph, Report, ReportTable
 from symagg.render.results import compact
 
 
@@ -21,7 +21,7 @@ def online_report(online: OnlineWeights) -> Report:
                 *(decimal(v) if v.is_number and not v.is_Rational else compact(v) for v in values),
             ]
         )
-    blocks: list[Block] = [Table(header, rows)]
+    blocks: list[Block] = [ReportTable(header, rows)]
     if max(problem.n, len(problem.names)) > MAX_LISTED:
         size = f"{counted(problem.n, 'row')} and {counted(len(problem.names), 'candidate')}"
         blocks.append(Paragraph(f"Of {size}, at most {MAX_LISTED} of each are shown."))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from symagg.render.report import Block, Numeral, Paragraph, Strong, Table, Text, spans
+from symagg.render.report import Block, Numeral, Paragraph, ReportTable, Strong, Text, spans
 
 COLUMN_GAP = 2
 LONGEST_NUMERAL = 70
@@ -46,7 +46,7 @@ def width(line: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
 
 
-def column_widths(table: Table) -> list[int]:
+def column_widths(table: ReportTable) -> list[int]:
     """The width of the widest cell in each column."""
     columns = zip(table.header, *table.rows, strict=True)
     return [max(width(plain(cell)) for cell in column) for column in columns]
@@ -67,7 +67,7 @@ def panels(widths: list[int], page: int) -> Iterator[list[int]]:
 def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
     """The blocks, with any table of numbers too long for a page as one paragraph for each cell."""
     for block in blocks:
-        if not (isinstance(block, Table) and any(map(_has_long_numeral, block.rows))):
+        if not (isinstance(block, ReportTable) and any(map(_has_long_numeral, block.rows))):
             yield block
             continue
         if block.caption:

@@ -24,7 +24,7 @@ _REASONS = {
 }
 
 
-class Step(NamedTuple):
+class NumberedLine(NamedTuple):
     """Line 1.2 is the second thing that line 1 needs."""
 
     number: str
@@ -48,11 +48,13 @@ class Step(NamedTuple):
         }
 
 
-def numbered(lines: tuple[ProofLine, ...]) -> Iterator[Step]:
+def numbered(lines: tuple[ProofLine, ...]) -> Iterator[NumberedLine]:
     path: list[int] = []
     for line in lines:
         path = [*path[: line.depth], (*path, 0)[line.depth] + 1]
-        yield Step(".".join(map(str, path)), line.claim, tuple(_reason(line)), line.premises)
+        yield NumberedLine(
+            ".".join(map(str, path)), line.claim, tuple(_reason(line)), line.premises
+        )
 
 
 def _reason(line: ProofLine) -> Iterator[str | Math]:

@@ -46,7 +46,7 @@ Span = str | Math | Numeral | Verbatim | Strong
 
 
 @dataclass(frozen=True)
-class Heading:
+class ReportHeading:
     """The start of a section. Level 0 is that of a report's title."""
 
     text: Text
@@ -71,7 +71,7 @@ class Equation:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """Rows under a header. The first column says what each row is about."""
 
     header: Sequence[Text]
@@ -100,7 +100,7 @@ class Items:
 
 
 @dataclass(frozen=True)
-class Code:
+class CodeListing:
     """Lines kept as they are. In a notebook, Python becomes a cell that runs."""
 
     source: str
@@ -117,7 +117,7 @@ class PageBreak:
     running_head: str = ""
 
 
-Block = Heading | Paragraph | Equation | Table | Items | Code | PageBreak
+Block = ReportHeading | Paragraph | Equation | ReportTable | Items | CodeListing | PageBreak
 
 
 @dataclass(frozen=True)

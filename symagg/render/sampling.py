@@ -17,7 +17,7 @@ from symagg.aggregation.weights import T
 from symagg.render.candidates import LONGEST_FORMULA, MAX_LISTED, label
 from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
 from symagg.render.plain import counted
-from symagg.render.report import Block, Heading, Inline, Paragraph, Report, Table, Text
+from symagg.render.report import Block, Inline, Paragraph, Report, ReportHeading, ReportTable, Text
 from symagg.render.results import description, source_data
 from symagg.render.temperature import finding
 
@@ -52,7 +52,7 @@ def sampling_report(
         *_outcome_blocks(result, digits),
     ]
     if rows:
-        blocks.append(Table(["quantity", "value"], rows))
+        blocks.append(ReportTable(["quantity", "value"], rows))
     blocks += [_pieces_table(value, digits) for value in pieces]
     if long:
         blocks.append(Paragraph(f"Formulas too long to show, which JSON has: {', '.join(long)}."))
@@ -74,7 +74,9 @@ def sampling_report(
 def with_best_temperature(report: Report, best: ExpectedMinimum, digits: int) -> Report:
     extra = expected_minimum_report(best, digits)
     data = {**report.data, "best_temperature": extra.data}
-    return replace(report, blocks=[*report.blocks, Heading(extra.title), *extra.blocks], data=data)
+    return replace(
+        report, blocks=[*report.blocks, ReportHeading(extra.title), *extra.blocks], data=data
+    )
 
 
 def every_outcome_report(result: Sampling, digits: int) -> Report:
@@ -137,7 +139,7 @@ def _titles(result: Sampling) -> dict[str, str]:
     return titles
 
 
-def _pieces_table(probability: sympy.Expr, digits: int) -> Table:
+def _pieces_table(probability: sympy.Expr, digits: int) -> ReportTable:
     rows: list[list[Text]] = []
     for term in sympy.Add.make_args(probability):
         if isinstance(term, sympy.Piecewise):
@@ -148,7 +150,7 @@ def _pieces_table(probability: sympy.Expr, digits: int) -> Table:
         else:
             rows.append([shown(term, digits), "always"])
     caption = "The probability of worse than the best candidate is the sum of these terms:"
-    return Table(["term", "counted if"], rows, caption)
+    return ReportTable(["term", "counted if"], rows, caption)
 
 
 def _outcome_blocks(result: Sampling, digits: int) -> Iterator[Block]:
@@ -165,7 +167,7 @@ def _outcome_blocks(result: Sampling, digits: int) -> Iterator[Block]:
 
 def _outcome_table(
     result: Sampling, outcomes: Sequence[Outcome], digits: int, exact: bool
-) -> Table:
+) -> ReportTable:
     names = [label(result.problem, j) for j in range(len(result.problem.names))]
     drawn = "rows drawn" if result.procedure.ordered else "counts"
     rows: list[list[Text]] = []
@@ -173,7 +175,7 @@ def _outcome_table(
         sample = [row + 1 for row in o.sequence] if o.sequence else o.counts
         values = o.probability, *o.weights, o.empirical_risk, o.population_risk
         rows.append([" ".join(map(str, sample)), *(cell(v, digits, exact) for v in values)])
-    return Table([drawn, "probability", *names, "empirical risk", "population risk"], rows)
+    return ReportTable([drawn, "probability", *names, "empirical risk", "population risk"], rows)
 
 
 def _outcome_data(outcome: Outcome) -> dict[str, object]:

@@ -12,7 +12,7 @@ from symagg.aggregation.stored import problem_data
 from symagg.aggregation.symbolic.cases import SymbolicOptimum
 from symagg.certificate import SCHEMA
 from symagg.render.derivation import step_blocks, step_data
-from symagg.render.report import Block, Heading, Items, Paragraph, Report, Strong, Text
+from symagg.render.report import Block, Items, Paragraph, Report, ReportHeading, Strong, Text
 from symagg.render.results import (
     least_squares_report,
     problem_report,
@@ -107,7 +107,7 @@ def _refusal(title: str, reason: str) -> Report:
 
 
 def _sections(parts: list[Report]) -> list[Block]:
-    return [block for part in parts for block in (Heading(part.title), *part.blocks)]
+    return [block for part in parts for block in (ReportHeading(part.title), *part.blocks)]
 
 
 def _member(report: Report, key: str = "") -> object:

@@ -10,7 +10,7 @@ from symagg.errors import UndecidedError
 from symagg.render.candidates import enumeration
 from symagg.render.formulas import DIGITS, decimal
 from symagg.render.plain import counted
-from symagg.render.report import Block, Paragraph, Report, Table, Text
+from symagg.render.report import Block, Paragraph, Report, ReportTable, Text
 from symagg.render.results import source_data
 
 
@@ -23,7 +23,7 @@ def summary_report(summary: Summary, digits: int = DIGITS, model: Model = SIMPLE
         for entrant in summary.entrants
     ]
     header: list[Text] = ["procedure", "risk", "test risk"]
-    blocks = [Table(header[: len(risks) + 1], rows), *_notes(summary)]
+    blocks = [ReportTable(header[: len(risks) + 1], rows), *_notes(summary)]
     data: dict[str, object] = {
         "schema": "symagg.summary/1",
         "names": summary.problem.names,

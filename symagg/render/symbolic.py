@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from symagg.aggregation.steps.notation import T, W, member
-from symagg.aggregation.symbolic.cases import Case, SymbolicOptimum
+from symagg.aggregation.symbolic.cases import ConditionalAnswer, SymbolicOptimum
 from symagg.exact.numbers import exact_text
 from symagg.render.formulas import DIGITS, ROW, equation, formula, is_short, stated
 from symagg.render.report import Block, Inline, Paragraph, Report
@@ -40,7 +40,7 @@ def cases_report(optimum: SymbolicOptimum, digits: int = DIGITS) -> Report:
     return Report(optimum.title, blocks, data)
 
 
-def _statements(case: Case, digits: int) -> Iterator[Any]:
+def _statements(case: ConditionalAnswer, digits: int) -> Iterator[Any]:
     named: list[tuple[Any, Any]] = []
     if case.status == "attained":
         named.append((T, case.temperature))
@@ -75,7 +75,7 @@ def _condition(condition: Any, nested: bool = False) -> list[Inline]:
     return ["(", *pieces, ")"] if nested else pieces
 
 
-def _case_data(case: Case) -> dict[str, object]:
+def _case_data(case: ConditionalAnswer) -> dict[str, object]:
     data = {"condition": exact_text(case.condition), "weights": case.weights, "risk": case.risk}
     if case.status:
         return data | {"status": case.status, "temperature": case.temperature}

@@ -11,8 +11,7 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.log_table import table_by_score
 from symagg.aggregation.steps import general_weight
 from symagg.aggregation.steps.notation import F_T, T, risk_of, weight_at
-from symagg.aggregation.table import Row
-from symagg.aggregation.table import Table as WeightTable
+from symagg.aggregation.table import WeightRow, WeightTable
 from symagg.exact.numbers import rational
 from symagg.render.candidates import (
     FEW,
@@ -24,7 +23,7 @@ from symagg.render.candidates import (
 )
 from symagg.render.formulas import DIGITS, equation, formula, is_short, number, stated
 from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Numeral, Paragraph, Report, Table, Text
+from symagg.render.report import Block, Inline, Numeral, Paragraph, Report, ReportTable, Text
 from symagg.render.results import aggregate_report, compact, description, source_data, weight_table
 
 if TYPE_CHECKING:
@@ -105,7 +104,7 @@ def table_report(values: WeightTable, most: int | None = None) -> Report:
             {"temperature": row.exact_temperature, **_row_data(row)} for row in values.rows
         ],
     }
-    return Report("", [Table(header, rows, caption)], data, values.digits)
+    return Report("", [ReportTable(header, rows, caption)], data, values.digits)
 
 
 def sourced_table_report(values: WeightTable) -> Report:
@@ -183,7 +182,7 @@ def _tabulated(
     return blocks, _row_data(row)
 
 
-def _row_data(row: Row) -> dict[str, object]:
+def _row_data(row: WeightRow) -> dict[str, object]:
     return {"weights": [_cell(weight) for weight in row.weights], "risk": _cell(row.risk)}
 
 
@@ -191,7 +190,7 @@ def _cell(value: Any) -> Numeral:
     return Numeral(str(value))
 
 
-def _temperature(row: Row) -> Numeral:
+def _temperature(row: WeightRow) -> Numeral:
     """Without the zeros that pad a short decimal, where that decimal is the exact value."""
     shown, exact = str(row.temperature), row.exact_temperature
     mantissa, mark, exponent = shown.partition("e")

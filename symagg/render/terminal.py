@@ -14,15 +14,15 @@ from symagg.render.plain import (
 )
 from symagg.render.report import (
     Block,
-    Code,
+    CodeListing,
     Equation,
-    Heading,
     Items,
     PageBreak,
     Paragraph,
     Report,
+    ReportHeading,
+    ReportTable,
     Strong,
-    Table,
     Text,
     spans,
 )
@@ -37,7 +37,7 @@ _TIE = "\x00"
 
 def write(report: Report, colour: bool = False) -> str:
     """The report as lines of text, with bold and colour if asked for."""
-    blocks = [Heading(report.title, 0), *report.blocks] if report.title else report.blocks
+    blocks = [ReportHeading(report.title, 0), *report.blocks] if report.title else report.blocks
     text = (
         "\n\n".join("\n".join(map(str.rstrip, _lines(block))) for block in unfolded(blocks)) + "\n"
     )
@@ -46,7 +46,7 @@ def write(report: Report, colour: bool = False) -> str:
 
 def _lines(block: Block) -> Iterator[str]:
     match block:
-        case Heading(text, level):
+        case ReportHeading(text, level):
             yield _styled(plain(text), "plain")
             if level < 2:
                 yield "=-"[level] * min(width(plain(text)), PAGE_WIDTH)
@@ -54,12 +54,12 @@ def _lines(block: Block) -> Iterator[str]:
             yield from _wrapped(text)
         case Equation(math):
             yield from (f"    {line}" for line in printable_lines(math.text))
-        case Table():
+        case ReportTable():
             yield from _table(block)
         case Items(items):
             for marker, item in zip(block.markers(), items, strict=True):
                 yield from _wrapped(item, f"{marker} ")
-        case Code(source):
+        case CodeListing(source):
             yield from (f"    {line}" for line in printable_lines(source))
         case PageBreak():
             yield "_" * PAGE_WIDTH
@@ -96,7 +96,7 @@ def _wrapped(text: Text, marker: str = "") -> Iterator[str]:
     yield line.replace(_TIE, " ")
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: ReportTable) -> Iterator[str]:
     if table.caption:
         yield from (*_wrapped(table.caption), "")
     widths = column_widths(table)

@@ -11,12 +11,12 @@ from symagg.render.report import (
     JSON_DIGITS,
     Block,
     Equation,
-    Heading,
     Inline,
     Items,
     Math,
     Paragraph,
     Report,
+    ReportHeading,
     Strong,
 )
 from symagg.statements import Quantifier, Reading
@@ -41,7 +41,7 @@ _TRUSTED = {
 def verdict_report(verdict: Verdict, steps: bool = False) -> Report:
     blocks: list[Block] = []
     for position, step in enumerate(verdict.steps or (verdict,), 1):
-        blocks += [Heading(f"Step {position}")] if verdict.steps else []
+        blocks += [ReportHeading(f"Step {position}")] if verdict.steps else []
         blocks += [Equation(formula(step.claim)), *_reading(step.reading), *_decision(step)]
         if steps and step.proof:
             blocks += [Paragraph("Proof:"), Items([s.sentence for s in numbered(step.proof)])]

@@ -12,10 +12,10 @@ from symagg.aggregation.constraints import SIMPLEX
 from symagg.aggregation.data import expressions
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.solution import Solution
-from symagg.aggregation.table import Row
+from symagg.aggregation.table import WeightRow
 from symagg.exact.numbers import exact_text
 from symagg.render.derivation import step_blocks
-from symagg.render.report import Block, Code, Heading, Paragraph, Report
+from symagg.render.report import Block, CodeListing, Paragraph, Report, ReportHeading
 
 # A problem from a file with more values than this is loaded again, and not written out.
 MAX_WRITTEN_VALUES = 100_000
@@ -67,12 +67,12 @@ def workbook(solution: Solution, load_options: Mapping, test_options: Mapping) -
         sections["Identities"] = [_IDENTITIES]
     blocks: list[Block] = [
         Paragraph("Run the cells in order. Every result is exact, or correctly rounded."),
-        Code(f"{_construction('problem', problem, load_options)}\nproblem", "python"),
+        CodeListing(f"{_construction('problem', problem, load_options)}\nproblem", "python"),
     ]
     for title, cells in sections.items():
-        blocks += [Heading(title), *(Code(cell, "python") for cell in cells)]
+        blocks += [ReportHeading(title), *(CodeListing(cell, "python") for cell in cells)]
     if solution.steps:
-        blocks += [Heading("Derivation"), *step_blocks(solution.steps)]
+        blocks += [ReportHeading("Derivation"), *step_blocks(solution.steps)]
     return Report("An aggregation problem", blocks)
 
 
@@ -98,7 +98,7 @@ def _construction(variable: str, problem: Dataset, load_options: Mapping[str, ob
     return f"from symagg import Problem\n\n{variable} = {_MAKERS[given.form]}(\n{arguments}\n)"
 
 
-def _temperature(row: Row) -> str:
+def _temperature(row: WeightRow) -> str:
     """Text that the library reads as a number, which a formula is not."""
     exact = row.exact_temperature
     return exact_text(exact) if exact.is_Rational else str(row.temperature)

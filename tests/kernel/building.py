@@ -5,7 +5,7 @@ from flint import fmpq
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import Budget
 from symagg.kernel.names import Name
-from symagg.kernel.proof import Setting, check
+from symagg.kernel.proof import StatementPremises, check
 from symagg.kernel.propositions import (
     NEGATIVE,
     NIL,
@@ -117,6 +117,6 @@ def accepts(stated, certificate=PLAIN):
 def in_scope(stated, work):
     """What `work` gives in the scope of the hypotheses alone, or None if it is refused."""
     try:
-        return Setting(stated, Budget()).run(lambda goal: work(goal.scope), [])
+        return StatementPremises(stated, Budget()).run(lambda goal: work(goal.scope), [])
     except UndecidedError:
         return None

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from symagg.errors import LimitError, UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
-from symagg.kernel.evaluation import Model
+from symagg.kernel.evaluation import FiniteModel
 from symagg.kernel.propositions import ANY, Comparison, Fact
 from symagg.kernel.refutation import independent
 from symagg.kernel.terms import ordered
@@ -46,7 +46,7 @@ POOLS = {
 }
 
 
-class Drawn(Model):
+class Drawn(FiniteModel):
     """Each value is drawn when it is first read. Bounds in the wrong order leave a sum empty."""
 
     def __init__(self, stated, seed):

@@ -9,7 +9,7 @@ from symagg.kernel.budget import Budget
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.limits import infinite, taken
 from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
-from symagg.kernel.proof import Setting
+from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact
 from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, substitute
 from symagg.kernel.values import ball
@@ -172,4 +172,4 @@ def test_a_limit_in_a_hypothesis_gives_only_what_it_needs_everywhere():
 def test_a_limit_has_no_form_until_it_is_taken():
     stated = statement(eq(Binder("limit", t, x, y)))
     with pytest.raises(UndecidedError, match="a limit could not be taken"):
-        Setting(stated, Budget()).run(lambda goal: goal.scope.form(goal.claim.gap))
+        StatementPremises(stated, Budget()).run(lambda goal: goal.scope.form(goal.claim.gap))

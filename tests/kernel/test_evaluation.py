@@ -5,10 +5,10 @@ from flint import arb, fmpq
 
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import Budget, UndefinedError
-from symagg.kernel.evaluation import Model, closed_value
+from symagg.kernel.evaluation import FiniteModel, closed_value
 from symagg.kernel.names import Name
 from symagg.kernel.operators import PI, exp, log, mean, sqrt
-from symagg.kernel.proof import Setting
+from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact
 from symagg.kernel.refutation import refute, refute_numbers
 from symagg.kernel.rules import Have
@@ -68,7 +68,7 @@ def cells(values):
 
 def refutes(stated, values, outcomes=2):
     try:
-        refute(Setting(stated, Budget()), cells(values), outcomes)
+        refute(StatementPremises(stated, Budget()), cells(values), outcomes)
     except UndecidedError:
         return False
     return True
@@ -88,7 +88,9 @@ def refutes(stated, values, outcomes=2):
     ],
 )
 def test_values(term, expected):
-    model = Model(cells({n: 2, a(1): 2, a(2): -3, S: (0, 5), X: (1, 3), Y: (0, 4)}), Budget(), 2)
+    model = FiniteModel(
+        cells({n: 2, a(1): 2, a(2): -3, S: (0, 5), X: (1, 3), Y: (0, 4)}), Budget(), 2
+    )
     assert model.value(term, {}, {}) == expected
 
 
@@ -123,7 +125,7 @@ FALSE = statement(eq(Sum(j, a) + op("size", S) + p, X), every(j, gt(a(j))), gt(X
 
 
 def test_a_counterexample_is_accepted_with_its_sides():
-    found = refute(Setting(FALSE, Budget()), cells(GOOD | {x: 9}), 2)
+    found = refute(StatementPremises(FALSE, Budget()), cells(GOOD | {x: 9}), 2)
     assert (found.left, found.right, found.cells) == (number(4), ONE, cells(GOOD))
 
 

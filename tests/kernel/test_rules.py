@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from symagg.errors import LimitError, UndecidedError
 from symagg.kernel.budget import Budget
 from symagg.kernel.operators import exp, log, mean, sqrt
-from symagg.kernel.proof import Setting, check
+from symagg.kernel.proof import StatementPremises, check
 from symagg.kernel.propositions import ANY, NIL, NONNEGATIVE, POSITIVE, Comparison, Fact
 from symagg.kernel.rules import (
     RULES,
@@ -69,7 +69,7 @@ positive = every(j, gt(a(j)))
 def goals(stated, rule):
     """What the rule leaves of the claim, with no side conditions. None if it refuses."""
     try:
-        return Setting(stated, Budget()).run(rule.subgoals, [])
+        return StatementPremises(stated, Budget()).run(rule.subgoals, [])
     except UndecidedError:
         return None
 
@@ -198,7 +198,7 @@ def test_only_the_kernels_rules_count_and_each_goal_needs_a_certificate():
 
 
 def test_a_search_that_finds_nothing_gives_no_proof():
-    assert Setting(statement(ge(x**2)), Budget()).check(lambda _: None) is None
+    assert StatementPremises(statement(ge(x**2)), Budget()).check(lambda _: None) is None
 
 
 def test_a_local_variable_is_not_known_outside_its_goal():

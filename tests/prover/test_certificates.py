@@ -20,7 +20,7 @@ PROVED = [line for line in LINES if line.startswith("proved")]
 def found(line):
     """Each statement, the certificate that the search gave for it, and the proof."""
     _, claim, hypotheses, independent = map(str.strip, [*line.split(" | "), "", ""][:4])
-    kept, check = [], proof.Setting.check
+    kept, check = [], proof.StatementPremises.check
 
     def keeping(setting, search):
         given = []
@@ -29,7 +29,7 @@ def found(line):
         return result
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(proof.Setting, "check", keeping)
+        patch.setattr(proof.StatementPremises, "check", keeping)
         prove(claim, filter(None, hypotheses.split(";")), independent=filter(None, [independent]))
     return kept
 

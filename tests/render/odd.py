@@ -3,15 +3,15 @@
 from hypothesis import strategies as st
 
 from symagg.render.report import (
-    Code,
-    Heading,
+    CodeListing,
     Items,
     Numeral,
     PageBreak,
     Paragraph,
     Report,
+    ReportHeading,
+    ReportTable,
     Strong,
-    Table,
     Verbatim,
 )
 
@@ -32,11 +32,11 @@ def report_of(names):
     blocks = []
     for name in names:
         blocks += [
-            Heading(name),
+            ReportHeading(name),
             Paragraph(name, " ", Strong(name), " ", Verbatim(name)),
-            Table([name, "value"], [[name, Numeral("-1.5e-30")], [name, 3]], name),
+            ReportTable([name, "value"], [[name, Numeral("-1.5e-30")], [name, 3]], name),
             Items([name, name], "letters"),
-            Code(name),
+            CodeListing(name),
             PageBreak(),
         ]
     return Report(names[0], blocks, {"schema": "symagg.test/1", "names": names})

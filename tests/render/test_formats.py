@@ -14,7 +14,16 @@ from markdown_it import MarkdownIt
 from symagg import Problem, SymaggError
 from symagg.render import mathjax, terminal
 from symagg.render.formats import FORMATS, write
-from symagg.render.report import Code, Heading, Math, Numeral, Paragraph, Report, Strong, Table
+from symagg.render.report import (
+    CodeListing,
+    Math,
+    Numeral,
+    Paragraph,
+    Report,
+    ReportHeading,
+    ReportTable,
+    Strong,
+)
 from tests.render.odd import NAMES, report_of, texts
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -44,7 +53,7 @@ def test_an_unknown_format_is_refused():
 
 @given(texts.map(str.strip).filter(bool))
 def test_markdown_reads_back_as_the_same_text(text):
-    report = Report("", [Heading(text), Paragraph(text), Table([text], [[text]])])
+    report = Report("", [ReportHeading(text), Paragraph(text), ReportTable([text], [[text]])])
     tokens = MARKDOWN.parse(write(report, "markdown"))
     lines = [token.children for token in tokens if token.type == "inline"]
     assert [[(part.type, part.content) for part in line] for line in lines] == [
@@ -59,12 +68,12 @@ def test_a_markdown_paragraph_opens_no_other_block(text):
 
 
 def test_markdown_code_cannot_close_its_own_fence():
-    (token,) = MARKDOWN.parse(write(Report("", [Code("```\n# a")]), "markdown"))
+    (token,) = MARKDOWN.parse(write(Report("", [CodeListing("```\n# a")]), "markdown"))
     assert token.content == "```\n# a\n"
 
 
 def test_a_bar_in_a_formula_does_not_end_a_markdown_cell():
-    report = Report("", [Table(["a", "b"], [[Math("|x|", "|x|"), "last"]])])
+    report = Report("", [ReportTable(["a", "b"], [[Math("|x|", "|x|"), "last"]])])
     assert "<td>last</td>" in MARKDOWN.render(write(report, "markdown"))
 
 
@@ -76,8 +85,8 @@ def test_latex_compiles_whatever_the_names(tmp_path):
 
 @needs_pdflatex
 def test_latex_keeps_wide_tables_and_long_numbers_on_the_page(tmp_path):
-    wide = Table(list("abcdefghijklmnop"), [[Numeral("3.14159265")] * 16])
-    long = Table(
+    wide = ReportTable(list("abcdefghijklmnop"), [[Numeral("3.14159265")] * 16])
+    long = ReportTable(
         ["T", "risk"], [[1, Numeral("0." + "3" * 10_000)], [2, Numeral("1e-" + "9" * 300)]]
     )
     assert "Overfull" not in compiled(write(Report("", [wide, long]), "latex"), tmp_path)
@@ -98,7 +107,7 @@ def test_mathjax_text_holds_no_command():
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-2+3", "@SUM(A1)", " =1", "\t=1"])
 def test_csv_text_is_never_a_formula_and_numbers_stay_numbers(name):
-    written = write(Report("", [Table([name, "b"], [[Numeral("-0.5"), -3]])]), "csv")
+    written = write(Report("", [ReportTable([name, "b"], [[Numeral("-0.5"), -3]])]), "csv")
     header, row = csv.reader(io.StringIO(written))
     assert header[0].startswith("'")
     assert row == ["-0.5", "-3"]
@@ -124,7 +133,9 @@ def test_json_holds_integers_of_any_length():
 
 
 def test_a_notebook_is_valid_and_the_same_each_time():
-    report = Report("Title", [Paragraph("$1 or $2"), Code("1 + 1", "python"), Heading("Next")])
+    report = Report(
+        "Title", [Paragraph("$1 or $2"), CodeListing("1 + 1", "python"), ReportHeading("Next")]
+    )
     notebook = nbformat.reads(write(report, "ipynb"), as_version=4)
     nbformat.validate(notebook)
     assert [cell.cell_type for cell in notebook.cells] == ["markdown", "code", "markdown"]
@@ -133,12 +144,12 @@ def test_a_notebook_is_valid_and_the_same_each_time():
 
 
 def test_terminal_columns_line_up_under_wide_characters():
-    lines = write(Report("", [Table(["a", "b"], [["中文", 1], ["e\u0301", 2]])]), "text")
+    lines = write(Report("", [ReportTable(["a", "b"], [["中文", 1], ["e\u0301", 2]])]), "text")
     assert lines.splitlines()[2:] == ["中文  1", "e\u0301     2"]
 
 
 def test_a_wide_terminal_table_repeats_its_first_column():
-    table = Table(["T", *(f"column{j:02}" for j in range(30))], [["row", *range(30)]])
+    table = ReportTable(["T", *(f"column{j:02}" for j in range(30))], [["row", *range(30)]])
     lines = write(Report("", [table]), "text").splitlines()
     assert max(map(len, lines)) <= terminal.PAGE_WIDTH
     rows = [line.split() for line in lines if line.startswith("row")]

@@ -25,7 +25,7 @@ MAX_COMPARED_SAMPLES = 2_000_000
 
 
 @dataclass(frozen=True)
-class Series:
+class RiskSeries:
     """One procedure's expected risk at each size, with the best temperatures if it took them."""
 
     title: str
@@ -35,14 +35,14 @@ class Series:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Displayed):
+class ProcedureComparison(Displayed):
     """`expected_risks` maps each procedure's name to its expected risk at each of the `sizes`."""
 
     reported_by = "symagg.render.comparison:comparison_report"
 
     population: Population
     sizes: tuple[int, ...]
-    series: dict[str, Series]
+    series: dict[str, RiskSeries]
 
     @property
     def expected_risks(self) -> dict[str, Exprs]:
@@ -57,7 +57,7 @@ def compare(
     symmetric: bool = False,
     progress: Progress | None = None,
     **options: object,
-) -> Comparison:
+) -> ProcedureComparison:
     """`procedures` lists names and functions, or maps a name of one's choice to each.
 
     An option goes to the procedures that have it. Given no temperature, exponential weights
@@ -95,8 +95,8 @@ def compare(
                 progress(done, total)
         risks, temperatures = zip(*points, strict=True)
         best = temperatures if last.leaves_temperature_free else None
-        series[name] = Series(procedure.title, last.options, risks, best)
-    return Comparison(population, ns, series)
+        series[name] = RiskSeries(procedure.title, last.options, risks, best)
+    return ProcedureComparison(population, ns, series)
 
 
 def _usual(problem: Dataset, options: Mapping[str, object]) -> dict[str, Procedure]:

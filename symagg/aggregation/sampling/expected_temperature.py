@@ -9,7 +9,7 @@ from functools import cache
 from flint import fmpq
 
 from symagg.aggregation.sampling.population import Population
-from symagg.aggregation.temperature.curve import Curve, Term
+from symagg.aggregation.temperature.curve import Curve, RiskTerm
 from symagg.aggregation.temperature.levels import Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
 from symagg.display import Displayed
@@ -47,5 +47,7 @@ def expected_minimum(population: Population, n: int) -> ExpectedMinimum:
         masses[ranked(sample.losses, shares)] += population.mass(sample)
     levels = cache(lambda groups: Levels.of(population.problem.gram, shares, groups))
     total = population.total_mass(n)
-    terms = [Term(levels(groups), gaps, mass / total) for (groups, gaps), mass in masses.items()]
+    terms = [
+        RiskTerm(levels(groups), gaps, mass / total) for (groups, gaps), mass in masses.items()
+    ]
     return ExpectedMinimum(n=n, **vars(minimum(Curve(terms, n * population.denominator))))

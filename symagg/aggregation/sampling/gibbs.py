@@ -14,7 +14,7 @@ from symagg.aggregation.data import Exprs
 from symagg.aggregation.sampling.population import Population, Sample
 from symagg.aggregation.temperature.values import exponentials
 from symagg.aggregation.weights import masses, normalise
-from symagg.exact.constants import Constant
+from symagg.exact.constants import CertifiedConstant
 from symagg.exact.long import LongPrinter
 from symagg.exact.numbers import exact_text
 from symagg.exact.precision import cached_property, precision
@@ -82,7 +82,7 @@ class GibbsRisks:
         }
 
 
-class LongSum(Constant):
+class LongSum(CertifiedConstant):
     """A number whose formula has thousands of terms. `doit()` and `exact_text` write them out."""
 
     def __new__(

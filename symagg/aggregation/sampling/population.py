@@ -17,7 +17,7 @@ from flint import fmpq, fmpz
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.least_squares import least_squares
-from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, Ring
+from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, ValueRing
 from symagg.aggregation.weights import least
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
@@ -64,7 +64,7 @@ class Population:
         problem.require_squared("sampling")
         problem.require_predictions("sampling")
         self.problem = problem
-        self.ring = Ring(problem.probabilities)
+        self.ring = ValueRing(problem.probabilities)
         self.possible = [i for i, chance in enumerate(self.ring.elements) if chance != 0]
         integers, scale = over_one_denominator(_columns(problem), slice(None))
         self.residuals = (integers[1:] - integers[0]).astype(object)

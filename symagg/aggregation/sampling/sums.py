@@ -18,7 +18,7 @@ Element = Any
 MOST_TIDIED = 100
 
 
-class Ring:
+class ValueRing:
     """Holds some SymPy values as `elements` over one `denominator`.
 
     Rationals become integers. Otherwise each part that is not rational becomes a variable.

@@ -13,7 +13,7 @@ from symagg.aggregation.stacking.face import Face
 from symagg.aggregation.stacking.likelihoods import Likelihoods
 from symagg.aggregation.stacking.support import Certified, affordable_bits, certify
 from symagg.errors import LimitError, SymaggError, UndecidedError
-from symagg.exact.constants import Constant, PositiveConstant
+from symagg.exact.constants import CertifiedConstant, PositiveConstant
 from symagg.exact.digits import Rounded, double, rounded
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property, precision
@@ -49,7 +49,9 @@ class StackingOptimum:
         """The least mean log loss."""
         closed = self._closed_risk()
         return (
-            Constant("R", "best", self.data.digest, self.enclose_risk) if closed is None else closed
+            CertifiedConstant("R", "best", self.data.digest, self.enclose_risk)
+            if closed is None
+            else closed
         )
 
     def rounded(self, digits: int) -> list[Rounded]:

@@ -7,7 +7,7 @@ pieces before it have stated, in the order in which `derivation` puts them.
 from symagg.aggregation.steps.aggregates import aggregate_steps, diversity_steps
 from symagg.aggregation.steps.best import best_temperature_steps
 from symagg.aggregation.steps.exponential import weight_steps
-from symagg.aggregation.steps.model import Chain, Step, chain
+from symagg.aggregation.steps.model import DerivationStep, DisplayedChain, chain
 from symagg.aggregation.steps.optimum import least_squares_steps
 from symagg.aggregation.steps.risks import (
     data_steps,
@@ -18,8 +18,8 @@ from symagg.aggregation.steps.risks import (
 from symagg.aggregation.steps.whole import derivation, general_weight
 
 __all__ = [
-    "Chain",
-    "Step",
+    "DerivationStep",
+    "DisplayedChain",
     "aggregate_steps",
     "best_temperature_steps",
     "chain",

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
-from symagg.aggregation.steps.model import Chain, Step, chain
+from symagg.aggregation.steps.model import DerivationStep, DisplayedChain, chain
 from symagg.aggregation.steps.notation import (
     DIGITS,
     F_T,
@@ -36,7 +36,7 @@ AVERAGE, DIVERSITY = Symbol("A"), Symbol("D")
 LONGEST_VECTOR = 12
 
 
-def aggregate_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Step]:
+def aggregate_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[DerivationStep]:
     """The predictions, then the risk from those predictions."""
     problem = aggregate.problem
     if not _depends_on_temperature(aggregate):
@@ -48,12 +48,12 @@ def aggregate_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Step]:
     if _depends_on_temperature(aggregate) and not any(w.free_symbols for w in aggregate.weights):
         mixture, risk = _evaluated(aggregate, mixture, risk, digits)
     return [
-        Step(("With these weights, define the aggregate",), (mixture,)),
-        Step(("Its risk comes from its own errors:",), (risk,)),
+        DerivationStep(("With these weights, define the aggregate",), (mixture,)),
+        DerivationStep(("Its risk comes from its own errors:",), (risk,)),
     ]
 
 
-def diversity_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Step]:
+def diversity_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[DerivationStep]:
     """The weighted average of the candidates' risks, and how far below it the aggregate is."""
     problem = aggregate.problem
     risks = [risk_of(member("f", j), problem.is_population) for j in range(len(problem.names))]
@@ -72,11 +72,11 @@ def diversity_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Step]:
     gain += comes_to(aggregate.diversity, digits)
     difference = AVERAGE - risk_of(name, problem.is_population)
     return [
-        Step(
+        DerivationStep(
             ("Define the weighted average of the candidates' risks",),
             (chain(AVERAGE, "=", weighted, *average),),
         ),
-        Step(
+        DerivationStep(
             ("The aggregate's risk falls short of that average by the diversity:",),
             (chain(DIVERSITY, "=", difference, *gain),),
         ),
@@ -90,7 +90,9 @@ def quadratic(problem: Dataset, on: int) -> list[Fraction]:
     return [base, 2 * (cross - base), base - 2 * cross + own]
 
 
-def two_candidates(problem: Dataset, name: Term, weight: Term, on: int) -> tuple[Chain, Chain]:
+def two_candidates(
+    problem: Dataset, name: Term, weight: Term, on: int
+) -> tuple[DisplayedChain, DisplayedChain]:
     """The predictions and the risk, as polynomials in the weight on one candidate."""
     first, second = (weight, ONE - weight) if on == 0 else (ONE - weight, weight)
     pairs = zip(*(fractions(problem.candidates[j]) for j in (1 - on, on)), strict=True)
@@ -107,7 +109,7 @@ def _depends_on_temperature(aggregate: Aggregate) -> bool:
     return not (aggregate.temperature.is_zero or aggregate.temperature.is_infinite)
 
 
-def _fixed(aggregate: Aggregate) -> tuple[Chain, Chain]:
+def _fixed(aggregate: Aggregate) -> tuple[DisplayedChain, DisplayedChain]:
     weights = fractions(aggregate.weights)
     mixture = combination(weights, (member("f", j) for j in range(len(weights))))
     predictions = [exact(value) for value in fractions(aggregate.predictions)]
@@ -115,7 +117,7 @@ def _fixed(aggregate: Aggregate) -> tuple[Chain, Chain]:
     return chain(F_W, "=", mixture, "=", vector(predictions)), risk
 
 
-def _in_weights(problem: Dataset) -> tuple[Chain, Chain]:
+def _in_weights(problem: Dataset) -> tuple[DisplayedChain, DisplayedChain]:
     weights = [weight_at(j) for j in range(len(problem.names))]
     rows = zip(*map(fractions, problem.candidates), strict=True)
     predictions = [combination(row, weights) for row in rows]
@@ -124,7 +126,9 @@ def _in_weights(problem: Dataset) -> tuple[Chain, Chain]:
     return chain(F_T, "=", mixture, *written), _risk(problem, F_T, predictions)
 
 
-def _evaluated(aggregate: Aggregate, mixture: Chain, risk: Chain, digits: int) -> list[Chain]:
+def _evaluated(
+    aggregate: Aggregate, mixture: DisplayedChain, risk: DisplayedChain, digits: int
+) -> list[DisplayedChain]:
     """The two chains, each continued to its value at the aggregate's temperature."""
     values = aggregate.predictions
     shown = [
@@ -134,6 +138,6 @@ def _evaluated(aggregate: Aggregate, mixture: Chain, risk: Chain, digits: int) -
     return [mixture.then(sign, vector(shown)), risk.then(*comes_to(aggregate.risk, digits))]
 
 
-def _risk(problem: Dataset, name: Term, predictions: list[Term], *rest: Any) -> Chain:
+def _risk(problem: Dataset, name: Term, predictions: list[Term], *rest: Any) -> DisplayedChain:
     written_out = mean_square(problem, data_terms(problem)[0], predictions)
     return chain(risk_of(name, problem.is_population), "=", written_out, *rest)

@@ -9,7 +9,7 @@ import sympy
 
 from symagg.aggregation.aggregate import ExponentialWeights
 from symagg.aggregation.steps.aggregates import quadratic
-from symagg.aggregation.steps.model import Step, Words, chain, listed
+from symagg.aggregation.steps.model import DerivationStep, Words, chain, listed
 from symagg.aggregation.steps.notation import (
     DIGITS,
     F_T,
@@ -28,28 +28,32 @@ if TYPE_CHECKING:
     from symagg.aggregation.temperature.best import BestTemperature
 
 
-def best_temperature_steps(best: BestTemperature, digits: int = DIGITS) -> list[Step]:
+def best_temperature_steps(best: BestTemperature, digits: int = DIGITS) -> list[DerivationStep]:
     """Where the risk of the exponential weights is least, or why it is nowhere least."""
     if best.flat:
         risk = textbook(best.risk)
-        steps = [Step(("The risk is ", risk, " at every temperature."))]
+        steps = [DerivationStep(("The risk is ", risk, " at every temperature."))]
     elif best.status == "undecided":
-        steps = [Step((f"The best temperature is undecided: {best.reason}.",))]
+        steps = [DerivationStep((f"The best temperature is undecided: {best.reason}.",))]
     elif len(best.weights) == 2:
         steps = _along_the_parabola(best, digits)
     else:
-        steps = [Step(_found_by_search(best, digits))]
+        steps = [DerivationStep(_found_by_search(best, digits))]
     return [replace(steps[0], title="Best temperature"), *steps[1:]]
 
 
-def _along_the_parabola(best: BestTemperature, digits: int) -> list[Step]:
+def _along_the_parabola(best: BestTemperature, digits: int) -> list[DerivationStep]:
     problem = best.problem
     vertex, identity = completed_square(quadratic(problem, on=1), Q)
-    steps = [Step(("Complete the square in the risk:",), (identity,))] if identity.links else []
+    steps = (
+        [DerivationStep(("Complete the square in the risk:",), (identity,))]
+        if identity.links
+        else []
+    )
     vanishes: Words = ("The square vanishes for the weight ", exact(vertex))
     if not best.attained:
         never = ", which no positive temperature gives. "
-        return [*steps, Step((*vanishes, never, *_limit(best)))]
+        return [*steps, DerivationStep((*vanishes, never, *_limit(best)))]
     temperature = chain(
         T, "=", textbook(best.temperature), *approximately(best.temperature, digits)
     )
@@ -60,7 +64,9 @@ def _along_the_parabola(best: BestTemperature, digits: int) -> list[Step]:
     )
     return [
         *steps,
-        Step((*vanishes, ", and one temperature gives that. Let ", temperature, ". Then"), reached),
+        DerivationStep(
+            (*vanishes, ", and one temperature gives that. Let ", temperature, ". Then"), reached
+        ),
     ]
 
 

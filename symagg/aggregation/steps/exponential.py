@@ -7,7 +7,7 @@ from typing import Any
 
 from symagg.aggregation import weights
 from symagg.aggregation.data import expressions, read_distribution, read_vector
-from symagg.aggregation.steps.model import Step, Words, chain, listed
+from symagg.aggregation.steps.model import DerivationStep, Words, chain, listed
 from symagg.aggregation.steps.notation import (
     DIGITS,
     Q,
@@ -27,7 +27,7 @@ TITLE = "Exponential weights"
 
 def weight_steps(
     risks: Any, temperature: object = weights.T, prior: Any = None, *, digits: int = DIGITS
-) -> list[Step]:
+) -> list[DerivationStep]:
     """The weights in the symbol T, at a value of it, or in the limit at 0 or ∞.
 
     The steps for a limit follow those for the symbol.
@@ -58,8 +58,8 @@ def weight_steps(
         second = ("=", masses[1] / total, *_closed(results[1], digits))
         first = ("=", ONE - Q, *_closed(results[0], digits))
         return [
-            Step((*setting, rule), (chain(weight_at(1), *second),), TITLE),
-            Step(
+            DerivationStep((*setting, rule), (chain(weight_at(1), *second),), TITLE),
+            DerivationStep(
                 ("Write ", chain(Q, "=", weight_at(1)), ". Then ", chain(weight_at(0), *first), ".")
             ),
         ]
@@ -67,7 +67,7 @@ def weight_steps(
         chain(weight_at(j), "=", mass / NORMALISER, *comes_to(results[j], digits))
         for j, mass in enumerate(masses)
     ]
-    return [Step((*setting, rule), (chain(NORMALISER, "=", total), *chains), TITLE)]
+    return [DerivationStep((*setting, rule), (chain(NORMALISER, "=", total), *chains), TITLE)]
 
 
 def _exponent(risk: Fraction) -> Term:
@@ -80,7 +80,7 @@ def _closed(value: Any, digits: int) -> list[Any]:
     return ["=", textbook(value), *approximately(value, digits)]
 
 
-def _limit(results: tuple[Any, ...], cold: bool) -> Step:
+def _limit(results: tuple[Any, ...], cold: bool) -> DerivationStep:
     point = ZERO if cold else INFINITY
     limits = (
         chain(Limit(weight_at(j), "T", point, "+" if cold else ""), "=", textbook(result))
@@ -91,4 +91,4 @@ def _limit(results: tuple[Any, ...], cold: bool) -> Step:
         if cold
         else "As the temperature grows, every exponential tends to one, which leaves the prior: "
     )
-    return Step((reason, *listed(limits), "."))
+    return DerivationStep((reason, *listed(limits), "."))

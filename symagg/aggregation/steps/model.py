@@ -8,7 +8,7 @@ from symagg.terms.tree import Relation, Sign, Term
 
 
 @dataclass(frozen=True)
-class Chain:
+class DisplayedChain:
     """A term, and the signs and terms that follow it: `a = b ≈ c`."""
 
     first: Term
@@ -20,33 +20,33 @@ class Chain:
         lefts = [self.first, *(term for _, term in self.links)]
         return tuple(Relation(left, *link) for left, link in zip(lefts, self.links, strict=False))
 
-    def then(self, *rest: Any) -> "Chain":
+    def then(self, *rest: Any) -> "DisplayedChain":
         """The chain continued by more signs and terms."""
         return chain(self.first, *(part for link in self.links for part in link), *rest)
 
 
-Words = tuple[str | Term | Chain, ...]
+Words = tuple[str | Term | DisplayedChain, ...]
 
 
 @dataclass(frozen=True)
-class Step:
+class DerivationStep:
     """Words with formulas among them, then displayed chains. A title starts a new topic."""
 
     words: Words
-    chains: tuple[Chain, ...] = ()
+    chains: tuple[DisplayedChain, ...] = ()
     title: str = ""
 
 
-def chain(first: Term, *rest: Any) -> Chain:
+def chain(first: Term, *rest: Any) -> DisplayedChain:
     """The chain `first, sign, term, sign, term, ...`, without links that would repeat a term."""
     links: list[tuple[Sign, Term]] = []
     for sign, term in zip(rest[::2], rest[1::2], strict=True):
         if term != (links[-1][1] if links else first):
             links.append((sign, term))
-    return Chain(first, tuple(links))
+    return DisplayedChain(first, tuple(links))
 
 
-def listed(items: Iterable[Term | Chain]) -> Words:
+def listed(items: Iterable[Term | DisplayedChain]) -> Words:
     """The words of "a, b and c"."""
     *most, last = items
     words = [word for item in most for word in (item, ", ")]

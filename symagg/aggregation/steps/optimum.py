@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from symagg.aggregation.steps.aggregates import aggregate_steps, quadratic, two_candidates
-from symagg.aggregation.steps.model import Chain, Step, Words, chain, listed
+from symagg.aggregation.steps.model import DerivationStep, DisplayedChain, Words, chain, listed
 from symagg.aggregation.steps.notation import (
     F_W,
     W,
@@ -27,14 +27,16 @@ if TYPE_CHECKING:
     from symagg.aggregation.problem import Problem
 
 
-def least_squares_steps(problem: Problem) -> list[Step]:
+def least_squares_steps(problem: Problem) -> list[DerivationStep]:
     """The best weights, their predictions and risk, and why no others are better."""
     fit = problem.least_squares()
     first, *rest = _along_a_line(fit) if len(problem.names) == 2 else _by_certificate(fit)
     return [replace(first, title="Least squares"), *rest]
 
 
-def completed_square(coefficients: list[Fraction], variable: Term) -> tuple[Fraction, Chain]:
+def completed_square(
+    coefficients: list[Fraction], variable: Term
+) -> tuple[Fraction, DisplayedChain]:
     """Where a parabola is least, and the identity that shows it."""
     constant, slope, curvature = coefficients
     vertex = -slope / (2 * curvature)
@@ -44,10 +46,10 @@ def completed_square(coefficients: list[Fraction], variable: Term) -> tuple[Frac
     return vertex, chain(polynomial(coefficients, variable), "=", completed)
 
 
-def _along_a_line(fit: LeastSquares) -> list[Step]:
+def _along_a_line(fit: LeastSquares) -> list[DerivationStep]:
     mixture, risk = two_candidates(fit.problem, F_W, W, on=0)
     steps = [
-        Step(
+        DerivationStep(
             (
                 "Put weight ",
                 W,
@@ -57,16 +59,16 @@ def _along_a_line(fit: LeastSquares) -> list[Step]:
             ),
             (mixture,),
         ),
-        Step(("Its risk is",), (risk,)),
+        DerivationStep(("Its risk is",), (risk,)),
     ]
     coefficients = quadratic(fit.problem, on=0)
     reason: Words = ("The two candidates agree, so every weight is optimal. Share it equally. ",)
     if coefficients[2]:
         vertex, identity = completed_square(coefficients, W)
-        steps += [Step(("Complete the square:",), (identity,))] if identity.links else []
+        steps += [DerivationStep(("Complete the square:",), (identity,))] if identity.links else []
         reason = ("The square vanishes for the weight ", exact(vertex), _position(vertex))
     best = chain(W, "=", textbook(fit.weights[0]))
-    return [*steps, Step((*reason, "Let ", best, ".")), *aggregate_steps(fit)]
+    return [*steps, DerivationStep((*reason, "Let ", best, ".")), *aggregate_steps(fit)]
 
 
 def _position(vertex: Fraction) -> str:
@@ -77,7 +79,7 @@ def _position(vertex: Fraction) -> str:
     return ", but a weight lies between 0 and 1, so the optimum is the nearer end of that range. "
 
 
-def _by_certificate(fit: LeastSquares) -> list[Step]:
+def _by_certificate(fit: LeastSquares) -> list[DerivationStep]:
     problem = fit.problem
     given = (chain(member("w", j), "=", exact(w)) for j, w in enumerate(fractions(fit.weights)))
     y = fractions(problem.y)
@@ -90,13 +92,13 @@ def _by_certificate(fit: LeastSquares) -> list[Step]:
         comparison = (">" if slack else "=", risk_of(F_W, problem.is_population))
         chains.append(chain(member("c", j), "=", products, "=", exact(risk + slack), *comparison))
     return [
-        Step(("Let ", *listed(given), ".")),
+        DerivationStep(("Let ", *listed(given), ".")),
         *aggregate_steps(fit),
-        Step(
+        DerivationStep(
             ("Multiply the aggregate's errors by those of each candidate, and take the mean:",),
             tuple(chains),
         ),
-        Step(
+        DerivationStep(
             (
                 "Moving weight to a candidate can lower the risk only where that mean is below "
                 "the risk. None is, and the risk is convex, so these weights are optimal. ",

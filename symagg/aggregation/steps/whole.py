@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from symagg.aggregation.steps.aggregates import aggregate_steps, diversity_steps
 from symagg.aggregation.steps.best import best_temperature_steps
 from symagg.aggregation.steps.exponential import TITLE, weight_steps
-from symagg.aggregation.steps.model import Step, chain
+from symagg.aggregation.steps.model import DerivationStep, chain
 from symagg.aggregation.steps.notation import DIGITS, T, approximation
 from symagg.aggregation.steps.optimum import least_squares_steps
 from symagg.aggregation.steps.risks import data_steps, given_risk_steps, risk_steps, selection_steps
@@ -31,7 +31,7 @@ def derivation(
     best: BestTemperature | None = None,
     temperatures: Sequence[Any] = (),
     digits: int = DIGITS,
-) -> list[Step]:
+) -> list[DerivationStep]:
     """From the data to every procedure, with the exponential weights at some temperatures."""
     if problem.n > MAX_WORKED_ROWS or not _has_few_short_risks(problem):
         return _outline(problem, digits) + _weights_in_outline(problem, temperatures, digits)
@@ -76,7 +76,7 @@ def _has_few_short_risks(problem: Problem) -> bool:
     return all((risk.p * risk.q).bit_length() <= MAX_WORKED_BITS for risk in problem.risks)
 
 
-def _outline(problem: Problem, digits: int) -> list[Step]:
+def _outline(problem: Problem, digits: int) -> list[DerivationStep]:
     def over(index: str, size: str, body: Term) -> Term:
         return Big("sum", index, body, ONE, Symbol(size))
 
@@ -98,19 +98,23 @@ def _outline(problem: Problem, digits: int) -> list[Step]:
         "risk. An exact solver finds such weights, and their risk is about "
     )
     return [
-        Step((opening,), (gram, chain(Symbol("R", (_J,)), "=", Symbol("G", (_J, _J)))), "Risks"),
-        Step((*least, problem.names[selection.indices[0]], "."), title="Selection"),
-        Step(("For any weights, define",), (slope,), "Least squares"),
-        Step((optimal, approximation(fit.risk, digits), ".")),
+        DerivationStep(
+            (opening,), (gram, chain(Symbol("R", (_J,)), "=", Symbol("G", (_J, _J)))), "Risks"
+        ),
+        DerivationStep((*least, problem.names[selection.indices[0]], "."), title="Selection"),
+        DerivationStep(("For any weights, define",), (slope,), "Least squares"),
+        DerivationStep((optimal, approximation(fit.risk, digits), ".")),
     ]
 
 
-def _weights_in_outline(problem: Problem, temperatures: Sequence[Any], digits: int) -> list[Step]:
+def _weights_in_outline(
+    problem: Problem, temperatures: Sequence[Any], digits: int
+) -> list[DerivationStep]:
     """The weights need only the risks, so a few candidates are worked through on any rows."""
     if not _has_few_short_risks(problem):
         weight, definition = general_weight()
         words = ("The risks and the prior give the weights:",)
-        return [Step(words, (chain(weight, "=", definition),), TITLE)]
+        return [DerivationStep(words, (chain(weight, "=", definition),), TITLE)]
     steps = given_risk_steps(problem.risks, problem.prior)
     for temperature in _in_order(temperatures):
         steps += weight_steps(problem.risks, temperature, problem.prior, digits=digits)

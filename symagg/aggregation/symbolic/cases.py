@@ -32,7 +32,7 @@ MAX_VALUES = 100_000
 
 
 @dataclass(frozen=True)
-class Case:
+class ConditionalAnswer:
     """The answer where `condition` holds, and that of no earlier case does.
 
     `status` and `temperature` are those of a best temperature.
@@ -53,18 +53,22 @@ class SymbolicOptimum(Aggregate):
     reported_by = "symagg.render.symbolic:cases_report"
 
     title: str
-    cases: tuple[Case, ...]
+    cases: tuple[ConditionalAnswer, ...]
     sums_to_one: bool = True
 
     @classmethod
     def of(
-        cls, problem: Dataset, title: str, cases: Sequence[Case], sums_to_one: bool = True
+        cls,
+        problem: Dataset,
+        title: str,
+        cases: Sequence[ConditionalAnswer],
+        sums_to_one: bool = True,
     ) -> Any:
         weights = zip(*(case.weights for case in cases), strict=True)
         pieces = tuple(_piecewise(cases, column) for column in weights)
         return cls(problem, pieces, title, tuple(cases), sums_to_one)
 
-    def _by_case(self, value: Callable[[Case], Any]) -> sympy.Expr:
+    def _by_case(self, value: Callable[[ConditionalAnswer], Any]) -> sympy.Expr:
         return _piecewise(self.cases, [value(case) for case in self.cases])
 
     @cached_property
@@ -103,7 +107,7 @@ class _Pieces(sympy.Piecewise):
 _Pieces.__name__ = "Piecewise"
 
 
-def _piecewise(cases: Sequence[Case], values: Sequence[sympy.Expr]) -> sympy.Expr:
+def _piecewise(cases: Sequence[ConditionalAnswer], values: Sequence[sympy.Expr]) -> sympy.Expr:
     pieces: list[tuple[sympy.Expr, Boolean]] = []
     for case, value in zip(cases, values, strict=True):
         joins = pieces and pieces[-1][0] == value

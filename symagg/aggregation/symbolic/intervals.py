@@ -22,7 +22,7 @@ from symagg.exact.precision import precision
 
 
 @dataclass(frozen=True)
-class Cell:
+class SignCell:
     """An open interval from `low` to `high`, or the root `low` = `high` of the factor `vanishing`.
 
     An end at infinity is None.
@@ -42,10 +42,10 @@ def by_intervals(
     `agree(a, b, factor)` tells whether two cases give the same answer at the factor's roots.
     """
 
-    def holds(condition: Condition, cell: Cell) -> bool:
+    def holds(condition: Condition, cell: SignCell) -> bool:
         return signed.reduced(condition, cell.signs.__getitem__) is True
 
-    def first(cell: Cell) -> int | None:
+    def first(cell: SignCell) -> int | None:
         declared = all(own <= known for own, known in zip(cell.signs, signed.signs, strict=True))
         if not (declared and all(holds(fact, cell) for fact in signed.facts)):
             return None
@@ -72,7 +72,7 @@ def by_intervals(
     return [(case, sympy.Or(*parts)) for case, parts in sorted(regions.items(), key=itemgetter(0))]
 
 
-def _between(x: sympy.Symbol, run: list[Cell], from_low: bool, to_high: bool) -> Boolean:
+def _between(x: sympy.Symbol, run: list[SignCell], from_low: bool, to_high: bool) -> Boolean:
     """The cells as a condition. Past the outermost ones the problem has no meaning."""
     first, last = run[0], run[-1]
     if first is last and first.vanishing is not None and first.low:
@@ -87,7 +87,7 @@ def _between(x: sympy.Symbol, run: list[Cell], from_low: bool, to_high: bool) ->
     return sympy.And(*bounds)
 
 
-def _cells(signed: Signed) -> Iterator[Cell]:
+def _cells(signed: Signed) -> Iterator[SignCell]:
     factors = list(map(_univariate, signed.factors))
     samples = _around_roots(factors)
     signs = [[frozenset({1 if f(x) > 0 else -1}) for f in factors] for x in samples]
@@ -97,10 +97,10 @@ def _cells(signed: Signed) -> Iterator[Cell]:
         (k,) = (k for k, sign in enumerate(before) if sign != after[k])
         root = _root(factors[k], passed[k])
         passed[k] += 1
-        yield Cell(before, low, root)
-        yield Cell([*before[:k], frozenset({0}), *before[k + 1 :]], root, root, k)
+        yield SignCell(before, low, root)
+        yield SignCell([*before[:k], frozenset({0}), *before[k + 1 :]], root, root, k)
         low = root
-    yield Cell(signs[-1], low, None)
+    yield SignCell(signs[-1], low, None)
 
 
 def _around_roots(factors: list[fmpq_poly]) -> list[fmpq]:

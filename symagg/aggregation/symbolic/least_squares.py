@@ -19,7 +19,7 @@ from flint import fmpq_mpoly
 from symagg.aggregation.constraints import Matrix, Model, mean_residuals
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.symbolic.cases import (
-    Case,
+    ConditionalAnswer,
     SymbolicOptimum,
     check_size,
     occurring,
@@ -66,14 +66,14 @@ def least_squares(problem: Dataset, model: Model) -> SymbolicOptimum:
         )
         return b.denominator % factor != 0 and all(gap % factor == 0 for gap in crossed)
 
-    def case(formula: _Formula, condition: Any) -> Case:
+    def case(formula: _Formula, condition: Any) -> ConditionalAnswer:
         bottom, shift = formula.denominator, zero
         if model.intercept:
             means = mean_residuals(gram)
             shift = -sum(means[j] * weight for j, weight in formula.weights.items())
         weights = tuple(ratio(formula.weights.get(j, zero), bottom) for j in range(size))
         risk = ratio(formula.value, bottom * denominator)
-        return Case(condition, weights, risk, ratio(shift, bottom * unit))
+        return ConditionalAnswer(condition, weights, risk, ratio(shift, bottom * unit))
 
     cases = [case(formulas[k], where) for k, where in occurring(signed, conditions, agree)]
     return SymbolicOptimum.of(problem, model.title, cases, model.sums_to_one)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.selection import risk_gaps, vertex
 from symagg.aggregation.symbolic.cases import (
-    Case,
+    ConditionalAnswer,
     SymbolicOptimum,
     check_size,
     occurring,
@@ -29,7 +29,7 @@ def select(problem: Dataset) -> SymbolicOptimum:
         for k, risk in enumerate(risks)
     ]
     cases = [
-        Case(where, vertex(places[k], size), problem.risks[places[k]])
+        ConditionalAnswer(where, vertex(places[k], size), problem.risks[places[k]])
         for k, where in occurring(signed, conditions)
     ]
     return SymbolicOptimum.of(problem, "Selection", cases)

@@ -15,7 +15,7 @@ import sympy
 from symagg.aggregation.data import expressions
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.symbolic.cases import (
-    Case,
+    ConditionalAnswer,
     SymbolicTemperature,
     check_size,
     occurring,
@@ -64,21 +64,23 @@ def best_temperature(problem: Dataset) -> SymbolicTemperature:
     s, t = product(beta, a) - product(alpha, c), product(alpha, b) - product(beta, c)
     gap = gram[second[0]][second[0]] - gram[first[0]][first[0]] if second else zero
 
-    def case(where: Any, status: str, temperature: Any, x: Any, y: Any) -> Case:
+    def case(where: Any, status: str, temperature: Any, x: Any, y: Any) -> ConditionalAnswer:
         """With the prior's shares times x in the first group, and times y in the second."""
         total = product(alpha, x) + product(beta, y)
         weights = (ratio(share * (x if j in first else y), total) for j, share in enumerate(shares))
         risk = ratio(x * x * a + 2 * x * y * c + y * y * b, total**2 * unit)
-        return Case(where, tuple(weights), risk, status=status, temperature=temperature)
+        return ConditionalAnswer(
+            where, tuple(weights), risk, status=status, temperature=temperature
+        )
 
-    def still(where: Any) -> Case:
+    def still(where: Any) -> ConditionalAnswer:
         """Both groups predict alike, or one has no weight. T = 1 stands for every temperature."""
         decay = sympy.exp(-ratio(gap, unit))
         masses = [ratio(x, one) * (1 if j in first else decay) for j, x in enumerate(shares)]
         total, terms = sympy.Add(*masses), enumerate((a, 2 * c, b))
         risk = sympy.Add(*(ratio(term, unit) * decay**power for power, term in terms)) / total**2
         weights = tuple(mass / total for mass in masses)
-        return Case(where, weights, risk, status="flat", temperature=sympy.S.One)
+        return ConditionalAnswer(where, weights, risk, status="flat", temperature=sympy.S.One)
 
     rises, falls = has(gap, POSITIVE), has(gap, NEGATIVE)
     warm = any_of(all_of(rises, has(s - t, NONNEGATIVE)), all_of(falls, has(s - t, NONPOSITIVE)))

@@ -12,10 +12,10 @@ from flint import fmpq, fmpq_poly
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
-from symagg.aggregation.temperature.curve import Curve, Term
+from symagg.aggregation.temperature.curve import Curve, RiskTerm
 from symagg.aggregation.temperature.levels import Groups, Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
-from symagg.aggregation.temperature.points import Algebraic, End
+from symagg.aggregation.temperature.points import Algebraic, EndPoint
 from symagg.aggregation.weights import normalise, read_temperature
 from symagg.exact.constants import PositiveConstant
 from symagg.exact.numbers import to_sympy
@@ -31,7 +31,7 @@ class BestTemperature(Aggregate, Minimum):
     plotted_by = "symagg.render.curves:best_temperature_plot"
     sums_to_one = True
 
-    _term: Term
+    _term: RiskTerm
     _groups: Groups
 
     @cached_property
@@ -56,7 +56,7 @@ class BestTemperature(Aggregate, Minimum):
         )
 
     def _weighted(self, values: dict[int, sympy.Expr]) -> sympy.Expr:
-        if isinstance(self.point, End):
+        if isinstance(self.point, EndPoint):
             return super()._weighted(values)
         prior = self.problem.prior
         means = (
@@ -72,11 +72,11 @@ class BestTemperature(Aggregate, Minimum):
         return sympy.Add(*(product for product in products if product != 0), evaluate=False)
 
 
-def problem_term(problem: Dataset) -> tuple[Term, Groups]:
+def problem_term(problem: Dataset) -> tuple[RiskTerm, Groups]:
     """The risk of a problem's exponential weights, with gaps over its Gram matrix's denominator."""
     gram, shares = problem.gram, whole_shares(problem.exact_prior)
     groups, gaps = ranked(gram.diagonal, shares)
-    return Term(Levels.of(gram, shares, groups), gaps, fmpq(1)), groups
+    return RiskTerm(Levels.of(gram, shares, groups), gaps, fmpq(1)), groups
 
 
 def best_temperature(problem: Dataset) -> BestTemperature:
@@ -90,7 +90,7 @@ def best_temperature(problem: Dataset) -> BestTemperature:
 
 def _weights(problem: Dataset, found: Minimum) -> Exprs:
     point = found.point
-    if isinstance(point, End):
+    if isinstance(point, EndPoint):
         return ExponentialWeights.of(problem, found.temperature, "mean").weights
     if isinstance(point, Algebraic):
         return _algebraic_weights(problem, point)

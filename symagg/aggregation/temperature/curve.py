@@ -21,7 +21,7 @@ from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)
-class Term:
+class RiskTerm:
     """The risk of exponential weights with these gaps, times a probability.
 
     With `spreads` it stands for a mean of such risks, whose gaps are within so much of these.
@@ -52,14 +52,14 @@ class Curve:
     The gaps that it is given count in units of 1/denominator.
     """
 
-    def __init__(self, terms: Iterable[Term], denominator: int) -> None:
+    def __init__(self, terms: Iterable[RiskTerm], denominator: int) -> None:
         terms = list(terms)
         self.limit = sum((term.probability * term.levels.limit for term in terms), fmpq(0))
         moving = [term for term in terms if term.levels.first_step is not None]
         divisor = math.gcd(*(gap for term in moving for gap in term.gaps)) or 1
         self.unit = fmpq(divisor, denominator)
         self.terms = [
-            Term(term.levels, tuple(gap // divisor for gap in term.gaps), term.probability)
+            RiskTerm(term.levels, tuple(gap // divisor for gap in term.gaps), term.probability)
             for term in moving
         ]
         self.least_gap = min((term.gaps[0] for term in self.terms), default=0)
@@ -110,7 +110,7 @@ class Curve:
         return top, bottom
 
 
-def stays_above(terms: Iterable[Term], level: arb, rate: arb) -> bool:
+def stays_above(terms: Iterable[RiskTerm], level: arb, rate: arb) -> bool:
     """Whether the sum of the terms is certainly above a level of at most 0, from this rate on.
 
     It is at least a sum of exponentials. By Abel's summation, that sum stays positive if its
@@ -133,7 +133,7 @@ def stays_above(terms: Iterable[Term], level: arb, rate: arb) -> bool:
     return True
 
 
-def _minorant(term: Term) -> Iterator[tuple[int, int, int, int]]:
+def _minorant(term: RiskTerm) -> Iterator[tuple[int, int, int, int]]:
     """Tuples (gap, spread, c, power) whose c·exp(−gap·b)/Z^power sum to at most the term.
 
     Of the quadratic form they keep the first row and column; the rest is semidefinite.

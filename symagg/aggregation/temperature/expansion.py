@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, arb_mat, arb_series, fmpq, fmpq_mat, fmpq_series
 
-from symagg.aggregation.temperature.curve import Term
+from symagg.aggregation.temperature.curve import RiskTerm
 from symagg.aggregation.temperature.levels import Levels
 from symagg.exact.precision import precision, series_length
 
@@ -26,7 +26,7 @@ class Expansion:
     no value, and keeps the series small over a wide interval.
     """
 
-    def __init__(self, terms: Sequence[Term], near: arb, decay: int | None = None) -> None:
+    def __init__(self, terms: Sequence[RiskTerm], near: arb, decay: int | None = None) -> None:
         self.terms = terms
         with precision(53):
             self.shifts = [_shifts(term, near.mid()) for term in terms]
@@ -80,7 +80,7 @@ class Expansion:
             return coefficients(total)[:order], coefficients(slope)[:order]
 
 
-def _shifts(term: Term, rate: arb) -> tuple[int, int]:
+def _shifts(term: RiskTerm, rate: arb) -> tuple[int, int]:
     """The mean gap of the later levels; and the same again if they outweigh level 0, or else 0."""
     first, (least, *masses) = term.gaps[0], term.levels.masses
     if sum(masses) <= _EVEN * min(least, masses[0]):

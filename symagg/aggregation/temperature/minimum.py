@@ -13,13 +13,13 @@ from symagg.aggregation.data import Exprs
 from symagg.aggregation.temperature.curve import Curve
 from symagg.aggregation.temperature.points import (
     Algebraic,
-    End,
+    EndPoint,
     Inside,
     LocalMinimum,
     Point,
     stationary_points,
 )
-from symagg.aggregation.temperature.search import Cell, joined, search
+from symagg.aggregation.temperature.search import RateInterval, joined, search
 from symagg.exact.expsum import MAX_BITS, precisions
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import precision
@@ -66,7 +66,7 @@ class Minimum:
 
     @property
     def closed_form(self) -> bool:
-        return self.status != "undecided" and isinstance(self.point, Algebraic | End)
+        return self.status != "undecided" and isinstance(self.point, Algebraic | EndPoint)
 
     @property
     def reason(self) -> str:
@@ -81,7 +81,7 @@ class Minimum:
 
 @precision(64)
 def minimum(curve: Curve) -> Minimum:
-    ends = End(curve, cold=True), End(curve, cold=False)
+    ends = EndPoint(curve, cold=True), EndPoint(curve, cold=False)
     if curve.degree > CLOSED_FORM_DEGREE:
         roots, cells = search(curve)
         points, settled = _lowest([*ends, *(LocalMinimum(curve, r) for r in roots)], _SEARCH_BITS)
@@ -126,11 +126,11 @@ def _tied(first: Point, second: Point, difference: arb) -> bool:
 
 
 def _decided(points: list[Point]) -> Minimum:
-    inner = [point for point in points if not isinstance(point, End)]
+    inner = [point for point in points if not isinstance(point, EndPoint)]
     return _result("attained" if inner else "limit", inner or points, [])
 
 
-def _undecided(points: list[Point], cells: list[Cell]) -> Minimum:
+def _undecided(points: list[Point], cells: list[RateInterval]) -> Minimum:
     curve = points[0].curve
     # A value inside an open cell may rule out some of the other points.
     inside = [Inside(curve, cell.high or cell.low) for cell in cells[:1]]
@@ -141,7 +141,7 @@ def _undecided(points: list[Point], cells: list[Cell]) -> Minimum:
 
     spans = [(temperature(cell.high), temperature(cell.low)) for cell in cells]
     for point in points:
-        if isinstance(point, End):
+        if isinstance(point, EndPoint):
             spans.append((point.temperature(""),) * 2)
         elif point not in inside:
             with precision(128):

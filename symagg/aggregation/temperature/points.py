@@ -12,7 +12,7 @@ from symagg.aggregation.temperature.algebraic import AlgebraicRoot
 from symagg.aggregation.temperature.curve import Curve
 from symagg.aggregation.temperature.roots import FIRST_BITS, Root, unit_roots
 from symagg.aggregation.temperature.values import value_at
-from symagg.exact.constants import Constant, PositiveConstant
+from symagg.exact.constants import CertifiedConstant, PositiveConstant
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property, precision
@@ -53,7 +53,7 @@ class Point:
         """The value, with the curve's limit put back."""
         if self.exact is not None:
             return to_sympy(self.curve.limit + self.exact)
-        return Constant("R", "best", self.curve.digest, self._risk_ball)
+        return CertifiedConstant("R", "best", self.curve.digest, self._risk_ball)
 
     def _temperature_ball(self, bits: int) -> arb:
         return self.curve.unit / self.rate(bits)
@@ -63,7 +63,7 @@ class Point:
 
 
 @dataclass(frozen=True, eq=False)
-class End(Point):
+class EndPoint(Point):
     """The limit as T goes to 0 (the cold end), or to infinity."""
 
     cold: bool

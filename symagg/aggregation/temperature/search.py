@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from flint import arb, arb_poly, fmpq
 
-from symagg.aggregation.temperature.curve import Curve, Term, stays_above
+from symagg.aggregation.temperature.curve import Curve, RiskTerm, stays_above
 from symagg.aggregation.temperature.expansion import Expansion
 from symagg.aggregation.temperature.roots import FIRST_BITS, Root, span
 from symagg.aggregation.temperature.thinning import Thinning
@@ -44,14 +44,14 @@ Bound = TypeVar("Bound")
 
 
 @dataclass(frozen=True)
-class Cell:
+class RateInterval:
     """An interval of rates. `high` is None for all rates from `low` on."""
 
     low: fmpq
     high: fmpq | None
 
 
-def search(curve: Curve) -> tuple[list[Root], list[Cell]]:
+def search(curve: Curve) -> tuple[list[Root], list[RateInterval]]:
     """Simple local minima, and cells left open. With b = 0 and ∞, they hold every minimiser."""
     _check_span(curve)
     state = _Search(curve)
@@ -78,7 +78,7 @@ class _Model:
     """
 
     def __init__(
-        self, terms: list[Term], rough: list[Term], low: fmpq, high: fmpq, order: int
+        self, terms: list[RiskTerm], rough: list[RiskTerm], low: fmpq, high: fmpq, order: int
     ) -> None:
         self.centre, self.radius = (low + high) / 2, (high - low) / 2
         expansion = wide = Expansion(terms, arb(self.centre))
@@ -133,7 +133,7 @@ class _Search:
         with precision(self.bits):
             self.best = arb(min(curve.start, fmpq(0))).upper()
         self.minima: list[Root] = []
-        self.open: list[Cell] = []
+        self.open: list[RateInterval] = []
         self.pending: deque[tuple[fmpq, fmpq, int]] = deque()
 
     def sweep(self) -> None:
@@ -148,7 +148,7 @@ class _Search:
             high = min(high, 2 * low) if low else high
             self._examine(low, high, 0)
             low, high = high, 2 * high
-        self.open.append(Cell(low, None))
+        self.open.append(RateInterval(low, None))
 
     def settle(self) -> None:
         """Model the pieces that were left, widest first, so that a low value is known early."""
@@ -160,7 +160,7 @@ class _Search:
                 budget -= 1
                 self._examine(low, high, depth)
             else:
-                self.open.append(Cell(low, high))
+                self.open.append(RateInterval(low, high))
 
     def _first_rate(self, high: fmpq) -> fmpq:
         """0, unless the slope vanishes there: then a rate up to which it has no other root."""
@@ -179,7 +179,7 @@ class _Search:
                     wide = expansion.at(span(fmpq(0), rate), arb(1), order + 1)[1]
                 if ball_sign(wide[order]):
                     return rate
-        self.open.append(Cell(fmpq(0), high))
+        self.open.append(RateInterval(fmpq(0), high))
         return high
 
     def _bits(self, rate: fmpq) -> int:

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symagg.aggregation.temperature.curve import Term
+from symagg.aggregation.temperature.curve import RiskTerm
 
 _MANY = 300
 # Terms are merged only if their gaps are in the same part of an octave, of so many.
@@ -20,7 +20,7 @@ _PARTS = 2
 
 
 class Thinning:
-    def __init__(self, terms: list[Term]) -> None:
+    def __init__(self, terms: list[RiskTerm]) -> None:
         self._terms = terms
         members: dict[tuple, list[int]] = defaultdict(list)
         for i, term in enumerate(terms if len(terms) >= _MANY else ()):
@@ -34,7 +34,7 @@ class Thinning:
             self._log_masses = np.array(list(map(math.log, self._masses)))
             self._log_gaps = np.array([math.log(term.gaps[0]) for term in terms])
 
-    def terms(self, rate: fmpq, share: float) -> list[Term]:
+    def terms(self, rate: fmpq, share: float) -> list[RiskTerm]:
         """The terms, with those merged that make up about this share of their sum at the rate."""
         if not self._helps:
             return self._terms
@@ -56,7 +56,7 @@ class Thinning:
         return [*merged, *(self._terms[i] for i in order[count:].tolist())]
 
 
-def _hull(terms: list[Term]) -> Term:
+def _hull(terms: list[RiskTerm]) -> RiskTerm:
     """The first term, with gaps and spreads that hold those of all."""
     ends = [(min(gaps), max(gaps)) for gaps in zip(*(term.gaps for term in terms), strict=True)]
     gaps = tuple((low + high) // 2 for low, high in ends)

@@ -8,18 +8,18 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from flint import arb
 
-from symagg.aggregation.temperature.curve import Term
+from symagg.aggregation.temperature.curve import RiskTerm
 from symagg.aggregation.temperature.levels import Levels
 
 
-def value_at(terms: Iterable[Term], rate: arb) -> arb:
+def value_at(terms: Iterable[RiskTerm], rate: arb) -> arb:
     total = arb(0)
     for levels, gaps, factors in _grouped(terms):
         total += factors @ levels.values(exponentials(gaps * -rate))[0]
     return total
 
 
-def slope_at(terms: Iterable[Term], rate: arb) -> tuple[arb, arb]:
+def slope_at(terms: Iterable[RiskTerm], rate: arb) -> tuple[arb, arb]:
     """The slope, and its derivative."""
     slope = bend = arb(0)
     for levels, gaps, factors in _grouped(terms):
@@ -47,9 +47,9 @@ def _quotient(top: Sequence[np.ndarray], bottom: Sequence[np.ndarray]) -> list[n
     return [value, first, (top[2] - cross - cross - value * bottom[2]) / bottom[0]]
 
 
-def _grouped(terms: Iterable[Term]) -> Iterator[tuple[Levels, np.ndarray, np.ndarray]]:
+def _grouped(terms: Iterable[RiskTerm]) -> Iterator[tuple[Levels, np.ndarray, np.ndarray]]:
     """The gaps, with a column for each term, and the terms' factors."""
-    groups: dict[Levels, list[Term]] = defaultdict(list)
+    groups: dict[Levels, list[RiskTerm]] = defaultdict(list)
     for term in terms:
         groups[term.levels].append(term)
     for levels, alike in groups.items():

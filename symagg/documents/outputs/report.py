@@ -7,7 +7,7 @@ from typing import Literal
 from symagg.documents.places import Span
 from symagg.documents.results import Cause, CheckResult, Status, Step
 from symagg.render.plain import printable, width
-from symagg.render.report import Block, Code, Paragraph, Report, Strong
+from symagg.render.report import Block, CodeListing, Paragraph, Report, Strong
 
 SCHEMA = "symagg.check/1"
 
@@ -118,7 +118,7 @@ def details(step: Step) -> list[tuple[str, str]]:
 def step_blocks(step: Step) -> list[Block]:
     status = Strong(step.status + " (expected)" * step.expected, _TONES[step.status])
     lines = [*_excerpt(step), *(printable(f"{name}: {text}") for name, text in details(step))]
-    return [Paragraph(f"{step.sign}: ", status, f": {step.reason}"), Code("\n".join(lines))]
+    return [Paragraph(f"{step.sign}: ", status, f": {step.reason}"), CodeListing("\n".join(lines))]
 
 
 def _excerpt(step: Step) -> Iterator[str]:

@@ -8,7 +8,7 @@ from symagg.documents.places import Source
 from symagg.documents.readers.context import (
     MAX_DOCUMENT_BYTES,
     MAX_NOTEBOOK_BYTES,
-    Context,
+    ReaderState,
     read_file,
 )
 from symagg.documents.readers.latex import read_latex, read_preamble
@@ -101,7 +101,7 @@ def _files(path: Path, settings: Settings) -> list[Path]:
 def _read(text: str, path: Path, settings: Settings, named: Path | None = None) -> Document:
     if not is_document(path):
         raise SymaggError(f"{path}: not a kind of document that is read ({', '.join(READERS)})")
-    context, stream = Context(path, settings, named), Stream()
+    context, stream = ReaderState(path, settings, named), Stream()
     for file in settings.macros:
         read_preamble(Source(str(file), read_file(file)).whole(), stream, context)
     READERS[path.suffix.lower()](Source(str(path), text).whole(), stream, context)

@@ -31,7 +31,7 @@ def read_file(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
     return text
 
 
-class Context:
+class ReaderState:
     """The state that passes from a document into the files that it inputs, and back."""
 
     def __init__(self, path: Path, settings: Settings, named: Path | None = None) -> None:

@@ -4,7 +4,7 @@ import html
 import re
 
 from symagg.documents.places import Text
-from symagg.documents.readers.context import Context
+from symagg.documents.readers.context import ReaderState
 from symagg.documents.readers.definitions import DEFINERS
 from symagg.documents.readers.spellings import without_escapes
 from symagg.documents.readers.stream import Stream
@@ -60,7 +60,7 @@ _LOOK_AHEAD = 1_000
 class Inline:
     """Reads lines of one text into a stream. A formula or a comment may run over several."""
 
-    def __init__(self, text: Text, stream: Stream, context: Context) -> None:
+    def __init__(self, text: Text, stream: Stream, context: ReaderState) -> None:
         self.text = text
         self.stream = stream
         self.context = context

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from symagg.documents.places import Text
-from symagg.documents.readers.context import MAX_DEPTH, Context
+from symagg.documents.readers.context import MAX_DEPTH, ReaderState
 from symagg.documents.readers.kinds import kind_of
 from symagg.documents.readers.macros import Inclusion
 from symagg.documents.readers.stream import Fragment, Stream, cell, table
@@ -81,7 +81,7 @@ _TABLES = {"tabular": 1, "longtable": 1, "tabular*": 2, "tabularx": 2}  # with t
 _LABEL = re.compile(r"\s*\\label\{([^{}]*)\}")
 
 
-def read_latex(text: Text, stream: Stream, context: Context) -> None:
+def read_latex(text: Text, stream: Stream, context: ReaderState) -> None:
     text = _typeset(text)
     body = _BODY.search(text.text)
     if body:
@@ -90,7 +90,7 @@ def read_latex(text: Text, stream: Stream, context: Context) -> None:
     stream.end_paragraph()
 
 
-def read_preamble(text: Text, stream: Stream, context: Context) -> None:
+def read_preamble(text: Text, stream: Stream, context: ReaderState) -> None:
     """Learn the macros and theorem environments of a text, and pass over the rest."""
     _read(_typeset(text), stream, context, preamble=True)
 
@@ -111,7 +111,7 @@ def _typeset(text: Text) -> Text:
     return text.joined([*pieces, text[position:]])
 
 
-def _read(text: Text, stream: Stream, context: Context, preamble: bool) -> None:
+def _read(text: Text, stream: Stream, context: ReaderState, preamble: bool) -> None:
     reader = partial(read_preamble if preamble else read_latex, stream=stream, context=context)
     for part in context.macros.typeset(text):
         if isinstance(part, Inclusion):
@@ -121,7 +121,7 @@ def _read(text: Text, stream: Stream, context: Context, preamble: bool) -> None:
 
 
 def _include(
-    found: Inclusion, stream: Stream, context: Context, read: Callable[[Text], None]
+    found: Inclusion, stream: Stream, context: ReaderState, read: Callable[[Text], None]
 ) -> None:
     *folder, name = found.arguments
     if name.text.strip().endswith(_FIGURES):
@@ -140,7 +140,7 @@ def _include(
         context.include(name, ".tex", stream, read)
 
 
-def _read_stretch(text: Text, stream: Stream, context: Context, preamble: bool) -> None:
+def _read_stretch(text: Text, stream: Stream, context: ReaderState, preamble: bool) -> None:
     for name, title in _THEOREM.findall(text.text):
         context.environments[name] = kind_of(title) or kind_of(name) or "remark"
     if not preamble:
@@ -150,7 +150,7 @@ def _read_stretch(text: Text, stream: Stream, context: Context, preamble: bool) 
 class _Walker:
     """Each method for a construct returns the position after it."""
 
-    def __init__(self, text: Text, stream: Stream, context: Context, depth: int = 0) -> None:
+    def __init__(self, text: Text, stream: Stream, context: ReaderState, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
             raise LimitError(
                 f"{text.span()}: tables or titles are nested more than {MAX_DEPTH} deep"

@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from symagg.documents.places import Text
-from symagg.documents.readers.context import Context
+from symagg.documents.readers.context import ReaderState
 from symagg.documents.readers.fences import Fence, fence
 from symagg.documents.readers.inline import Inline
 from symagg.documents.readers.stream import Fragment, Stream, cell, table
@@ -48,11 +48,11 @@ _LOOK_AHEAD = 200
 _UNWRAPPED = 240  # a line this long is a paragraph, with or without a blank line after it
 
 
-def read_markdown(text: Text, stream: Stream, context: Context) -> None:
+def read_markdown(text: Text, stream: Stream, context: ReaderState) -> None:
     read_blocks(without_front_matter(text, context), stream, context)
 
 
-def without_front_matter(text: Text, context: Context) -> Text:
+def without_front_matter(text: Text, context: ReaderState) -> Text:
     """The text after its front matter, whose macros are learnt."""
     start = skip(_FRONT_MATTER, text.text, 0)
     context.macros.expand(text[:start])
@@ -61,14 +61,14 @@ def without_front_matter(text: Text, context: Context) -> Text:
     return text[start:]
 
 
-def read_blocks(text: Text, stream: Stream, context: Context) -> None:
+def read_blocks(text: Text, stream: Stream, context: ReaderState) -> None:
     _Blocks(text, stream, context).read()
 
 
 class _Blocks:
     """Each method for a kind of block returns where the block ends, or None if it is not one."""
 
-    def __init__(self, text: Text, stream: Stream, context: Context) -> None:
+    def __init__(self, text: Text, stream: Stream, context: ReaderState) -> None:
         self.text = text
         self.stream = stream
         self.context = context

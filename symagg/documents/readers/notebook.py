@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from symagg.documents.places import Source, Text
-from symagg.documents.readers.context import Context
+from symagg.documents.readers.context import ReaderState
 from symagg.documents.readers.markdown import read_blocks, without_front_matter
 from symagg.documents.readers.stream import Stream
 from symagg.documents.readers.unread import holds_formula
@@ -14,7 +14,7 @@ from symagg.errors import SymaggError
 _TYPESET = re.compile(r"%%(?:latex|markdown)[ \t]*\n")
 
 
-def read_notebook(text: Text, stream: Stream, context: Context) -> None:
+def read_notebook(text: Text, stream: Stream, context: ReaderState) -> None:
     for number, (kind, content) in enumerate(_cells(text), start=1):
         cell = Source(text.source.file, content.replace("\r\n", "\n"), cell=number).whole()
         # Only the first cell may be front matter. In any other, dashes are rules.

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted
-from symagg.exercises.authored.formulas import Formulas, symbol_name
+from symagg.exercises.authored.formulas import FormulaReader, symbol_name
 from symagg.exercises.authored.template import Template
 from symagg.exercises.authored.values import (
     FUNCTIONS,
@@ -175,7 +175,7 @@ class _Table:
         return found
 
 
-class _Entries(Formulas):
+class _Entries(FormulaReader):
     """Reads the values of a file's keys."""
 
     def formula(self, entry: Any) -> Term:

@@ -45,7 +45,7 @@ def _needs_a_stand_in(name: str) -> bool:
     return not isinstance(term, Symbol) or not (term.indices or _alone(f"{name}_1"))
 
 
-class Formulas:
+class FormulaReader:
     """Reads formulas with these names in them."""
 
     def __init__(self, names: Collection[str], functions: Collection[str] = ()) -> None:

@@ -16,8 +16,8 @@ from symagg.render.report import (
     Items,
     Math,
     Paragraph,
+    ReportTable,
     Strong,
-    Table,
     Verbatim,
 )
 from symagg.terms import Add, Div, Mul, Neg, Number, Pow, Symbol, Term, printing
@@ -221,7 +221,7 @@ def _inlines(spans: Sequence) -> list[Inline]:
     return _stripped([span.text if isinstance(span, _Mark) else span for span in spans])
 
 
-def _table(lines: Sequence[Sequence]) -> Table:
+def _table(lines: Sequence[Sequence]) -> ReportTable:
     rows = []
     for line in lines:
         bars = [place for place, span in enumerate(line) if span is _BAR]
@@ -230,4 +230,4 @@ def _table(lines: Sequence[Sequence]) -> Table:
         raise SymaggError("the rows of a table differ in their number of cells")
     header, *body = rows
     is_rule = body and all(re.fullmatch(r":?-+:?", str(c and c[0])) for c in body[0])
-    return Table(header, body[1:] if is_rule else body)
+    return ReportTable(header, body[1:] if is_rule else body)

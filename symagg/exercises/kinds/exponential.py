@@ -21,10 +21,10 @@ from symagg.exercises.traps import TEMPERATURE_DIVIDED, TEMPERATURE_KEPT, asked,
 from symagg.exercises.wording import EQUAL_PRIOR, data, sentence, stating, words
 from symagg.render.derivation import step_blocks
 from symagg.render.formulas import decimal, equation, formula, number
-from symagg.render.report import Block, Table, Text
+from symagg.render.report import Block, ReportTable, Text
 
 
-def _worked(problem: Problem, temperature: object) -> list[steps.Step]:
+def _worked(problem: Problem, temperature: object) -> list[steps.DerivationStep]:
     """From the risks to the aggregate's own risk."""
     return [
         *steps.weight_steps(problem.risks, temperature, problem.prior),
@@ -73,7 +73,7 @@ def _across(problem: Problem, temperatures: Numbers) -> list[Block]:
     header: list[Text] = [words("$T$"), words("$w_2(T)$"), formula(risk_of(F_T, population=False))]
     cold, hot = (problem.exponential_weights(end).risk for end in (0, sympy.oo))
     limits = "The risk tends to @ as the temperature falls to zero, and to @ as it grows."
-    return [Table(header, rows), sentence(limits, cold, hot)]
+    return [ReportTable(header, rows), sentence(limits, cold, hot)]
 
 
 def _draw_best_temperature(random: Random) -> Given | None:

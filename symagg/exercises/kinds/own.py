@@ -19,7 +19,7 @@ from symagg.exercises.model import Given, Kind, Numbers, Question
 from symagg.exercises.wording import EQUAL_PRIOR, sentence
 from symagg.render.derivation import step_blocks
 from symagg.render.formulas import formula
-from symagg.render.report import Block, Table, Text
+from symagg.render.report import Block, ReportTable, Text
 
 MAX_ROWS = 200
 MAX_CANDIDATES = 12
@@ -82,7 +82,7 @@ def _question(given: Given) -> Question:
     return Question(statement, [replace(part, names=given.names) for part in parts], solution)
 
 
-def _table(given: Given) -> Table:
+def _table(given: Given) -> ReportTable:
     names = given.names or [""] * len(given.candidates)
     header: list[Text] = ["Row", "Response"]
     header += [f"Candidate {j}{name and f' ({name})'}" for j, name in enumerate(names, start=1)]
@@ -91,7 +91,7 @@ def _table(given: Given) -> Table:
         header.append("Probability")
         columns.append([*map(formula, given.probabilities)])
     rows = [[row, *cells] for row, cells in enumerate(zip(*columns, strict=True), start=1)]
-    return Table(header, rows)
+    return ReportTable(header, rows)
 
 
 def _numbers(values: Sequence[sympy.Expr]) -> Numbers:

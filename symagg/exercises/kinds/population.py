@@ -36,11 +36,11 @@ def _population(given: Given) -> Question:
         _, square = completed_square(quadratic(problem, on=1), Q)
         fit = problem.least_squares()
         working = [
-            steps.Step(
+            steps.DerivationStep(
                 ("With weight ", Q, " on the second candidate,"),
                 two_candidates(problem, F_W, Q, on=1),
             ),
-            steps.Step(("Complete the square:",), (square,)),
+            steps.DerivationStep(("Complete the square:",), (square,)),
         ]
         return [
             *step_blocks([*steps.risk_steps(problem), *working]),

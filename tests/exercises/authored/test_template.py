@@ -12,7 +12,7 @@ from symagg.exercises.authored.template import Template
 from symagg.exercises.quizzes import as_html
 from symagg.notation import read
 from symagg.render.formats import write
-from symagg.render.report import Equation, Items, Math, Paragraph, Report, Table
+from symagg.render.report import Equation, Items, Math, Paragraph, Report, ReportTable
 from symagg.terms.conversion import to_sympy
 from symagg.terms.textbook import textbook
 
@@ -60,7 +60,7 @@ def test_paragraphs_lists_tables_and_displays():
     source += "| p | q |\n|---|--:|\n| $|x|$ | 2 |\nSo $$x\n= 1$$ it is."
     found = filled(source, a=3)
     assert [type(block) for block in found.blocks] == [
-        *(Paragraph, Items, Table),
+        *(Paragraph, Items, ReportTable),
         *(Paragraph, Equation, Paragraph),
     ]
     assert found.blocks[0].text == ("One line, $5.",)
