@@ -11,7 +11,7 @@ from typing import Any
 from symagg.errors import LimitError, SymaggError
 from symagg.exercises.roster import Student
 from symagg.exercises.scripts import Script, Scripts
-from symagg.files.grid import reading
+from symagg.files.grid import whole_text
 
 MAX_FILES = 20_000
 MAX_NOTEBOOK_BYTES = 100_000_000
@@ -64,10 +64,9 @@ def _script(row: int, folder: Path, file: Path, labels: Collection[str]) -> Scri
 
 def _notebook(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
     """The paper's id, and each cell's type, nbgrader id and source."""
-    with reading(path):
-        if path.stat().st_size > MAX_NOTEBOOK_BYTES:
-            raise LimitError(f"the notebook is larger than {MAX_NOTEBOOK_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig")
+    text = whole_text(
+        path, MAX_NOTEBOOK_BYTES, f"the notebook is larger than {MAX_NOTEBOOK_BYTES:,} bytes"
+    )
     try:
         notebook = json.loads(text)
         cells = [(c["cell_type"], _grade_id(c), "".join(c["source"])) for c in notebook["cells"]]

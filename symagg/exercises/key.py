@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import exact_text, quoted
 from symagg.exercises.grading import grade
@@ -16,7 +16,7 @@ from symagg.exercises.papers import KEY_SCHEMA, PAPERS_SCHEMA, paper_id
 from symagg.exercises.parts import USUAL_RANGES, Part, Trap, Value, entries, read_points
 from symagg.exercises.roster import Student
 from symagg.exercises.subjects import Subject
-from symagg.files.grid import reading
+from symagg.files.grid import whole_text
 
 MAX_KEY_BYTES = 2**29
 
@@ -74,10 +74,9 @@ def read_papers(path: Path) -> list[Answers]:
 
 def read_document(path: Path) -> dict[str, Any]:
     """The JSON of a key, of either version."""
-    with reading(path):
-        if path.stat().st_size > MAX_KEY_BYTES:
-            raise LimitError(f"{path}: the key is larger than {MAX_KEY_BYTES:,} bytes")
-        text = path.read_text(encoding="utf-8-sig")
+    text = whole_text(
+        path, MAX_KEY_BYTES, f"{path}: the key is larger than {MAX_KEY_BYTES:,} bytes"
+    )
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:

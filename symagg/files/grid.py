@@ -46,6 +46,14 @@ def reading(path: Path) -> Iterator[None]:
         raise SymaggError(f"{path}: {error.strerror or error}") from None
 
 
+def whole_text(path: Path, limit: int, too_large: str) -> str:
+    """The text of a file. One of more than `limit` bytes is refused in the words `too_large`."""
+    with reading(path):
+        if path.stat().st_size > limit:
+            raise LimitError(too_large)
+        return path.read_text(encoding="utf-8-sig")
+
+
 def rows(path: Path) -> Iterator[Row]:
     """The rows of a delimited file, or of the one sheet of a workbook that is not empty."""
     with grids(path) as found:

@@ -16,7 +16,7 @@ from symagg.certificate import SCHEMA as RESULT_SCHEMA
 from symagg.certificate import members
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.numbers import quoted
-from symagg.files.grid import Grid, reading
+from symagg.files.grid import Grid, whole_text
 from symagg.files.inline import in_symbols, with_formulas
 from symagg.files.layout import DataTable
 from symagg.files.names import find
@@ -78,10 +78,9 @@ def read(path: Path, choice: Choice) -> Problem:
 
 
 def _parse(path: Path) -> Any:
-    with reading(path):
-        if path.stat().st_size > MAX_BYTES:
-            raise LimitError(f"{path}: larger than {MAX_BYTES:,} bytes; use CSV for long data")
-        text = path.read_text(encoding="utf-8-sig")
+    text = whole_text(
+        path, MAX_BYTES, f"{path}: larger than {MAX_BYTES:,} bytes; use CSV for long data"
+    )
     try:
         return PARSERS[path.suffix.lower()](text)
     except ValueError as error:

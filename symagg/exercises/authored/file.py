@@ -24,7 +24,7 @@ from symagg.exercises.authored.values import (
     Values,
 )
 from symagg.exercises.parts import Value, entries, read_points
-from symagg.files.grid import reading
+from symagg.files.grid import reading, whole_text
 from symagg.terms import Number, Relation, Term, Tuple, walk
 
 SCHEMA = "symagg.exercise/1"
@@ -120,10 +120,7 @@ def is_exercise_file(path: Path) -> bool:
 
 
 def read_exercise_file(path: Path) -> ExerciseFile:
-    with reading(path):
-        if path.stat().st_size > MAX_BYTES:
-            raise LimitError(f"{path}: an exercise file can have {MAX_BYTES:,} bytes")
-        source = path.read_text(encoding="utf-8-sig")
+    source = whole_text(path, MAX_BYTES, f"{path}: an exercise file can have {MAX_BYTES:,} bytes")
     try:
         # Numbers stay text, so that they mean what was typed.
         document = tomllib.loads(source, parse_float=lambda number: number.replace("_", ""))
