@@ -12,8 +12,8 @@ from symagg.notation.names import Names, names_of
 from symagg.notation.refusal import NotationError
 from symagg.notation.syntax import Node, parse
 from symagg.notation.tokens import Token, tokenize
-from symagg.notation.vocabulary import COMPARISONS, DEFINING
-from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple
+from symagg.notation.vocabulary import COMPARISONS, DEFINING, WEAKENING
+from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple, walk
 
 MAX_READINGS = 4
 _QUANTIFIERS = frozenset({"for", "for all", "for every", "for each", "for any", "for some"})
@@ -109,6 +109,8 @@ def _steps(clause: Clause, names: Names) -> Iterator[list[Relation]]:
         raise trees[0].refusal("expected a relation, such as = or <=")
     terms = [readings(tree, names) for tree in trees]
     for k, sign in enumerate(clause.signs):
+        if sign.text == ":=" and terms[k][0] in walk(terms[k + 1][0]):
+            raise NotationError("an update is no equation; give the new value a name", sign.start)
         ways = (
             Relation(left, comparison(sign), right) for left, right in product(*terms[k : k + 2])
         )
@@ -120,6 +122,8 @@ def comparison(sign: Token) -> Sign:
     """The sign of a relation between numbers."""
     if sign.text not in COMPARISONS | DEFINING:
         raise NotationError("only =, ≠, <, ≤, >, ≥ and ≈ can be checked", sign.start)
+    if sign.note.strip() in WEAKENING:
+        raise NotationError("this sign may hold only in law, or up to a constant", sign.start)
     return "=" if sign.text in DEFINING else cast(Sign, sign.text)
 
 

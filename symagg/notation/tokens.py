@@ -36,6 +36,7 @@ _BRACE = re.compile(r"\\.|[{}]", re.S)
 _QUANTIFIER = re.compile(r"for\s+(?:all|any|every|each|some)\b")
 _OPERAND_AHEAD = re.compile(r"\s+(?!\\(?:[lg]eq?|neq?|cdot|times|right)\b)[\w\\(|]")
 _FACTORIALS = re.compile(r"(?<!\\)!(?!=)|Gamma|prod|^\s*[0-9]+!=[0-9]")
+_ASIDE = re.compile(r"\s+[a-z]+(?:ly\b|\.| [a-z])")  # An adverb, a short form or a phrase.
 _SPACE = re.compile(r"\s*")
 _ALPHANUMERIC = re.compile(r"[A-Za-z]+|[0-9]+")
 _LONGEST_FIRST = sorted(words.WORDS.keys() | words.GREEK, key=len, reverse=True)
@@ -324,7 +325,8 @@ class _Scanner:
         plain = " ".join(re.sub(r"\\[ ,;!]|~", " ", content).split())
         kind = self.tokens[-1].kind if self.tokens else ""
         labelling = kind in ("SUBSCRIPT", "POWER", "BEGIN")
-        if not labelling and _is_remark(plain, after_gap=kind == "GAP"):
+        aside = bool(_ASIDE.match(content)) and kind in ("NAME", "NUMBER", "CLOSE", "END")
+        if not labelling and (aside or _is_remark(plain, after_gap=kind == "GAP")):
             self.emit("WORDS", plain, start)
         elif plain == "E":
             self.emit("MOMENT", "E", start)

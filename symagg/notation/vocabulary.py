@@ -84,6 +84,8 @@ SIGNS = {
 }
 
 COMPARISONS = _listed("= != < <= > >= ~")
+# Above a sign, these make it hold only in distribution, or up to a constant.
+WEAKENING = _listed(r"d D c +c law \mathrm{d} \text{d} \text{law} \mathcal{D} \mathcal{L}")
 DEFINING = _listed(":= =:")
 
 ACCENTS = {
@@ -116,5 +118,5 @@ STYLES = _listed(r"\color \textcolor \hspace \vspace \phantom \hphantom \vphanto
 CONNECTIVES = _listed(
     "and or but for if iff where with when whenever since because so by as given otherwise else "
     "subject s.t. i.e. e.g. hence thus then therefore that such which while whereas using from "
-    "at is are in on under to of provided implies gives a.s. let"
+    "at is are in on under to of provided implies gives a.s. let unless except until"
 )

@@ -55,6 +55,7 @@ _CONSTANTS = {"e": exp(ONE), "pi": PI, "oo": INFINITY}
 _ARITHMETIC = {written.Add: "add", written.Mul: "mul", written.Neg: "neg", written.Div: "div"}
 # Two of these need not be equal, so they cannot even cancel.
 _NO_NUMBERS = frozenset({"O", "o", "Theta", "const", "constant"})
+_LAWS = frozenset({"Bernoulli", "Bin", "Binomial", "Normal", "Poisson", "Unif", "Uniform"})
 
 # In a derivative or limit of something else, these more likely name functions than constants.
 _FUNCTION_LIKE = frozenset("fghFGHJLQRSUVWYZ") | {"ell"}
@@ -204,7 +205,7 @@ class Translator:
         name = named(shape[0])
         if shape[1:] == (0, 0) and (found := at.bound.get(shape[0]) or varying.get(shape[0])):
             return found
-        law = (name.letter, *shape[1:]) == ("N", 0, 2)
+        law = (name.letter, *shape[1:]) == ("N", 0, 2) or (name.letter in _LAWS and shape[2])
         if law or (name.letter in _NO_NUMBERS and (shape[2] or name.letter.startswith("const"))):
             raise UndecidedError(f"{text(term)} is not one number")
         parts = [self.scalar(part, at) for part in written.children(term)]

@@ -48,3 +48,18 @@ def test_what_sympy_knows_and_we_do_not_bars_a_counterexample(claim, hypotheses)
 def test_a_derivative_shows_the_estimate_that_it_holds_fixed():
     verdict = prove(r"d/d\lambda (\lambda \hat\beta) = \hat\beta")
     assert (verdict.status, verdict.reading.held_fixed) == ("proved", ("hat(beta)",))
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "cause"),
+    [
+        (r"x = 0 \text{ asymptotically}", "asymptotically"),
+        (r"x = 0 \text{ w.p. } p", "w.p."),
+        ("x = 0 unless y > 0", "unless"),
+        (r"x \overset{d}{=} 0", "only in law"),
+        ("w := w - x", "an update"),
+    ],
+)
+def test_a_hypothesis_that_is_no_plain_equation_is_refused(hypothesis, cause):
+    with pytest.raises(SymaggError, match=cause):
+        prove("x = 0", [hypothesis])
