@@ -13,7 +13,7 @@ from symagg.prover import Context, Verdict, decide
 from symagg.prover.verdict import conjunction
 from symagg.statements.carried import carried_by
 from symagg.statements.occurrences import parts_of
-from symagg.terms import Constant, Moment, Number, Relation, Symbol, Tuple, free_names, walk
+from symagg.terms import Add, Constant, Moment, Number, Relation, Symbol, Tuple, free_names, walk
 from symagg.terms.printing import text
 
 
@@ -81,7 +81,7 @@ def _read(
 
 
 def _unknowns(steps: list[Sequence[Relation]], hypotheses: list[Relation]) -> Iterator[str]:
-    """Which of e and pi are not the constants: e = y - x, 0 < pi < 1, Var(e)."""
+    """Which of e and pi are not the constants: e = y - x, 0 < pi < 1, Var(e), y = f + e."""
     for each in hypotheses:
         if isinstance(each.left, Constant) and each.left.name != "oo":
             right = each.right
@@ -89,7 +89,11 @@ def _unknowns(steps: list[Sequence[Relation]], hypotheses: list[Relation]) -> It
             defines = bool(free_names(right)) and not isinstance(right, Symbol)
             if (small and each.sign[0] in "<=") or (defines and each.sign == "="):
                 yield each.left.name
-    for relation in (*(readings[0] for readings in steps), *hypotheses):
+    relations = (*(readings[0] for readings in steps), *hypotheses)
+    if any(parts_of(relation, Moment) for relation in relations):
+        sums = (each.right for each in hypotheses if each.sign == "=")
+        yield from ("e" for side in sums if isinstance(side, Add) and Constant("e") in side.terms)
+    for relation in relations:
         for moment in parts_of(relation, Moment):
             for operand in (each for each in moment.arguments if not free_names(each)):
                 yield from ("e" for part in walk(operand) if part == Constant("e"))

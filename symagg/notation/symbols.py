@@ -11,7 +11,7 @@ from symagg.notation.vocabulary import GREEK
 from symagg.terms import Number, Symbol, Term, as_term
 
 ORDER = "(order)"  # The label of x_{(1)}, which may be the least of the x_i.
-_LEVELS = (GREEK | {"varepsilon"}) - {"tau", "nu"}
+LEVELS = (GREEK | {"varepsilon"}) - {"tau", "nu"}
 
 
 def number(node: Node) -> Number:
@@ -82,10 +82,12 @@ def _subscript(
     """The labels and the indices in a subscript."""
     if content.kind == "NUMBER" and len(content.text) == 2 and name in names.grids:
         return [], tuple(as_term(int(digit)) for digit in content.text if digit.isdigit())
+    if name in ("sigma", "rho") and content.text in ("12", "21", "13", "31", "23", "32"):
+        return [content.text], ()  # A covariance or correlation, and no member of the sigma_i.
     letters = INDEX_LETTERS | names.indices
     labels: list[str] = []
     indices: list[Term] = []
-    if content.kind == "brackets":  # x_{(1)} is not x_1
+    if _is_enclosed(content):  # x_{(1)} is not x_1
         labels, content = [ORDER], content.parts[1]
     for part in content.parts[::2] if content.kind == "list" else (content,):
         found = [leaf.text for leaf in part.leaves() if leaf.kind not in ("BEGIN", "END")]
@@ -101,7 +103,7 @@ def _subscript(
 
 def _is_index(part: Node, found: list[str], letters: frozenset[str], run: bool) -> bool:
     if part.kind in ("NUMBER", "sum"):  # The level in z_{1-alpha} is no whole number.
-        return _LEVELS.isdisjoint(found) or not letters.isdisjoint(found)
+        return LEVELS.isdisjoint(found) or not letters.isdisjoint(found)
     if run:  # a word such as `opt` is a label, but `xi` in s_{xi} holds an index
         return len(found) == 2 and not letters.isdisjoint(found)
     return not letters.isdisjoint(found) and split(part)[0].kind != "BIG"

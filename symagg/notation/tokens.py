@@ -57,6 +57,7 @@ class _Scanner:
         self.text, self.latex = text, latex
         self.pattern = _LATEX if latex else _TYPED
         self.alone = set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![\w(])", text))
+        self.alone -= set(re.findall(r"([A-Za-z])[01](?![0-9.])", text))  # b0 is no product.
         self.position = self.depth = 0
         self.tokens: list[Token] = []
 

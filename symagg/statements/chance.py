@@ -25,9 +25,10 @@ _NOISE = frozenset({"epsilon", "varepsilon", "xi"})
 _VARIATES = frozenset("UVWXYZ") | _NOISE  # Other capitals often name constants.
 _OBSERVATIONS = frozenset("uxyz")
 _DATA = frozenset("esuyz")  # Seldom constants, even where a claim takes them out of a mean.
-_ERRORS = frozenset("euvyz") | {"nu"}  # Seldom constants, unless a claim takes them out.
+_ERRORS = frozenset("euyz") | {"nu"}  # Seldom constants, unless a claim takes them out.
 _SERIES = frozenset("dfglmprvw")
 _SIZES = frozenset("CKMNT")
+_PATHS = frozenset("XYZ") | _NOISE  # Seldom fixed functions, as X(t) and Y(1) are not.
 _WEIGHTS = frozenset("nw")
 _PROCESSES = frozenset("BN") | _VARIATES
 
@@ -112,6 +113,7 @@ class _Means:
             for each in definitions
             if (head := head_of(each.head))
         ]
+        self.hypotheses = relations[1:]
         sources = {each.source for each in definitions}
         self.claim, self.others = relations[0], [r for r in relations[1:] if r not in sources]
         calls = (part.function.name for each in relations for part in parts_of(each, Apply))
@@ -142,6 +144,16 @@ class _Means:
         taken_out = self.exposed(self.claim)
         usual = set(filter(_is_usual, inside)) - declared
         random, uncertain = declared | usual, set[str]()
+        paths = (
+            _lettered(set[str]().union(*self.operands) & self.functions, _PATHS) - fixed - random
+        )
+        alone = {
+            name
+            for names in self.operands
+            if len(names & paths) == 1 == len(names)
+            for name in names
+        }
+        random, uncertain = random | paths, paths - alone
         self._fill_means(random, uncertain, fixed)
         for name in inside - random:
             marks, letter = named(name).marks, named(name).letter
@@ -198,9 +210,9 @@ class _Means:
         for names in sorted((set[str]().union(*moment) for moment in self.moments), key=len):
             if not names & random:
                 random |= names - outside
-        for relation in self.others:  # E[u] = 0 would be an odd thing to assume of a constant.
+        for relation in self.hypotheses:  # E[u] = 0 would be an odd thing to assume of a constant.
             for operand in (a for moment in parts_of(relation, Moment) for a in moment.arguments):
-                if len(names := self.exposed(operand) - fixed) == 1:
+                if len(names := self.exposed(operand) - fixed - self.indices) == 1:
                     random |= names - barred - self.exposed(relation)
         lone = [[names - fixed for names in moment] for moment in self.moments]
         for names in sorted(self.operands, key=len):

@@ -91,9 +91,9 @@ def _covariances(claim: Relation) -> Iterator[Relation]:
     """A covariance sigma_ij is sigma_ji, and no larger than sigma_i sigma_j."""
     entries: dict[tuple, Symbol] = {}
     for each in parts_of(claim, Symbol):
-        if each.name in ("sigma", "Sigma"):
-            digits = "".join(map(text, each.indices))
-            entries[each.name, *digits] = each
+        if (own := named(each.name)).letter in ("sigma", "Sigma") and not own.marks:
+            digits = "".join([*own.labels, *map(text, each.indices)])
+            entries[own.letter, *digits] = each
     for (name, *place), each in entries.items():
         if len(place) == 2 and (mirror := entries.get((name, *place[::-1]), each)) != each:
             yield Relation(each, "=", mirror)

@@ -6,7 +6,8 @@ from itertools import chain
 from symagg.errors import UndecidedError
 from symagg.kernel.names import named
 from symagg.notation.names import is_word
-from symagg.statements.occurrences import parts_of
+from symagg.notation.symbols import LEVELS
+from symagg.statements.occurrences import parts_of, uses
 from symagg.terms import (
     ONE,
     Add,
@@ -18,6 +19,7 @@ from symagg.terms import (
     Symbol,
     Term,
     children,
+    free_indices,
     free_names,
     walk,
 )
@@ -28,7 +30,8 @@ _SCALARS = frozenset("CKLMNT")  # Capitals that usually name sizes and bounds.
 
 def refuse_lookalikes(relations: Sequence[Relation]) -> None:
     """The claim comes first among the relations."""
-    for reason in chain(_operators(relations), _matrices(relations[0]), _fits(relations)):
+    levels = chain.from_iterable(map(_levels, relations))
+    for reason in chain(_operators(relations), _matrices(relations[0]), _fits(relations), levels):
         raise UndecidedError(reason)
 
 
@@ -46,6 +49,16 @@ def _operators(relations: Sequence[Relation]) -> Iterator[str]:
         word = is_word(name.letter) and name.letter.isalpha() and not name.letter.isupper()
         if (word or (name.letter == "E" and name.marks)) and _operands(each, relations)[1:]:
             yield f"{text(each)} may be an operator; put its argument in round brackets"
+
+
+def _levels(relation: Relation) -> Iterator[str]:
+    """An index is a whole number, which the p of x_{1-p} and the alpha of x_{alpha n} are not."""
+    names = set(free_indices(relation) & LEVELS)
+    for use in uses(relation):
+        if use.subscript and isinstance(use.entry, Add) and use.entry.terms[0] == ONE:
+            names |= free_indices(relation) & free_names(use.entry) & {"p", "q", "tau"}
+    for name in sorted(names):
+        yield f"{name} is in a subscript, but may not be whole; name that member"
 
 
 def _fits(relations: Sequence[Relation]) -> Iterator[str]:

@@ -63,3 +63,11 @@ def test_a_derivative_shows_the_estimate_that_it_holds_fixed():
 def test_a_hypothesis_that_is_no_plain_equation_is_refused(hypothesis, cause):
     with pytest.raises(SymaggError, match=cause):
         prove("x = 0", [hypothesis])
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypothesis"),
+    [(r"\sigma_{12} > 0", r"\sigma_i > 0"), ("Var(y) >= Var(f)", "y = f + e")],
+)
+def test_a_covariance_is_no_deviation_and_an_error_is_no_constant(claim, hypothesis):
+    assert prove(claim, [hypothesis]).status != "proved"
