@@ -13,7 +13,19 @@ from symagg.prover import Context, Verdict, decide
 from symagg.prover.verdict import conjunction
 from symagg.statements.carried import carried_by
 from symagg.statements.occurrences import parts_of
-from symagg.terms import Add, Constant, Moment, Number, Relation, Symbol, Tuple, free_names, walk
+from symagg.terms import (
+    ONE,
+    Add,
+    Constant,
+    Moment,
+    Number,
+    Relation,
+    Symbol,
+    Tuple,
+    children,
+    free_names,
+    walk,
+)
 from symagg.terms.printing import text
 
 
@@ -90,10 +102,12 @@ def _unknowns(steps: list[Sequence[Relation]], hypotheses: list[Relation]) -> It
             if (small and each.sign[0] in "<=") or (defines and each.sign == "="):
                 yield each.left.name
     relations = (*(readings[0] for readings in steps), *hypotheses)
-    if any(parts_of(relation, Moment) for relation in relations):
-        sums = (each.right for each in hypotheses if each.sign == "=")
-        yield from ("e" for side in sums if isinstance(side, Add) and Constant("e") in side.terms)
+    for each in (each for each in hypotheses if each.sign == "="):
+        for side in (side for side in children(each) if isinstance(side, Add) and free_names(side)):
+            yield from ["e"] * (Constant("e") in (*side.terms, each.right))
+        yield from ["pi"] * (isinstance(each.left, Moment) and each.right == Constant("pi"))
     for relation in relations:
+        yield from ["pi"] * (ONE - Constant("pi") in parts_of(relation, Add))
         for moment in parts_of(relation, Moment):
             for operand in (each for each in moment.arguments if not free_names(each)):
                 yield from ("e" for part in walk(operand) if part == Constant("e"))

@@ -91,8 +91,9 @@ def split(node: Node) -> tuple[Node, tuple[Node, ...]]:
 
 def _covers(accent: str, base: Node, scripts: tuple[Node, ...]) -> bool:
     """Whether an accent is on a whole power. An estimate of sigma^2 is the square of sigma's."""
-    if accent == "hat" and base.text != "sigma":
-        return any(script.spelling() == "^2" for script in scripts)
+    if accent in ("hat", "tilde", "dot"):
+        powers = (script.spelling() for script in scripts if script.kind == "power")
+        return any(p.lstrip("^-").isdigit() and (base.text, p) != ("sigma", "^2") for p in powers)
     return accent == "bar" and any(script.kind != "subscript" for script in scripts)
 
 

@@ -1,9 +1,11 @@
 """Numbers, and names with their scripts: which subscript is an index and which a label."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 
 from symagg.errors import LimitError
+from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS, Names, plain_name, split
 from symagg.notation.refusal import MAX_DIGITS
 from symagg.notation.syntax import Node
@@ -82,8 +84,9 @@ def _subscript(
     """The labels and the indices in a subscript."""
     if content.kind == "NUMBER" and len(content.text) == 2 and name in names.grids:
         return [], tuple(as_term(int(digit)) for digit in content.text if digit.isdigit())
-    if name in ("sigma", "rho") and content.text in ("12", "21", "13", "31", "23", "32"):
-        return [content.text], ()  # A covariance or correlation, and no member of the sigma_i.
+    pair = named(name).letter in ("sigma", "rho", "s") and re.fullmatch("[1-3]{2}", content.text)
+    if pair or re.fullmatch("0[0-9]", content.text):
+        return [content.text], ()  # Neither sigma_12 nor p_01 is a member of a family.
     letters = INDEX_LETTERS | names.indices
     labels: list[str] = []
     indices: list[Term] = []
@@ -94,6 +97,13 @@ def _subscript(
         run = part.kind == "product" and all(not piece.parts for piece in part.parts)
         if run and all(text in letters or text.isdigit() for text in found):
             indices += map(lower, part.parts)
+        elif run and len(found) == 2 and all(len(t) == 1 and t.isalpha() for t in found):
+            # The ML of theta_ML is a label, and s_{xi} has a label and an index.
+            own = [
+                p for p in part.parts if p.text in (names.indices if p.text.isupper() else letters)
+            ]
+            labels.append("".join(p.text for p in part.parts if p not in own))
+            indices += map(lower, own)
         elif _is_index(part, found, letters, run):
             indices.append(lower(part))
         else:
@@ -104,6 +114,6 @@ def _subscript(
 def _is_index(part: Node, found: list[str], letters: frozenset[str], run: bool) -> bool:
     if part.kind in ("NUMBER", "sum"):  # The level in z_{1-alpha} is no whole number.
         return LEVELS.isdisjoint(found) or not letters.isdisjoint(found)
-    if run:  # a word such as `opt` is a label, but `xi` in s_{xi} holds an index
+    if run:  # a word such as `opt` is a label, but `alpha n` holds an index
         return len(found) == 2 and not letters.isdisjoint(found)
     return not letters.isdisjoint(found) and split(part)[0].kind != "BIG"
