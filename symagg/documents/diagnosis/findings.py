@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 
 from symagg.documents.results import STATUS_OF, Cause, Status
-from symagg.documents.scope.facts import Environment, Fact, Use
+from symagg.documents.scope.facts import Environment, Known, Usage
 from symagg.documents.shapes import is_head, vocabulary
 
 
@@ -16,7 +16,7 @@ class Finding:
 
     code: Cause
     reason: str
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[Known, ...] = ()
     conventions: tuple[str, ...] = ()
     counterexample: str = ""
     value: str = ""
@@ -42,22 +42,22 @@ class Ledger:
     """The findings so far. `roundings` holds the decimals shown as such in each example."""
 
     findings: dict[int, Finding] = field(default_factory=dict)
-    supports: dict[int, frozenset[Fact]] = field(default_factory=dict)
+    supports: dict[int, frozenset[Known]] = field(default_factory=dict)
     roundings: dict[int, set[Fraction]] = field(default_factory=dict)
 
     def enter(self, number: int, finding: Finding) -> None:
         self.findings[number] = finding
         self.supports[number] = self.support(finding.facts)
 
-    def support(self, facts: Iterable[Fact]) -> frozenset[Fact]:
+    def support(self, facts: Iterable[Known]) -> frozenset[Known]:
         """What was laid down for these facts."""
         own = (
             (fact,) if not fact.steps else (f for s in fact.steps for f in self.supports.get(s, ()))
             for fact in facts
         )
-        return frozenset[Fact]().union(*own)
+        return frozenset[Known]().union(*own)
 
-    def trust(self, fact: Fact, environment: Environment) -> Trust:
+    def trust(self, fact: Known, environment: Environment) -> Trust:
         """A proved fact lasts only as long as all that its proof used."""
         if not fact.steps:
             return Trust.SURE
@@ -68,9 +68,9 @@ class Ledger:
         relation, support = fact.relation, self.support([fact])
         if statuses == {"proved"}:
             identity = (
-                fact.use is Use.RELATION
+                fact.use is Usage.RELATION
                 and relation.sign == "="
-                and not any(f.use is Use.RELATION for f in support)
+                and not any(f.use is Usage.RELATION for f in support)
             )
             return (
                 Trust.SURE if not identity and all(map(environment.has, support)) else Trust.NEVER
@@ -83,7 +83,7 @@ class Ledger:
             return Trust.NEVER
         return Trust.WRONG if "wrong" in statuses else Trust.UNPROVED
 
-    def inherited(self, facts: Iterable[Fact]) -> Finding | None:
+    def inherited(self, facts: Iterable[Known]) -> Finding | None:
         """A step that follows from an unproved one is no better than that one."""
         facts = tuple(facts)
         for fact in facts:

@@ -11,7 +11,7 @@ from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.rounding import agrees, rounds_to, significant_digits, value_text
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Fact, Use
+from symagg.documents.scope.facts import Known, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.unfolding import EVERYTHING
 from symagg.documents.shapes import (
@@ -40,7 +40,7 @@ class Arithmetic:
         ):
             self.attempt = self._at(wider)
 
-    def _prover(self, trust: Trust, recalled: tuple[Fact, ...] = ()) -> Prover:
+    def _prover(self, trust: Trust, recalled: tuple[Known, ...] = ()) -> Prover:
         environment = self.obligation.environment.recalling((*self.obligation.cited, *recalled))
         return Prover(self.obligation, self.ledger, trust, environment, rough=True)
 
@@ -118,12 +118,12 @@ class Arithmetic:
             return replace(found, code=excuse[0], reason=f"{reason}; {excuse[1]}")
         return replace(found, slip=mistake(obligation, self.prover, self._rounded(attempt)))
 
-    def _lapsed(self) -> tuple[Fact, ...]:
+    def _lapsed(self) -> tuple[Known, ...]:
         environment = self.obligation.environment
         return tuple(
             f
             for f in environment.lapsed
-            if f.use is Use.VALUE and f.relation.left != self.relation.left
+            if f.use is Usage.VALUE and f.relation.left != self.relation.left
         )
 
     def _at_lapsed_values(self) -> Finding | None:
@@ -160,7 +160,7 @@ class Arithmetic:
             )
         )
         if shown := tuple(
-            replace(f, steps=(), approximate=False) for f in rounded if f.use is Use.VALUE
+            replace(f, steps=(), approximate=False) for f in rounded if f.use is Usage.VALUE
         ):
             again = self._at(self._prover(Trust.SURE, shown))
             if again and agrees(
@@ -194,7 +194,7 @@ class Arithmetic:
         """Why the text may not mean the numbers that its formulas give."""
         obligation, relation = self.obligation, self.relation
         cues, environment = obligation.chain.cues, obligation.environment
-        valued = {fact.relation.left for fact in attempt.facts if fact.use is Use.VALUE}
+        valued = {fact.relation.left for fact in attempt.facts if fact.use is Usage.VALUE}
         names = free_names(relation).union(*(fact.names for fact in attempt.facts))
         posed = obligation.opens and not obligation.is_deduced and not is_head(relation.left)
         restated = isinstance(relation.left, Moment) and all(map(is_head, relation.left.arguments))
@@ -231,7 +231,7 @@ class Arithmetic:
             and relation.left in valued
             and is_closed(relation.right),
             "its data were given in an earlier example": any(
-                f.example < environment.example and f.use is Use.VALUE for f in attempt.facts
+                f.example < environment.example and f.use is Usage.VALUE for f in attempt.facts
             ),
         }
         return next(

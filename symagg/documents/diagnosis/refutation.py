@@ -20,7 +20,7 @@ from symagg.documents.diagnosis.repairs import Repair, plausible, repairs
 from symagg.documents.diagnosis.rounding import compare, significant_digits, value_text
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Fact, Use
+from symagg.documents.scope.facts import Known, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import (
     decimals,
@@ -167,7 +167,7 @@ class Failure:
         return f"no formula in scope ties {_listed(self._apart)} to the other side"
 
     @cached_property
-    def _row_above(self) -> list[Fact]:
+    def _row_above(self) -> list[Known]:
         """The equation that this one rewrites, if it brings no new symbol to it."""
         above = self.prover.premises(self.relation)[-1:] if self.obligation.opens else []
         follows = (
@@ -229,7 +229,7 @@ class Failure:
             return recent and repair.kind != "index" and not obligation.closes
         if any(fact.relation in (repaired, unsquared(repaired)) for fact in proof.facts):
             return False
-        return derived or not any(f.use is Use.RELATION for f in proof.facts) or not self._apart
+        return derived or not any(f.use is Usage.RELATION for f in proof.facts) or not self._apart
 
     def _may_be_alike(self) -> bool:
         """Whether words may say that members of a family, or two functions, are equal."""
@@ -372,7 +372,7 @@ class Failure:
                 and own
                 and all(f.example == self.environment.example and not f.steps for f in own)
             )
-            evaluated = any(f.use is Use.VALUE for f in self.attempt.facts) and (
+            evaluated = any(f.use is Usage.VALUE for f in self.attempt.facts) and (
                 obligation.is_deduced or not own or not isinstance(relation.left, Symbol)
             )
             return (

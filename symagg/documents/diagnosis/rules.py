@@ -8,9 +8,9 @@ from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.numbers import Arithmetic
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
 from symagg.documents.diagnosis.refutation import Failure
-from symagg.documents.discourse.tree import Form, Role
+from symagg.documents.discourse.tree import Role, Sense
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Use
+from symagg.documents.scope.facts import Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import is_closed, is_marked, is_unread, moments_in, symbols_in
 from symagg.errors import LimitError, SymaggError
@@ -51,7 +51,7 @@ def laid_down(prover: Prover) -> Finding | None:
     if not obligation.given:
         return None
     unusable = obligation.link.fault and (
-        not obligation.readings or obligation.link.form is Form.COMPARISON
+        not obligation.readings or obligation.link.form is Sense.COMPARISON
     )
     but = f"; {obligation.link.fault}" if unusable else ""
     return Finding(obligation.given, _GIVEN[obligation.given] + but)
@@ -74,7 +74,9 @@ def unread(prover: Prover) -> Finding | None:
     )
     if any(is_marked(index) for symbol in averaged for index in symbol.indices):
         return Finding(Cause.NOTATION, "a mean over an index that may itself be random")
-    if prover.obligation.readings and (link.form is not Form.APPROACH or prover.environment.limits):
+    if prover.obligation.readings and (
+        link.form is not Sense.APPROACH or prover.environment.limits
+    ):
         return None
     return Finding(
         Cause.NOTATION, link.fault or "no formula says in what limit this holds, or what it lists"
@@ -88,7 +90,7 @@ def proved(prover: Prover) -> Finding | None:
     if (
         usual.sign == "~"
         or general
-        or (obligation.link.form is Form.APPROACH and not free_names(usual.left))
+        or (obligation.link.form is Sense.APPROACH and not free_names(usual.left))
     ):
         return None
     for reading in obligation.readings:
@@ -167,7 +169,7 @@ def inherited(prover: Prover) -> Finding | None:
 
 def of_failure(prover: Prover) -> Finding:
     obligation, ledger = prover.obligation, prover.ledger
-    if obligation.link.form is Form.APPROACH:
+    if obligation.link.form is Sense.APPROACH:
         return Finding(Cause.NO_PROOF, "the limit could not be taken")
     found, relation = Failure(obligation, ledger).finding(), obligation.relation
     if (
@@ -178,7 +180,7 @@ def of_failure(prover: Prover) -> Finding:
         return Finding(Cause.CONDITION, "holds if its other symbols are held fixed", refuted=True)
     names = free_names(obligation.relation)
     lapsed = tuple(
-        f for f in obligation.environment.lapsed if f.use is not Use.VALUE and f.names & names
+        f for f in obligation.environment.lapsed if f.use is not Usage.VALUE and f.names & names
     )
     if found.refuted and lapsed and obligation.chain.role is not Role.CLAIMED:
         # A step that goes on from an earlier "if", or from a case of its proof, is not wrong.

@@ -10,8 +10,8 @@ from symagg.documents.discourse.chains import Composer
 from symagg.documents.discourse.lexicon import Lexicon, document_names, sides_in
 from symagg.documents.discourse.runs import Run, runs_of
 from symagg.documents.discourse.sentences import Event, Wording, events
-from symagg.documents.discourse.tables import Grid, cases, grid_of, running_index
-from symagg.documents.discourse.tree import Block, Chain, Cue, Kind, Role, Section, Sentence
+from symagg.documents.discourse.tables import Tabulation, cases, grid_of, running_index
+from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sentence
 from symagg.documents.discourse.vocabulary import Phrase, cues_of, pattern
 from symagg.errors import SymaggError
 from symagg.notation import Names
@@ -19,12 +19,12 @@ from symagg.terms import ONE, Apply, Big, Moment, Relation, Symbol, as_term, wal
 
 _KINDS = {
     **dict.fromkeys(
-        ("theorem", "lemma", "proposition", "corollary", "claim", "fact"), Kind.THEOREM
+        ("theorem", "lemma", "proposition", "corollary", "claim", "fact"), Genre.THEOREM
     ),
-    **dict.fromkeys(("proof", "derivation"), Kind.PROOF),
-    **dict.fromkeys(("example", "exercise", "problem", "conjecture"), Kind.EXAMPLE),
-    **dict.fromkeys(("definition", "assumption"), Kind.DEFINITION),
-    **{"solution": Kind.SOLUTION, "remark": Kind.REMARK},
+    **dict.fromkeys(("proof", "derivation"), Genre.PROOF),
+    **dict.fromkeys(("example", "exercise", "problem", "conjecture"), Genre.EXAMPLE),
+    **dict.fromkeys(("definition", "assumption"), Genre.DEFINITION),
+    **{"solution": Genre.SOLUTION, "remark": Genre.REMARK},
 }
 _ROLES = {"let": Role.SUPPOSED, "assume": Role.SUPPOSED, "claim": Role.CLAIMED}
 _DIRECTIVES = ("expect-wrong", "skip")
@@ -40,11 +40,11 @@ class Remark:
 
 @dataclass(frozen=True)
 class Title:
-    kind: Kind
+    kind: Genre
     wordings: tuple[Wording, ...]
 
 
-Part = Event | Grid | Remark | Title
+Part = Event | Tabulation | Remark | Title
 
 
 def sections(document: source.Document) -> tuple[Section, ...]:
@@ -53,7 +53,7 @@ def sections(document: source.Document) -> tuple[Section, ...]:
     opening = (
         k
         for k, part in enumerate(parts)
-        if isinstance(part, Title) and part.kind not in (Kind.PROOF, Kind.SOLUTION)
+        if isinstance(part, Title) and part.kind not in (Genre.PROOF, Genre.SOLUTION)
     )
     found = [
         _section(parts[start:end], names, positions)
@@ -70,7 +70,7 @@ def _parsed(event: Event) -> Part:
         words = event.text.lower()
         title = pattern(Phrase.TITLE).match(words) or pattern(Phrase.EXAMPLE).search(words)
         wordings = (each for each in events(event.items) if isinstance(each, Wording))
-        return Title(_KINDS[title[title.lastindex or 0]] if title else Kind.TEXT, tuple(wordings))
+        return Title(_KINDS[title[title.lastindex or 0]] if title else Genre.TEXT, tuple(wordings))
     if not isinstance(event, source.Comment) or event.verb in _DIRECTIVES:
         return event
     if event.verb not in _ROLES:
@@ -90,7 +90,7 @@ def _wordings(parts: Sequence[Part]) -> Iterator[Wording]:
                 yield part
             case Remark(wording):
                 yield wording
-            case Grid():
+            case Tabulation():
                 yield from part.sentences
             case Title(_, wordings):
                 yield from wordings
@@ -137,7 +137,7 @@ def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
 class _Builder:
     composer: Composer
     topics: frozenset[Cue]
-    blocks: list[tuple[Kind, list[Sentence]]] = field(default_factory=lambda: [(Kind.TEXT, [])])
+    blocks: list[tuple[Genre, list[Sentence]]] = field(default_factory=lambda: [(Genre.TEXT, [])])
     directive: str = ""
 
     def take(self, part: Part) -> None:
@@ -145,14 +145,14 @@ class _Builder:
         match part:
             case Wording():
                 sentences.append(
-                    self._directed(self.composer.sentence(part, kind is Kind.THEOREM), part.runs)
+                    self._directed(self.composer.sentence(part, kind is Genre.THEOREM), part.runs)
                 )
-                if kind is Kind.PROOF and part.ends_proof:
-                    self.blocks.append((Kind.REMARK, []))
+                if kind is Genre.PROOF and part.ends_proof:
+                    self.blocks.append((Genre.REMARK, []))
             case Remark(wording, role):
                 chains = (self.composer.chain(run, role) for run in wording.runs if run.links)
                 sentences.append(self._directed(Sentence(tuple(chains), aside=True), wording.runs))
-            case Grid():
+            case Tabulation():
                 sentences += self._rows(part)
             case source.Break():
                 sentences.append(Sentence(ends_paragraph=True))
@@ -166,8 +166,8 @@ class _Builder:
             case source.Begin(name):
                 self.blocks.append((_KINDS[name], []))
             case source.End(name):
-                ended = _KINDS[name] in (Kind.PROOF, Kind.EXAMPLE, Kind.SOLUTION)
-                self.blocks.append((Kind.TEXT if ended else Kind.REMARK, []))
+                ended = _KINDS[name] in (Genre.PROOF, Genre.EXAMPLE, Genre.SOLUTION)
+                self.blocks.append((Genre.TEXT if ended else Genre.REMARK, []))
 
     def _directed(self, sentence: Sentence, runs: Sequence[Run]) -> Sentence:
         """A directive covers the whole of the next formula that has a step."""
@@ -183,7 +183,7 @@ class _Builder:
         )
         return replace(sentence, chains=tuple(chains))
 
-    def _rows(self, grid: Grid) -> Iterator[Sentence]:
+    def _rows(self, grid: Tabulation) -> Iterator[Sentence]:
         directive, self.directive = "skip" * (self.directive == "skip"), ""
         lexicon = self.composer.lexicon
         index = running_index(grid, lexicon)
@@ -200,18 +200,20 @@ def _in_a_title(chain: Chain) -> Chain:
     )
 
 
-def _nested(flat: list[tuple[Kind, list[Sentence]]]) -> Iterator[Block]:
+def _nested(flat: list[tuple[Genre, list[Sentence]]]) -> Iterator[Block]:
     blocks = [Block(kind, tuple(sentences)) for kind, sentences in flat]
     position = 0
     while position < len(blocks):
         block, end = blocks[position], position + 1
         while (
-            block.kind is Kind.THEOREM
+            block.kind is Genre.THEOREM
             and end < len(blocks)
-            and blocks[end].kind in (Kind.REMARK, Kind.DEFINITION)
+            and blocks[end].kind in (Genre.REMARK, Genre.DEFINITION)
         ):
             end += 1
-        proved = block.kind is Kind.THEOREM and end < len(blocks) and blocks[end].kind is Kind.PROOF
+        proved = (
+            block.kind is Genre.THEOREM and end < len(blocks) and blocks[end].kind is Genre.PROOF
+        )
         end = end + 1 if proved else position + 1
         yield replace(block, blocks=tuple(blocks[position + 1 : end]))
         position = end

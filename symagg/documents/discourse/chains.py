@@ -16,9 +16,9 @@ from symagg.documents.discourse.tree import (
     Chain,
     Cue,
     Description,
-    Form,
     Link,
     Role,
+    Sense,
     Sentence,
     Trait,
 )
@@ -90,8 +90,8 @@ class Composer:
                     replace(chain, role=own.role, governed=own.governed),
                     ";",
                 )  # Its next piece.
-            limit = chain.links[0].form is Form.APPROACH and pattern(Phrase.LIMIT).fullmatch(since)
-            ranges = chain.links[0].form is Form.LIST and not since.strip(" ,")
+            limit = chain.links[0].form is Sense.APPROACH and pattern(Phrase.LIMIT).fullmatch(since)
+            ranges = chain.links[0].form is Sense.LIST and not since.strip(" ,")
             late = bool(limit or ranges or pattern(Phrase.AFTERTHOUGHT).search(since))
             if (
                 ordered
@@ -152,7 +152,7 @@ class Composer:
             mark.span,
             left.span.to(right.span),
             _source(run, position, position + 1),
-            Form.UNREAD,
+            Sense.UNREAD,
             equates=mark.sign.text in ("=", *DEFINING),
         )
         sign, first, second = mark.sign.text, self.lexicon.read(left), self.lexicon.read(right)
@@ -165,7 +165,7 @@ class Composer:
             or (sign in ("=", ":=") and spelt(right).startswith("argmin_"))
         ):
             found = in_set(left, mark.sign, right, self.lexicon)
-            form = Form.LIST if listed or ranged else Form.MEMBERSHIP
+            form = Sense.LIST if listed or ranged else Sense.MEMBERSHIP
             fault = "this set is beyond the notation" * (found is None)
             return replace(
                 link, form=form, parts=tuple((each,) for each in found or ()), fault=fault
@@ -174,7 +174,9 @@ class Composer:
             found, said = of_law(first.terms[0], self.lexicon.term(right), self.by_precision)
             self.described += said
             fault = "a law is beyond the notation"
-            return replace(link, form=Form.LAW, parts=tuple((each,) for each in found), fault=fault)
+            return replace(
+                link, form=Sense.LAW, parts=tuple((each,) for each in found), fault=fault
+            )
         link = replace(
             link,
             fault=first.fault or second.fault,
@@ -185,7 +187,9 @@ class Composer:
             return link
         if sign == "to":
             return replace(
-                link, form=Form.APPROACH, parts=((Relation(first.terms[0], "=", second.terms[0]),),)
+                link,
+                form=Sense.APPROACH,
+                parts=((Relation(first.terms[0], "=", second.terms[0]),),),
             )
         if sign not in COMPARISONS | DEFINING:
             return replace(link, fault=f"{mark.tex} is beyond the notation")
@@ -199,7 +203,7 @@ class Composer:
         parts = tuple((each,) for each in entries) if entries[1:] else (tuple(ways[:MAX_READINGS]),)
         return replace(
             link,
-            form=Form.COMPARISON,
+            form=Sense.COMPARISON,
             parts=parts,
             posed=mark.sign.note.strip() == "!",
             truncated=right.truncated,

@@ -30,7 +30,7 @@ class GridCell:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Tabulation:
     """A table as cases, each a row of entries under the same headers."""
 
     rows: tuple[tuple[GridCell, ...], ...]
@@ -40,16 +40,16 @@ class Grid:
         return (sentence for row in self.rows for entry in row for sentence in entry.sentences)
 
 
-def grid_of(table: Table) -> Grid:
+def grid_of(table: Table) -> Tabulation:
     def entry(cell: Cell) -> GridCell:
         return GridCell(
             cell, tuple(each for each in events(cell.items) if isinstance(each, Wording))
         )
 
-    return Grid(tuple(tuple(map(entry, row)) for row in (table.header, *table.rows)))
+    return Tabulation(tuple(tuple(map(entry, row)) for row in (table.header, *table.rows)))
 
 
-def cases(grid: Grid, lexicon: Lexicon, worded: bool) -> Iterator[list[tuple[Run, Role]]]:
+def cases(grid: Tabulation, lexicon: Lexicon, worded: bool) -> Iterator[list[tuple[Run, Role]]]:
     """The statements of the header, then of each row, or column if the quantities run down.
 
     Headers in words are read only if `worded`, or if they say that their risk is empirical.
@@ -60,7 +60,7 @@ def cases(grid: Grid, lexicon: Lexicon, worded: bool) -> Iterator[list[tuple[Run
     down = 0 if _lists_candidates(grid) else down
     if down and not across:
         rows = list(zip(*rows, strict=True))
-    headers = _headers(Grid(tuple(map(tuple, rows))), lexicon, worded)
+    headers = _headers(Tabulation(tuple(map(tuple, rows))), lexicon, worded)
     labelled = bool(down and across)
     yield [(run, Role.NOTED) for entry in rows[0] for run in entry.runs if run.links]
     for row in rows[1:]:
@@ -79,7 +79,7 @@ def _said(entry: GridCell) -> str:
     return " ".join([*words(entry.cell.items).lower().replace("’", "'").split(), *written])
 
 
-def _lists_candidates(grid: Grid) -> bool:
+def _lists_candidates(grid: Tabulation) -> bool:
     """Whether the rows are the candidates in order, and the columns say things about them."""
     corner, *labels = (_said(row[0]) for row in grid.rows)
     named = pattern(("rows", "corner")).match(corner)
@@ -91,7 +91,7 @@ def _lists_candidates(grid: Grid) -> bool:
     return numbers == [str(j + 1) for j in range(len(labels))]
 
 
-def _headers(grid: Grid, lexicon: Lexicon, worded: bool) -> list[Side | None]:
+def _headers(grid: Tabulation, lexicon: Lexicon, worded: bool) -> list[Side | None]:
     """The formula that each column's header shows, or that its words stand for."""
     shown = [_quantity(entry, lexicon) for entry in grid.rows[0]]
     if _lists_candidates(grid):
@@ -166,7 +166,7 @@ def _placed(header: Side, run: Run) -> Side:
     return replace(header, span=run.formula.span)
 
 
-def running_index(grid: Grid, lexicon: Lexicon) -> str | None:
+def running_index(grid: Tabulation, lexicon: Lexicon) -> str | None:
     """The one index of a table's headers, such as the i of `y_i`, which counts its rows."""
     sides = filter(None, _headers(grid, lexicon, worded=False))
     indices = frozenset[str]().union(*map(free_indices, filter(None, map(lexicon.term, sides))))

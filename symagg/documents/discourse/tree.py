@@ -99,7 +99,7 @@ class Description:
     line: int = field(default=0, compare=False)
 
 
-class Form(Enum):
+class Sense(Enum):
     COMPARISON = auto()
     MEMBERSHIP = auto()  # Its `parts` are what follows from it, as are those of the next.
     LAW = auto()  # X ~ N(0, 1).
@@ -115,7 +115,7 @@ class Link:
     sign: Span
     extent: Span
     source: str
-    form: Form
+    form: Sense
     parts: tuple[tuple[Relation, ...], ...] = ()
     fault: str = ""  # Why it is unread, or why a side holds something opaque.
     equates: bool = False
@@ -162,7 +162,7 @@ class Sentence:
     aside: bool = False  # A comment, which may stand within a sentence.
 
 
-class Kind(Enum):
+class Genre(Enum):
     TEXT = auto()
     THEOREM = auto()
     PROOF = auto()
@@ -176,7 +176,7 @@ class Kind(Enum):
 class Block:
     """A stretch of one kind. A theorem holds what follows it up to the end of its proof."""
 
-    kind: Kind
+    kind: Genre
     sentences: tuple[Sentence, ...]
     blocks: tuple[Block, ...] = ()
 

@@ -22,7 +22,7 @@ class Lifetime(IntEnum):
     DOCUMENT = 2
 
 
-class Use(Enum):
+class Usage(Enum):
     """How a fact is used: the first two are put in for their left sides."""
 
     DEFINITION = auto()
@@ -31,7 +31,7 @@ class Use(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class Known:
     """A relation in scope. One that was asserted is only as good as the `steps` that assert it.
 
     The `parameters` of a definition stand for anything that meets its `domain`. An `approximate`
@@ -39,7 +39,7 @@ class Fact:
     """
 
     relation: Relation
-    use: Use
+    use: Usage
     source: str
     line: int
     lifetime: Lifetime = Lifetime.EXAMPLE
@@ -67,24 +67,24 @@ class Environment:
     """
 
     section: Section
-    bindings: Mapping[Key, tuple[Fact, ...]] = field(default_factory=dict)
-    relations: tuple[Fact, ...] = ()
+    bindings: Mapping[Key, tuple[Known, ...]] = field(default_factory=dict)
+    relations: tuple[Known, ...] = ()
     descriptions: Mapping[Description, Lifetime] = field(default_factory=dict)
-    lapsed: tuple[Fact, ...] = ()
+    lapsed: tuple[Known, ...] = ()
     withheld: frozenset[Term] = frozenset()
     limits: Mapping[str, Term] = field(default_factory=dict)
     known: frozenset[str] = frozenset()
     seen: frozenset[str] = frozenset()  # Every name so far.
     concluded: frozenset[Term] = frozenset()  # The left sides of a theorem's conclusions.
-    hidden: tuple[tuple[Fact, Lifetime], ...] = ()  # Each, until what hides it ends.
-    resumed: frozenset[Fact] = frozenset()  # The "if" of a theorem, for the whole of its proof.
+    hidden: tuple[tuple[Known, Lifetime], ...] = ()  # Each, until what hides it ends.
+    resumed: frozenset[Known] = frozenset()  # The "if" of a theorem, for the whole of its proof.
     example: int = 0
-    local: tuple[Fact, ...] = ()  # The bindings that will end before the document does.
+    local: tuple[Known, ...] = ()  # The bindings that will end before the document does.
     altered: bool = False  # Words have changed the data since a formula last gave any.
     wordy: bool = False  # Words in this example may have put a condition on its symbols.
 
-    def adding(self, fact: Fact) -> Environment:
-        if fact.use is Use.RELATION:
+    def adding(self, fact: Known) -> Environment:
+        if fact.use is Usage.RELATION:
             for old in self.relations[: -MAX_RELATIONS + 1]:
                 dropped = Description(Trait.VAGUE, (old.relation.left, old.relation.right))
                 self = self if old.steps else self.describing(dropped, old.lifetime)
@@ -94,7 +94,7 @@ class Environment:
         local = (*self.local, fact) if fact.lifetime < Lifetime.DOCUMENT else self.local
         return replace(self, bindings=bindings, local=local)
 
-    def recalling(self, facts: Iterable[Fact]) -> Environment:
+    def recalling(self, facts: Iterable[Known]) -> Environment:
         for fact in facts:
             self = self if self.has(fact) else self.adding(fact)
         return self
@@ -104,7 +104,7 @@ class Environment:
             return self
         return replace(self, descriptions={**self.descriptions, description: lifetime})
 
-    def without(self, facts: Iterable[Fact]) -> Environment:
+    def without(self, facts: Iterable[Known]) -> Environment:
         if not (gone := set(facts)):
             return self
         keys = {key_of(fact.relation.left) for fact in gone} & self.bindings.keys()
@@ -147,9 +147,9 @@ class Environment:
             wordy=False,
         )
 
-    def has(self, fact: Fact) -> bool:
+    def has(self, fact: Known) -> bool:
         """Whether a fact is in force: in scope, and not hidden by a later one that is laid down."""
-        if fact.use is Use.RELATION:
+        if fact.use is Usage.RELATION:
             return fact in self.relations
         rivals = reversed(self.bindings.get(key_of(fact.relation.left), ()))
         alike = (
@@ -181,15 +181,15 @@ class View:
     """The facts of an environment that one attempt `accepts`."""
 
     environment: Environment
-    accepts: Callable[[Fact], bool] = lambda fact: True
+    accepts: Callable[[Known], bool] = lambda fact: True
 
-    def bound(self, key: Key) -> Iterator[Fact]:
+    def bound(self, key: Key) -> Iterator[Known]:
         """The definitions and values of a key, latest first."""
         return filter(self.accepts, reversed(self.environment.bindings.get(key, ())))
 
     @cached_property
-    def relations(self) -> list[Fact]:
+    def relations(self) -> list[Known]:
         return list(filter(self.accepts, self.environment.relations))
 
-    def local(self) -> Iterator[Fact]:
+    def local(self) -> Iterator[Known]:
         return filter(self.accepts, self.environment.local)

@@ -10,16 +10,16 @@ from symagg.documents.discourse.tree import (
     Chain,
     Cue,
     Description,
-    Form,
-    Kind,
+    Genre,
     Link,
     Role,
     Section,
+    Sense,
     Sentence,
     Trait,
 )
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Environment, Fact, Lifetime, Use
+from symagg.documents.scope.facts import Environment, Known, Lifetime, Usage
 from symagg.documents.scope.premises import Novelty, laid_down
 from symagg.documents.scope.recording import fact_of, lifetime_of, recorded, vague
 from symagg.documents.shapes import (
@@ -55,7 +55,7 @@ class Obligation:
     readings: tuple[Relation, ...]
     environment: Environment
     given: Cause | None = None
-    cited: tuple[Fact, ...] = ()
+    cited: tuple[Known, ...] = ()
     concludes: bool = False  # It is the conclusion of a theorem.
     by_contradiction: bool = False
     shown: tuple[tuple[Relation, int], ...] = ()
@@ -95,24 +95,24 @@ class _Walk:
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
         self.found: list[Obligation] = []
-        self.labelled: dict[str, list[Fact]] = {}
+        self.labelled: dict[str, list[Known]] = {}
         self.shown: tuple[tuple[Relation, int], ...] = ()
         self.conclusions: list[Obligation] = []
-        self.fellows: list[Fact] = []  # The facts of this sentence.
-        self.supposed: list[Fact | Description] = []  # For one sentence of a theorem.
-        self.earned: list[Fact] = []  # What a proof may lend to its theorem.
-        self.kind, self.tabular, self.by_contradiction, self.count = Kind.TEXT, False, False, 0
+        self.fellows: list[Known] = []  # The facts of this sentence.
+        self.supposed: list[Known | Description] = []  # For one sentence of a theorem.
+        self.earned: list[Known] = []  # What a proof may lend to its theorem.
+        self.kind, self.tabular, self.by_contradiction, self.count = Genre.TEXT, False, False, 0
 
     def end_example(self) -> None:
         self.environment = self.environment.ending(Lifetime.EXAMPLE)
         self.shown, self.by_contradiction = (), False
 
     def block(self, block: Block) -> None:
-        if block.kind not in (Kind.REMARK, Kind.DEFINITION, Kind.SOLUTION):
+        if block.kind not in (Genre.REMARK, Genre.DEFINITION, Genre.SOLUTION):
             self.end_example()
         self.supposed, self.earned = [], []
         for each in (block, *block.blocks):
-            if each is not block and each.kind is Kind.PROOF:
+            if each is not block and each.kind is Genre.PROOF:
                 self.resume()
             self.kind = each.kind
             for sentence in each.sentences:
@@ -128,19 +128,19 @@ class _Walk:
                 obligation.environment.recalling(lent), lapsed=self.environment.lapsed
             )
             self.found.append(replace(obligation, environment=environment))
-        if block.kind is Kind.THEOREM:
+        if block.kind is Genre.THEOREM:
             self.conclusions = []
             self.end_example()
 
     def resume(self) -> None:
         """A proof keeps the "if" of its theorem."""
         for each in self.supposed:
-            if isinstance(each, Fact):
+            if isinstance(each, Known):
                 self.environment = self.environment.adding(each)
             else:
                 self.environment = self.environment.describing(each, Lifetime.EXAMPLE)
         self.environment = replace(
-            self.environment, resumed=frozenset(f for f in self.supposed if isinstance(f, Fact))
+            self.environment, resumed=frozenset(f for f in self.supposed if isinstance(f, Known))
         )
 
     def sentence(self, sentence: Sentence) -> None:
@@ -157,9 +157,9 @@ class _Walk:
             self.describe(description, Cue.STANDING in sentence.cues)
         for relation in sentence.row or ():
             self.keep(
-                Fact(
+                Known(
                     relation,
-                    Use.VALUE,
+                    Usage.VALUE,
                     text(relation),
                     line,
                     Lifetime.SENTENCE,
@@ -180,7 +180,7 @@ class _Walk:
             alternative = (
                 is_head(chain.sides[0])
                 and heads.count(chain.sides[0]) > 1
-                and chain.links[0].form is Form.COMPARISON
+                and chain.links[0].form is Sense.COMPARISON
                 and all(s and is_datum(s) for s in chain.sides[1:])
             )
             try:
@@ -196,11 +196,11 @@ class _Walk:
         if not sentence.aside:
             self.environment = self.environment.ending(Lifetime.SENTENCE)
         if sentence.ends_paragraph or self.tabular:
-            lapsed = (fact for fact in self.environment.lapsed if fact.use is not Use.VALUE)
+            lapsed = (fact for fact in self.environment.lapsed if fact.use is not Usage.VALUE)
             self.environment = replace(self.environment, lapsed=tuple(lapsed))
 
     def describe(self, description: Description, standing: bool) -> None:
-        lasting = description.trait in _LASTING or (standing and self.kind is not Kind.PROOF)
+        lasting = description.trait in _LASTING or (standing and self.kind is not Genre.PROOF)
         lifetime = (
             Lifetime.DOCUMENT
             if lasting
@@ -211,15 +211,17 @@ class _Walk:
         if sign := _SIGNS.get(description.trait):
             for term in filter(is_head, description.terms):
                 relation = Relation(term, sign, ZERO)  # type: ignore[arg-type]
-                self.keep(Fact(relation, Use.RELATION, text(relation), description.line, lifetime))
+                self.keep(
+                    Known(relation, Usage.RELATION, text(relation), description.line, lifetime)
+                )
         else:
             self.environment = self.environment.describing(description, lifetime)
-            self.supposed += [description] * (description.passing and self.kind is Kind.THEOREM)
+            self.supposed += [description] * (description.passing and self.kind is Genre.THEOREM)
 
-    def keep(self, fact: Fact) -> None:
+    def keep(self, fact: Known) -> None:
         self.environment = recorded(self.environment, fact, self.fellows)
         self.fellows.append(fact)
-        if self.kind is Kind.THEOREM and not fact.steps and fact.lifetime is Lifetime.SENTENCE:
+        if self.kind is Genre.THEOREM and not fact.steps and fact.lifetime is Lifetime.SENTENCE:
             self.supposed.append(fact)
 
     def show(self, relation: Relation, line: int) -> None:
@@ -234,7 +236,7 @@ class _Walk:
         return bool(awaited and new and chain.links[0].equates)
 
     def chain(self, chain: Chain) -> None:
-        concludes = self.kind is Kind.THEOREM and _is_conclusion(chain, Novelty(self.environment))
+        concludes = self.kind is Genre.THEOREM and _is_conclusion(chain, Novelty(self.environment))
         if concludes and chain.role is Role.PLAIN and self.is_gloss(chain):
             chain, concludes = replace(chain, role=Role.DEFINED), False
         if chain.directive == "expect-wrong" or concludes:
@@ -281,8 +283,8 @@ class _Walk:
     ) -> Iterator[tuple[tuple[Relation, ...], Cause | None]]:
         """The relations of a link, each with the reason why it needs no proof, if there is one."""
         link, novelty = chain.links[position], Novelty(self.environment)
-        defining = self.kind is Kind.DEFINITION
-        if link.form is Form.COMPARISON:
+        defining = self.kind is Genre.DEFINITION
+        if link.form is Sense.COMPARISON:
             for readings in link.parts:
                 readings = _shared(chain, position, novelty) or readings
                 first = (
@@ -293,7 +295,7 @@ class _Walk:
                 yield readings, laid_down(chain, first, readings[0], novelty, defining)
             return
         left, right = chain.sides[position : position + 2]
-        if link.form is Form.APPROACH:
+        if link.form is Sense.APPROACH:
             taken = (
                 isinstance(left, Symbol)
                 and not left.indices
@@ -305,40 +307,40 @@ class _Walk:
             yield link.parts[0], Cause.CASE if taken else None
             return
         # What cannot be read is laid down, or not, as an equation for its left side would be.
-        sign: Sign = "=" if link.form is Form.UNREAD and link.equates else "<="
+        sign: Sign = "=" if link.form is Sense.UNREAD and link.equates else "<="
         stand_in = Relation(
             left or Opaque(link.source, tuple(map(Symbol, sorted(chain.names)))), sign, _UNREAD
         )
         asserted = (
             chain.role in (Role.DEDUCED, Role.CLAIMED) or is_closed(stand_in.left) or position
         )
-        if link.form is Form.UNREAD:
+        if link.form is Sense.UNREAD:
             given = None if position else laid_down(chain, 0, stand_in, novelty, defining)
         else:
             defined = not is_head(stand_in.left) or not novelty.is_undefined(stand_in.left, _UNREAD)
             defined &= (
-                link.form is Form.MEMBERSHIP
+                link.form is Sense.MEMBERSHIP
                 and not link.fault
                 and bool(link.parts)
                 and not _is_a_list(stand_in.left)
             )
-            claimed = (asserted and link.form is not Form.LIST) or (
+            claimed = (asserted and link.form is not Sense.LIST) or (
                 defined and not chain.role.assumes
             )
             given = None if claimed and not (position and chain.role.assumes) else Cause.HYPOTHESIS
-        parts = link.parts if given or link.form is Form.MEMBERSHIP else ()
+        parts = link.parts if given or link.form is Sense.MEMBERSHIP else ()
         checkable = [part for part in parts if given or part[0].sign != "in"]
         yield from ((part, given) for part in checkable)
         if (
             not checkable
-            or (link.fault and link.form is not Form.LAW)
+            or (link.fault and link.form is not Sense.LAW)
             or len(checkable) < len(parts)
         ):
             yield (), given
 
     def record(self, obligation: Obligation) -> None:
         chain, link, given = obligation.chain, obligation.link, obligation.given
-        if link.form is Form.APPROACH:
+        if link.form is Sense.APPROACH:
             if given:
                 limits = {
                     **self.environment.limits,
@@ -349,12 +351,12 @@ class _Walk:
         passing = chain.role is Role.PASSING or self.tabular
         if not obligation.readings or chain.qualified:
             if given or (obligation.opens and not obligation.readings):
-                declares = link.form is Form.MEMBERSHIP and not link.fault
+                declares = link.form is Sense.MEMBERSHIP and not link.fault
                 lifetime = (
                     Lifetime.SENTENCE
                     if passing
                     else Lifetime.DOCUMENT
-                    if self.kind is Kind.DEFINITION or Cue.STANDING in chain.cues
+                    if self.kind is Genre.DEFINITION or Cue.STANDING in chain.cues
                     else Lifetime.EXAMPLE
                 )
                 self.environment = (
@@ -374,7 +376,7 @@ class _Walk:
         obligation: Obligation,
         source: str,
         steps: tuple[int, ...],
-        like: Fact | None = None,
+        like: Known | None = None,
     ) -> None:
         chain, novelty, line = (
             obligation.chain,
@@ -388,7 +390,7 @@ class _Walk:
         fact = replace(
             fact_of(relation, chain, novelty, source, line, bool(steps) and not like), steps=steps
         )
-        if fact.approximate and fact.use is not Use.VALUE:
+        if fact.approximate and fact.use is not Usage.VALUE:
             return
         if (
             not is_closed(relation.right)
@@ -425,12 +427,12 @@ class _Walk:
             fact, lifetime=lifetime, lent=chain.role is Role.DEFINED or obligation.link.defines
         )
         self.keep(fact)
-        lends = self.kind is Kind.PROOF or (self.conclusions and fact.lent)
-        if lends and (steps or fact.use is Use.DEFINITION):
+        lends = self.kind is Genre.PROOF or (self.conclusions and fact.lent)
+        if lends and (steps or fact.use is Usage.DEFINITION):
             self.earned.append(fact)
         for label in chain.labels:
             self.labelled.setdefault(label, []).append(fact)
-        if fact.use is Use.RELATION and not steps and (singled := _singled_out(fact.relation)):
+        if fact.use is Usage.RELATION and not steps and (singled := _singled_out(fact.relation)):
             self.environment = self.environment.describing(
                 Description(Trait.PARTICULAR, singled), lifetime
             )
@@ -458,7 +460,7 @@ class _Walk:
                 f
                 for f in reversed(self.fellows)
                 if made[0].given
-                and f.use is Use.DEFINITION
+                and f.use is Usage.DEFINITION
                 and key_of(f.relation.left) == key_of(unsquared(Relation(first, "=", last)).left)
             ),
             None,
@@ -488,9 +490,9 @@ def _is_conclusion(chain: Chain, novelty: Novelty) -> bool:
     if chain.role not in (Role.PLAIN, Role.DEDUCED) or chain.links[0].defines:
         return False
     if chain.role is Role.DEDUCED or chain.displayed:
-        return chain.links[0].form is not Form.LIST
+        return chain.links[0].form is not Sense.LIST
     ends = [side for side in (chain.sides[0], chain.sides[-1]) if side is not None]
-    if chain.links[0].form is not Form.COMPARISON:
+    if chain.links[0].form is not Sense.COMPARISON:
         return False
     simple = all(is_head(side) or is_closed(side) for side in ends)
     compared = (

@@ -6,7 +6,7 @@ one. A later link of a chain, a relation between numbers and whatever follows a 
 
 from symagg.documents.discourse.tree import Chain, Cue, Role
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Environment, Fact, Use, View
+from symagg.documents.scope.facts import Environment, Known, Usage, View
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.unfolding import EVERYTHING, Depth, Unfolding
 from symagg.documents.shapes import (
@@ -58,7 +58,7 @@ class Novelty:
         except SymaggError:
             return term
 
-    def binding(self, head: Term) -> Fact | None:
+    def binding(self, head: Term) -> Known | None:
         found = self.unfolding().fact_for(head) if isinstance(head, Symbol | Apply) else None
         return found[0] if found else None
 
@@ -67,7 +67,7 @@ class Novelty:
         sides = children(relation)
         plain = any(
             is_head(s)
-            and (((b := self.binding(s)) and b.use is Use.VALUE) or key_of(s)[0] in _SIZES)
+            and (((b := self.binding(s)) and b.use is Usage.VALUE) or key_of(s)[0] in _SIZES)
             for s in sides
         )
         return not plain and all(is_closed(self.unfolded(side)) for side in sides)
@@ -237,7 +237,7 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
         )
         own = chain.role.assumes and novelty.is_undefined(head, body)
         return named if recurs or own or (stated and not novelty.is_undefined(head, body)) else None
-    if earlier.use is Use.VALUE and not earlier.steps:
+    if earlier.use is Usage.VALUE and not earlier.steps:
         plain = is_datum(earlier.relation.right) or not is_datum(body)
         return named if plain and relation.sign == "=" else None
     anew = earlier.example < novelty.environment.example

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from symagg.documents.discourse.tree import Chain, Cue, Description, Kind, Role, Trait
-from symagg.documents.scope.facts import Environment, Fact, Lifetime, Use
+from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Trait
+from symagg.documents.scope.facts import Environment, Known, Lifetime, Usage
 from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
@@ -38,19 +38,19 @@ from symagg.terms import (
     walk,
 )
 
-_LOCAL = (Kind.EXAMPLE, Kind.SOLUTION, Kind.PROOF)
+_LOCAL = (Genre.EXAMPLE, Genre.SOLUTION, Genre.PROOF)
 _RUNNING = frozenset("ijkt")
 _TRIVIAL = Relation(ZERO, "=", ZERO)
 
 
 def fact_of(
     relation: Relation, chain: Chain, novelty: Novelty, source: str, line: int, asserted: bool
-) -> Fact:
+) -> Known:
     """A relation as a definition, a value or neither. A restriction becomes part of it."""
     approximate, example = relation.sign == "~", novelty.environment.example
     relation = replace(relation, sign="=") if approximate else relation
     head, body = children(relation)
-    fact = Fact(relation, Use.RELATION, source, line, example=example, approximate=approximate)
+    fact = Known(relation, Usage.RELATION, source, line, example=example, approximate=approximate)
     binds = relation.sign == "=" and is_head(head) and not novelty.is_circular(head, body)
     if binds and not is_closed(body):
         binds = novelty.is_undefined(head, body) if asserted or chain.role is Role.SOLVED else True
@@ -60,7 +60,7 @@ def fact_of(
     if binds and (not indexed or (_is_whole_range(chain.restrictions) and free_indices(body))):
         head = _at_indices(head, novelty) if is_closed(body) else head
         parameters = _parameters(head, body, novelty, chain.restrictions)
-        use = Use.VALUE if is_closed(body) and not parameters else Use.DEFINITION
+        use = Usage.VALUE if is_closed(body) and not parameters else Usage.DEFINITION
         domain = () if indexed else chain.restrictions
         return replace(
             fact, relation=Relation(head, "=", body), use=use, parameters=parameters, domain=domain
@@ -142,22 +142,24 @@ def _parameters(
     return frozenset(found)
 
 
-def lifetime_of(fact: Fact, chain: Chain, kind: Kind, novelty: Novelty) -> Lifetime:
+def lifetime_of(fact: Known, chain: Chain, kind: Genre, novelty: Novelty) -> Lifetime:
     """How long something that is laid down lasts."""
     relation = fact.relation
-    if chain.role is Role.PASSING and not (is_marked(relation.left) and fact.use is Use.DEFINITION):
+    if chain.role is Role.PASSING and not (
+        is_marked(relation.left) and fact.use is Usage.DEFINITION
+    ):
         return Lifetime.SENTENCE
     if Cue.STANDING in chain.cues and kind not in _LOCAL:
         return Lifetime.DOCUMENT
-    if fact.use is Use.VALUE or kind in _LOCAL:
+    if fact.use is Usage.VALUE or kind in _LOCAL:
         return Lifetime.EXAMPLE
     general = (
-        fact.use is Use.DEFINITION
+        fact.use is Usage.DEFINITION
         and not _has_data(relation)
         and not is_closed(novelty.unfolded(relation.right))
     )
-    general &= kind is not Kind.THEOREM or chain.role is not Role.SUPPOSED or bool(fact.parameters)
-    standing = kind is Kind.DEFINITION or (kind is not Kind.THEOREM and _is_on_weights(relation))
+    general &= kind is not Genre.THEOREM or chain.role is not Role.SUPPOSED or bool(fact.parameters)
+    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and _is_on_weights(relation))
     return Lifetime.DOCUMENT if general or standing else Lifetime.EXAMPLE
 
 
@@ -180,18 +182,18 @@ def _is_on_weights(relation: Relation) -> bool:
     )
 
 
-def recorded(environment: Environment, fact: Fact, fellows: list[Fact]) -> Environment:
+def recorded(environment: Environment, fact: Known, fellows: list[Known]) -> Environment:
     """The environment with a fact. Its `fellows` came in the same sentence, and so stay."""
     rivals = [old for old in _rivals(environment, fact) if old not in fellows]
     ranged = {side for side in children(fact.relation) if isinstance(side, Symbol)}
     if (
-        fact.use is Use.RELATION
+        fact.use is Usage.RELATION
         and not fact.steps
         and fact.relation.sign not in ("=", "!=")
         and any(map(is_closed, children(fact.relation)))
     ):
         environment = replace(environment, withheld=environment.withheld | ranged)
-    if fact.use is Use.VALUE:
+    if fact.use is Usage.VALUE:
         name = key_of(fact.relation.left)[0]
         altered = environment.altered and name not in ("y", "Y", "f", "pi")
         altered |= (
@@ -217,49 +219,50 @@ def recorded(environment: Environment, fact: Fact, fellows: list[Fact]) -> Envir
     return environment.adding(fact)
 
 
-def _rivals(environment: Environment, fact: Fact) -> list[Fact]:
+def _rivals(environment: Environment, fact: Known) -> list[Known]:
     """The facts whose place a new one takes."""
     head, body = children(fact.relation)
-    own = environment.bindings.get(key_of(head), ()) if fact.use is not Use.RELATION else ()
+    own = environment.bindings.get(key_of(head), ()) if fact.use is not Usage.RELATION else ()
     alike = [old for old in own if (old.relation.left, old.domain) == (head, fact.domain)]
     if fact.steps:
-        plain = (old for old in alike if old.use is Use.VALUE and is_datum(old.relation.right))
+        plain = (old for old in alike if old.use is Usage.VALUE and is_datum(old.relation.right))
         return [old for old in plain if is_datum(body) and old.relation.right != body]
     # A value for a name that has a formula stands beside it, until the formula's inputs change.
     found = [
         old
         for old in alike
-        if (fact.use is Use.DEFINITION or old.use is Use.VALUE) and old.relation != fact.relation
+        if (fact.use is Usage.DEFINITION or old.use is Usage.VALUE)
+        and old.relation != fact.relation
     ]
-    if fact.use is Use.VALUE:
+    if fact.use is Usage.VALUE:
         found += [
             old
             for old in environment.local
-            if old.use is Use.VALUE
+            if old.use is Usage.VALUE
             and old not in alike
             and _is_outdated(environment, old, key_of(head)[0])
         ]
     names = vocabulary(fact.relation)
-    for old in (*environment.relations, *(environment.local if fact.use is Use.RELATION else ())):
+    for old in (*environment.relations, *(environment.local if fact.use is Usage.RELATION else ())):
         if not old.steps and vocabulary(old.relation) == names and _is_another_case(fact, old):
             found.append(old)
     return found
 
 
-def _is_outdated(environment: Environment, value: Fact, name: str) -> bool:
+def _is_outdated(environment: Environment, value: Known, name: str) -> bool:
     key = key_of(value.relation.left)
     formulas = (
         f
         for k in (key, (*key[:2], 1))
         for f in environment.bindings.get(k, ())
-        if f.use is Use.DEFINITION
+        if f.use is Usage.DEFINITION
     )
     return not slots(value.relation.left) and any(
         name in formula.names - {key[0]} for formula in formulas
     )
 
 
-def _is_another_case(new: Fact, old: Fact) -> bool:
+def _is_another_case(new: Known, old: Known) -> bool:
     """Whether a hypothesis replaces another, as x < 0 does x > 0, or an equation a value."""
     first, second = new.relation, old.relation
     if isinstance(first, Quantified) or isinstance(second, Quantified) or first == second:
@@ -268,7 +271,7 @@ def _is_another_case(new: Fact, old: Fact) -> bool:
         first.left == second.left
         or len(free_names(first)) == 1 == len(set(symbols_in(first)) | set(symbols_in(second)))
     ):
-        return new.use is Use.RELATION or first.left == second.left or _clash(first, second)
+        return new.use is Usage.RELATION or first.left == second.left or _clash(first, second)
     return _clash(first, second)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from symagg.documents.scope.facts import Fact, Use, View
+from symagg.documents.scope.facts import Known, Usage, View
 from symagg.documents.shapes import (
     has_opaque,
     has_tuples,
@@ -57,7 +57,7 @@ Head = Symbol | Apply
 
 
 @dataclass(frozen=True)
-class Convention:
+class Custom:
     """What a convention takes a term for: `body`, with `bindings` in force inside it."""
 
     body: Term
@@ -72,7 +72,7 @@ class Depth:
     conventions: bool = False
     values: bool = False
     withheld: frozenset[Term | str] = frozenset()
-    only: Fact | None = None  # The one definition to put in, if not all.
+    only: Known | None = None  # The one definition to put in, if not all.
 
 
 EVERYTHING = Depth(conventions=True, values=True)
@@ -82,10 +82,10 @@ class Unfolding:
     """One pass over some terms, which records the facts and conventions that it used."""
 
     def __init__(
-        self, view: View, depth: Depth, convention: Callable[[Term, Unfolding], Convention | None]
+        self, view: View, depth: Depth, convention: Callable[[Term, Unfolding], Custom | None]
     ) -> None:
         self.view, self.depth, self.convention = view, depth, convention
-        self.used: dict[Fact, None] = {}
+        self.used: dict[Known, None] = {}
         self.conventions: dict[str, None] = {}
         self._held: list[Term] = []
         self._open: list[Term] = []
@@ -282,11 +282,11 @@ class Unfolding:
         self._held.pop()
         return replace(big, index=index.name, body=body)
 
-    def fact_for(self, head: Head) -> tuple[Fact, dict[Term, Term]] | None:
+    def fact_for(self, head: Head) -> tuple[Known, dict[Term, Term]] | None:
         """The latest usable fact whose left side fits `head`, with its parameters' values."""
         facts = list(self.view.bound(key_of(head)))
         for fact in facts:
-            if fact.use is Use.VALUE and not self.has_value(head):
+            if fact.use is Usage.VALUE and not self.has_value(head):
                 continue
             pairs = list(zip(slots(fact.relation.left), slots(head), strict=True))
             bindings = _matched(pairs, fact.parameters)
@@ -341,7 +341,7 @@ class Unfolding:
         return term if value is None else numeral(value)
 
 
-def _is_within(fact: Fact, bindings: Bindings, pieces: list[Fact]) -> bool:
+def _is_within(fact: Known, bindings: Bindings, pieces: list[Known]) -> bool:
     """Whether a definition's domain holds its arguments. Its own letters are taken to lie there,
     unless the function is defined piece by piece."""
     if all(old == new for old, new in bindings.items()):

@@ -3,7 +3,7 @@
 import pytest
 
 from symagg.documents.discourse.blocks import sections
-from symagg.documents.discourse.tree import Form, Kind, Role, Trait
+from symagg.documents.discourse.tree import Genre, Role, Sense, Trait
 from symagg.documents.readers import read_text
 from symagg.terms import Opaque, Symbol, walk
 from symagg.terms.printing import text
@@ -60,15 +60,15 @@ def test_rows_continue_a_chain():
 def test_an_unread_part_is_opaque_and_the_rest_is_read():
     (chain,) = chains(r"$2 \int_0^1 g(t)\,dt + c = d$")
     parts = list(walk(chain.sides[0]))
-    assert chain.links[0].form is Form.COMPARISON
+    assert chain.links[0].form is Sense.COMPARISON
     assert Symbol("c") in parts
     assert sum(isinstance(part, Opaque) for part in parts) == 1
 
 
 def test_a_theorem_holds_its_proof():
     (section,) = sections(read_text("**Theorem.** $a=a$.\n\n**Proof.** Clear. ∎\n\nMore."))
-    (theorem,) = (block for block in section.blocks if block.kind is Kind.THEOREM)
-    assert theorem.blocks[-1].kind is Kind.PROOF
+    (theorem,) = (block for block in section.blocks if block.kind is Genre.THEOREM)
+    assert theorem.blocks[-1].kind is Genre.PROOF
 
 
 def test_each_subject_has_its_own_description():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from symagg.documents.scope.facts import View
 from symagg.documents.scope.theories import linear_algebra, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
-from symagg.documents.scope.unfolding import Convention, Depth, Unfolding
+from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
 from symagg.terms import Big, Relation, Term
 
 
@@ -20,7 +20,7 @@ class Theories:
     def unfolding(self, depth: Depth) -> Unfolding:
         return Unfolding(self.view, depth, self._meaning)
 
-    def _meaning(self, term: Term, unfolding: Unfolding) -> Convention | None:
+    def _meaning(self, term: Term, unfolding: Unfolding) -> Custom | None:
         if isinstance(term, Big):
             return self.aggregation.range_of(term)
         return (

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from symagg.documents.discourse.tree import Cue, Trait
-from symagg.documents.scope.facts import Use, View
-from symagg.documents.scope.unfolding import Convention, Unfolding
+from symagg.documents.scope.facts import Usage, View
+from symagg.documents.scope.unfolding import Custom, Unfolding
 from symagg.documents.shapes import (
     RISKS,
     fraction_of,
@@ -74,7 +74,7 @@ class Aggregation:
                 if rest and rest[0] in fact.parameters and is_closed(value):  # f_1(x) = 0
                     return (value,)
                 position = integer_of((*rest, *slots(rest[0]))[-1]) if rest else 1
-                if position is not None and fact.use is Use.VALUE:
+                if position is not None and fact.use is Usage.VALUE:
                     entries.setdefault(position, value)
         complete = entries and set(entries) == set(range(1, len(entries) + 1))
         return tuple(entries[k] for k in sorted(entries)) if complete else None
@@ -100,7 +100,7 @@ class Aggregation:
             integer_of((*slots(slot), slot)[0])
             for fact in self.view.local()
             if key_of(fact.relation.left)[0] == "f"
-            or (fact.use is Use.VALUE and key_of(fact.relation.left)[0] in _LOSSES)
+            or (fact.use is Usage.VALUE and key_of(fact.relation.left)[0] in _LOSSES)
             for slot in slots(fact.relation.left)[:1]
             if key_of(slot)[0] in ("", "f")
         } - {None}
@@ -121,24 +121,24 @@ class Aggregation:
             return None
         return self.y, tuple(filter(None, candidates)), self.vector("pi")
 
-    def size(self, name: str) -> Convention | None:
+    def size(self, name: str) -> Custom | None:
         """n and M, counted from the data."""
         if name == "M" and self.count:
-            return Convention(as_term(self.count), "M is the number of candidates")
+            return Custom(as_term(self.count), "M is the number of candidates")
         data = self.y or self.vector("x") or self.vector("X") or self.vector("e")
         lone = data and len(data) == 1 and not self.vector("f", ONE)
         if name == "n" and data and not lone:
-            return Convention(as_term(len(data)), "n is the number of observations")
+            return Custom(as_term(len(data)), "n is the number of observations")
         return None
 
-    def meaning(self, term: Term, unfolding: Unfolding) -> Convention | None:
+    def meaning(self, term: Term, unfolding: Unfolding) -> Custom | None:
         found = self._meaning(term, unfolding)
         weight = key_of(term)[1:] == (1, 0) and key_of(term)[0] in ("w", "hat(w)", "w_*")
         return found or (
             self._scalar_weight(term, unfolding) if weight and isinstance(term, Symbol) else None
         )
 
-    def _meaning(self, term: Term, unfolding: Unfolding) -> Convention | None:
+    def _meaning(self, term: Term, unfolding: Unfolding) -> Custom | None:
         match term:
             case Symbol("n" | "M" as name, ()) if unfolding.has_value(term):
                 return self.size(name)
@@ -154,20 +154,18 @@ class Aggregation:
             case Apply(Symbol(name, ()), (point,)) if name in _AGGREGATES:
                 return self._aggregate(name, point)
             case Apply(Symbol("f_hat(w)", ()), point):
-                return Convention(Apply(Symbol("f_w"), point), "", ((_W, Symbol("hat(w)")),))
+                return Custom(Apply(Symbol("f_w"), point), "", ((_W, Symbol("hat(w)")),))
             case Symbol(name, ()) if name in _AGGREGATES and self.y and unfolding.depth.values:
                 points = (Symbol("x", (as_term(i + 1),)) for i in range(len(self.y)))
                 values = tuple(Apply(term, (point,)) for point in points)
-                return Convention(Tuple(values) if values[1:] else values[0], "")
+                return Custom(Tuple(values) if values[1:] else values[0], "")
             case Symbol("e", (_, _)) if Cue.VERTEX in self.topics:
                 pair = (Symbol("a"), Symbol("b"))
                 bindings = tuple(zip(pair, term.indices, strict=True))
-                return Convention(
-                    Call("delta", pair), "e_j puts all weight on candidate j", bindings
-                )
+                return Custom(Call("delta", pair), "e_j puts all weight on candidate j", bindings)
             case Symbol("f", (Symbol("e", (index,)),)) if Cue.VERTEX in self.topics:
                 words = "e_j puts all weight on candidate j"
-                return Convention(Symbol("f", (Symbol("a"),)), words, ((Symbol("a"), index),))
+                return Custom(Symbol("f", (Symbol("a"),)), words, ((Symbol("a"), index),))
             case Symbol("hat(j)", ()) if unfolding.has_value(term):
                 return self._selected(unfolding)
             case Symbol(_, (_,)) | Symbol("hat(w)", ()) if unfolding.has_value(term):
@@ -208,7 +206,7 @@ class Aggregation:
             elif symbol == Symbol("n") and relation.sign != "=" and "n" in self.section.indices:
                 yield Relation(symbol, ">", ZERO), "the number of observations is positive"
 
-    def range_of(self, big: Big) -> Convention | None:
+    def range_of(self, big: Big) -> Custom | None:
         """A sum without bounds runs over the data that its index picks from."""
         heads = (p.function if isinstance(p, Apply) else p for p in walk(big.body))
         for head in heads if not big.over else ():
@@ -216,7 +214,7 @@ class Aggregation:
                 of_candidates = letter_of(head.name) in ("w", "f", "R", "pi")
                 size = self.count if of_candidates else len(self.vector(head.name) or ())
                 if size and size > 1:
-                    return Convention(
+                    return Custom(
                         Big(
                             big.operator,
                             big.index,
@@ -233,7 +231,7 @@ class Aggregation:
     def _sum(self, body: Term) -> Term:
         return Big("sum", "k", body, ONE, as_term(self.count) if self.count else Symbol("M"))
 
-    def _risk(self, name: str, argument: Term) -> Convention | None:
+    def _risk(self, name: str, argument: Term) -> Custom | None:
         weighted = name == "R" and self.y and len(self.vector("p") or ()) == len(self.y) > 1
         vague = Cue.POPULATION in self.topics or not self.y or "R_n" in self.names
         if name in ("R", "MSE") and not weighted and (vague if name == "R" else not self.y):
@@ -247,7 +245,7 @@ class Aggregation:
             body, words = formula(rf"\sum_{{i=1}}^n p_i {loss}"), "weighted by the p_i"
         else:
             body, words = formula(rf"\frac1n \sum_{{i=1}}^n {loss}"), "of the predictions"
-        return Convention(body, f"{_RISK} {words}", bindings)
+        return Custom(body, f"{_RISK} {words}", bindings)
 
     def _predictor(self, name: str, argument: Term) -> tuple[tuple[Term, Term], ...] | None:
         """What `g` stands for in the risk of a candidate, of weights or of a temperature."""
@@ -299,14 +297,14 @@ class Aggregation:
         letter = letter_of(weight.name)
         return said.get(weight.name) or said.get(letter) or (1 if letter == "w" else None)
 
-    def _weight(self, index: Term, temperature: Term) -> Convention:
+    def _weight(self, index: Term, temperature: Term) -> Custom:
         def mass(j: Term) -> Term:
             parts: dict[Term, Term] = {Symbol("j"): j, Symbol("r"): self.risk_as_written(j)}
             return substitute(formula(r"\pi_j \exp(-r/T)"), parts)
 
         body = mass(Symbol("j")) / self._sum(mass(Symbol("k")))
         words = f"w_j(T) is π_j exp(-R_j/T) over the sum of such terms, with {_MEAN_LOSS}"
-        return Convention(body, words, ((Symbol("j"), index), (_T, temperature)))
+        return Custom(body, words, ((Symbol("j"), index), (_T, temperature)))
 
     def risk_as_written(self, j: Term) -> Term:
         """Candidate j's risk, in the spelling that the text gives values for, or else uses."""
@@ -318,29 +316,29 @@ class Aggregation:
         valued = [term for term in used if any(self.view.bound(key_of(term)))]
         return (valued or used or spellings)[0]
 
-    def _aggregate(self, name: str, point: Term) -> Convention:
+    def _aggregate(self, name: str, point: Term) -> Custom:
         weight = "w_k(T)" if name.endswith("T") else "w_k"
         body = self._sum(formula(weight) * Apply(Symbol("f", (Symbol("k"),)), (Symbol("z"),)))
         words = f"{text(Symbol(name))} is the sum of {weight.replace('k', 'j')} f_j"
-        return Convention(body, words, ((Symbol("z"), point),))
+        return Custom(body, words, ((Symbol("z"), point),))
 
-    def _member(self, symbol: Symbol, unfolding: Unfolding) -> Convention | None:
+    def _member(self, symbol: Symbol, unfolding: Unfolding) -> Custom | None:
         """One response, prior weight or weight, by its number."""
         index = integer_of(symbol.indices[0]) if symbol.indices else None
         if symbol.name in ("y", "Y") and self.y and index and 0 < index <= len(self.y):
-            return Convention(self.y[index - 1], "")
+            return Custom(self.y[index - 1], "")
         if symbol.name == "pi" and index and self.count and self._has_uniform_prior():
-            return Convention(ONE / self.count, _UNIFORM)
+            return Custom(ONE / self.count, _UNIFORM)
         if symbol.name == "hat(w)" and index and Cue.FITTED in self.topics:
             return self._least_squares(index)
         if symbol.name != "w" or not index:
             return None
         heated = self.is_exponential and any(self.view.bound(("T", 0, 0)))
         if heated and _W not in unfolding.given and Cue.FITTED not in self.topics:
-            return Convention(Apply(symbol, (_T,)), _HEATED)
+            return Custom(Apply(symbol, (_T,)), _HEATED)
         return None
 
-    def _selected(self, unfolding: Unfolding) -> Convention | None:
+    def _selected(self, unfolding: Unfolding) -> Custom | None:
         """The number of the candidate of least risk, if it has no equal."""
         if not self.count or Cue.SELECTION not in self.section.document_topics:
             return None
@@ -348,25 +346,25 @@ class Aggregation:
         risks = [risk for each in written if (risk := rational_value(unfolding(each))) is not None]
         if len(risks) < self.count or risks.count(min(risks)) > 1:
             return None
-        return Convention(
+        return Custom(
             as_term(risks.index(min(risks)) + 1), f"ĵ has the least risk, with {_MEAN_LOSS}"
         )
 
     def _has_uniform_prior(self) -> bool:
-        if any(fact.use is Use.VALUE for fact in self.view.bound(("pi", 1, 0))):
+        if any(fact.use is Usage.VALUE for fact in self.view.bound(("pi", 1, 0))):
             return False
         stated = self.y or any(key_of(f.relation.left)[0] in _LOSSES for f in self.view.local())
         return bool(stated) and (Cue.EQUAL_PRIOR in self.topics or Cue.PRIOR not in self.topics)
 
-    def _least_squares(self, index: int) -> Convention | None:
+    def _least_squares(self, index: int) -> Custom | None:
         from symagg.documents.scope.theories.problems import least_squares_weights
 
         weights = least_squares_weights(self.data())
         if weights is None or not 0 < index <= len(weights):
             return None
-        return Convention(weights[index - 1], "ŵ is the simplex least-squares weights")
+        return Custom(weights[index - 1], "ŵ is the simplex least-squares weights")
 
-    def _scalar_weight(self, symbol: Symbol, unfolding: Unfolding) -> Convention | None:
+    def _scalar_weight(self, symbol: Symbol, unfolding: Unfolding) -> Custom | None:
         """With two candidates, `w_1` and `w_2` from a `w` that is one number."""
         index = integer_of(symbol.indices[0])
         weight = unfolding.given.get(_W, _W) if symbol.name == "w" else Symbol(symbol.name)
@@ -381,4 +379,4 @@ class Aggregation:
         if side is None:
             return None
         body = Symbol(symbol.name)
-        return Convention(body if index == side else ONE - body, f"w is the weight on f_{side}")
+        return Custom(body if index == side else ONE - body, f"w is the weight on f_{side}")

@@ -1,13 +1,13 @@
 """Norms and inner products of vectors whose entries are in scope. Any other is opaque."""
 
-from symagg.documents.scope.unfolding import Convention, Unfolding, entries
+from symagg.documents.scope.unfolding import Custom, Unfolding, entries
 from symagg.documents.shapes import INNER, NORM
 from symagg.terms import Add, Apply, Call, Symbol, Term
 
 _FUNCTIONS = (Symbol(NORM), Symbol(INNER))
 
 
-def meaning(term: Term, unfolding: Unfolding) -> Convention | None:
+def meaning(term: Term, unfolding: Unfolding) -> Custom | None:
     """A Euclidean norm or an inner product, written out."""
     if not isinstance(term, Apply) or term.function not in _FUNCTIONS:
         return None
@@ -19,8 +19,4 @@ def meaning(term: Term, unfolding: Unfolding) -> Convention | None:
     total = Add(
         tuple(a**2 if a == b else a * b for a, b in zip(vectors[0], vectors[-1], strict=True))
     )
-    return (
-        Convention(Call("sqrt", (total,)), "the norm is Euclidean")
-        if is_norm
-        else Convention(total, "")
-    )
+    return Custom(Call("sqrt", (total,)), "the norm is Euclidean") if is_norm else Custom(total, "")

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import View
-from symagg.documents.scope.unfolding import Convention
+from symagg.documents.scope.unfolding import Custom
 from symagg.documents.shapes import (
     PROBABILITY,
     fraction_of,
@@ -101,13 +101,13 @@ def _law(variable: Term, view: View) -> dict[Term, Term] | None:
     return chances if total == 1 else None
 
 
-def meaning(term: Term, view: View) -> Convention | None:
+def meaning(term: Term, view: View) -> Custom | None:
     """A mean, a variance or a probability, from the law of the one random variable in it."""
     if not any(view.bound((PROBABILITY.name, 0, 2))):
         return None
     if isinstance(term, Apply) and term.function == PROBABILITY:
         share = (_law(term.arguments[0], view) or {}).get(term.arguments[1])
-        return Convention(share, "a binary variable takes the values 0 and 1") if share else None
+        return Custom(share, "a binary variable takes the values 0 and 1") if share else None
     if not isinstance(term, Moment) or term.name == "Cov" or any(moments_in(term.arguments[0])):
         return None
     (body,), variables = term.arguments, random_symbols(term, view)
@@ -119,7 +119,7 @@ def meaning(term: Term, view: View) -> Convention | None:
         return Add((ZERO, *(p * substitute(of, {variables[0]: v}) for v, p in chances.items())))
 
     worked = mean(body) if term.name == "E" else mean(body**2) - mean(body) ** 2
-    return Convention(worked, "a mean is the sum of the values times their probabilities")
+    return Custom(worked, "a mean is the sum of the values times their probabilities")
 
 
 def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]:

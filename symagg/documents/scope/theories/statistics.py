@@ -2,7 +2,7 @@
 
 from symagg.documents.discourse.tree import Cue
 from symagg.documents.scope.theories.aggregation import Aggregation
-from symagg.documents.scope.unfolding import Convention
+from symagg.documents.scope.unfolding import Custom
 from symagg.kernel.names import named
 from symagg.terms import ONE, Big, Call, Pow, Symbol, Term, as_term
 from symagg.terms.printing import text
@@ -10,18 +10,18 @@ from symagg.terms.printing import text
 _N, _I = Symbol("n"), Symbol("i")
 
 
-def meaning(term: Term, data: Aggregation) -> Convention | None:
+def meaning(term: Term, data: Aggregation) -> Custom | None:
     if isinstance(term, Pow) and term.exponent == as_term(2):
         root = meaning(term.base, data)
         squared = root and isinstance(root.body, Call)
-        return Convention(root.body.arguments[0], root.description) if squared else None  # type: ignore[union-attr]
+        return Custom(root.body.arguments[0], root.description) if squared else None  # type: ignore[union-attr]
     if not isinstance(term, Symbol):
         return None
     name = named(term.name)
     sample = str(name._replace(marks=name.marks[1:]))
     if name.marks[:1] == ("bar",) and term.indices in ((), (_N,)) and _is_sample(sample, data):
         member, size = Symbol(sample, (_I,)), _size(sample, data)
-        return Convention(
+        return Custom(
             Big("sum", "i", member, ONE, size) / size,
             f"{text(term)} is the mean of the {text(member)}",
         )
@@ -37,7 +37,7 @@ def meaning(term: Term, data: Aggregation) -> Convention | None:
         first, second = (Symbol(x, (_I,)) - Symbol(f"bar({x})") for x in (letters[0], letters[-1]))
         size = _size(letters[0], data)
         body = Big("sum", "i", first * second, ONE, size) / (size - 1)
-        return Convention(
+        return Custom(
             body if letters[1:] else Call("sqrt", (body,)),
             "sample variances and covariances divide by n - 1",
         )
