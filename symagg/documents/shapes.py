@@ -33,6 +33,7 @@ NORM, INNER = "norm", "inner"  # The functions that ‖v‖ and ⟨u, v⟩ are r
 PROBABILITY = Symbol("P_=")  # The function that P(X = x) is read as.
 EMPIRICAL_RISKS = ("R_n", "hat(R)", "hat(R)_n", "MSE")
 RISKS = (*EMPIRICAL_RISKS, "R")
+SPREADS = ("sigma", "s", "S", "tau")
 
 Key = tuple[str, int, int]
 
@@ -87,7 +88,7 @@ def unsquared(relation: Relation) -> Relation:
     """`σ² = v` as `σ = √v`, since a variance is named by the square of a positive symbol."""
     match relation:
         case Relation(Pow(Symbol(name) as root, Number(power)), "=" | "~" as sign, variance):
-            if power == 2 and letter_of(name) in ("sigma", "s", "S", "tau"):
+            if power == 2 and letter_of(name) in SPREADS:
                 return Relation(root, sign, Call("sqrt", (variance,)))
     return relation
 

@@ -11,7 +11,7 @@ from itertools import product
 
 from symagg.documents.diagnosis.findings import Ledger, Trust
 from symagg.documents.discourse.tree import Trait
-from symagg.documents.scope.facts import Environment, Known, View
+from symagg.documents.scope.facts import Environment, Stated, View
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import chance
@@ -63,7 +63,7 @@ _RUNNING = frozenset("ijklt")
 _decide = lru_cache(maxsize=2**10)(decide)
 _samples = lru_cache(maxsize=2**6)(Samples)
 
-Selection = Callable[[list[Known]], list[Known]]
+Selection = Callable[[list[Stated]], list[Stated]]
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ class Attempt:
 
     relation: Relation
     context: Context
-    facts: tuple[Known, ...] = ()
+    facts: tuple[Stated, ...] = ()
     conventions: tuple[str, ...] = ()
-    origins: dict[Relation, tuple[Known | str, ...]] = field(default_factory=dict, compare=False)
+    origins: dict[Relation, tuple[Stated | str, ...]] = field(default_factory=dict, compare=False)
     conditions: tuple[Relation, ...] = ()  # The side conditions, once it is proved.
 
     def assuming(self, *extra: Relation) -> Attempt:
@@ -94,7 +94,7 @@ class Attempt:
 
     def resting_on(self, hypotheses: Iterable[Relation]) -> Attempt:
         sources = [each for used in hypotheses for each in self.origins.get(used, ())]
-        facts = (*self.facts, *(each for each in sources if isinstance(each, Known)))
+        facts = (*self.facts, *(each for each in sources if isinstance(each, Stated)))
         conventions = (*self.conventions, *(each for each in sources if isinstance(each, str)))
         return replace(
             self, facts=tuple(dict.fromkeys(facts)), conventions=tuple(dict.fromkeys(conventions))
@@ -110,11 +110,11 @@ class Attempt:
         )
 
 
-def nothing(premises: list[Known]) -> list[Known]:
+def nothing(premises: list[Stated]) -> list[Stated]:
     return []
 
 
-def latest(premises: list[Known]) -> list[Known]:
+def latest(premises: list[Stated]) -> list[Stated]:
     return premises[-1:]
 
 
@@ -208,9 +208,9 @@ class Prover:
         plain = found[1:] and not varies(relation) and not any(moments_in(relation))
         return [Depth(only=max(found, key=lambda fact: fact.line))] if plain else []
 
-    def _rewritten(self, relation: Relation, premises: list[Known]) -> Iterator[Attempt]:
+    def _rewritten(self, relation: Relation, premises: list[Stated]) -> Iterator[Attempt]:
         """With the right side of an equation put in wherever its left side is written."""
-        used: list[Known] = []
+        used: list[Stated] = []
         for fact in reversed(premises) if not varies(relation) else ():
             left, right = children(fact.relation)
             plain = fact.relation.sign == "=" and not isinstance(fact.relation, Quantified)
@@ -226,10 +226,10 @@ class Prover:
             attempt = self.unfolded(relation, Depth(conventions=True), nothing)
             yield replace(attempt, facts=(*used, *attempt.facts))
 
-    def _nearest(self, premises: list[Known]) -> list[Known]:
+    def _nearest(self, premises: list[Stated]) -> list[Stated]:
         return [fact for fact in premises if fact in self.obligation.cited or fact is premises[-1]]
 
-    def stated(self, premises: list[Known]) -> list[Known]:
+    def stated(self, premises: list[Stated]) -> list[Stated]:
         """The hypotheses and the latest unproved lines. What is proved adds nothing to them."""
         doubted = [fact for fact in premises if self._level(fact) > Trust.SURE][-MOST_DOUBTED:]
         return [fact for fact in premises if not fact.steps or fact in doubted][-MAX_PREMISES:]
@@ -247,7 +247,7 @@ class Prover:
         facts = self.view.bound((symbol.name, len(symbol.indices), 0))
         return symbol.name == "f" or any(isinstance(f.relation.right, Tuple) for f in facts)
 
-    def premises(self, relation: Relation) -> list[Known]:
+    def premises(self, relation: Relation) -> list[Stated]:
         """The relations in scope that shared names link to this one."""
         # An equation in one unknown speaks only to a step that opens a chain, as its next line.
         usable = [
@@ -264,7 +264,7 @@ class Prover:
             f for f in usable if f in linked or (f not in equations and self._bears_on(f, reached))
         ]
 
-    def _bears_on(self, inequality: Known, reached: frozenset[str]) -> bool:
+    def _bears_on(self, inequality: Stated, reached: frozenset[str]) -> bool:
         """Whether an inequality is about these names, or bounds one of them by something else."""
         names = vocabulary(inequality.relation) or inequality.names
         defined = {key[0] for key, facts in self.environment.bindings.items() if facts}
@@ -281,8 +281,8 @@ class Prover:
                 names.update(*(vocabulary(fact.relation) for fact in self.view.bound(key)))
         return frozenset(names)
 
-    def as_written(self, relation: Relation, premises: Sequence[Known]) -> Attempt:
-        origins: dict[Relation, tuple[Known | str, ...]] = {f.relation: (f,) for f in premises}
+    def as_written(self, relation: Relation, premises: Sequence[Stated]) -> Attempt:
+        origins: dict[Relation, tuple[Stated | str, ...]] = {f.relation: (f,) for f in premises}
         return Attempt(relation, self._context(relation, tuple(origins)), origins=origins)
 
     def unfolded(
@@ -290,7 +290,7 @@ class Prover:
     ) -> Attempt:
         unfolding = self.theories.unfolding(depth)
         claim = relation.map(lambda side: self._in_the_limit(unfolding(side), depth))
-        origins: dict[Relation, tuple[Known | str, ...]] = {}
+        origins: dict[Relation, tuple[Stated | str, ...]] = {}
         both = Relation(
             Tuple((claim.left, relation.left)), "=", Tuple((claim.right, relation.right))
         )

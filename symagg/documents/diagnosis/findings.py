@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 
 from symagg.documents.results import STATUS_OF, Cause, Status
-from symagg.documents.scope.facts import Environment, Known, Usage
+from symagg.documents.scope.facts import Environment, Stated, Usage
 from symagg.documents.shapes import is_head, vocabulary
 
 
@@ -16,7 +16,7 @@ class Finding:
 
     code: Cause
     reason: str
-    facts: tuple[Known, ...] = ()
+    facts: tuple[Stated, ...] = ()
     conventions: tuple[str, ...] = ()
     counterexample: str = ""
     value: str = ""
@@ -42,22 +42,22 @@ class Ledger:
     """The findings so far. `roundings` holds the decimals shown as such in each example."""
 
     findings: dict[int, Finding] = field(default_factory=dict)
-    supports: dict[int, frozenset[Known]] = field(default_factory=dict)
+    supports: dict[int, frozenset[Stated]] = field(default_factory=dict)
     roundings: dict[int, set[Fraction]] = field(default_factory=dict)
 
     def enter(self, number: int, finding: Finding) -> None:
         self.findings[number] = finding
         self.supports[number] = self.support(finding.facts)
 
-    def support(self, facts: Iterable[Known]) -> frozenset[Known]:
+    def support(self, facts: Iterable[Stated]) -> frozenset[Stated]:
         """What was laid down for these facts."""
         own = (
             (fact,) if not fact.steps else (f for s in fact.steps for f in self.supports.get(s, ()))
             for fact in facts
         )
-        return frozenset[Known]().union(*own)
+        return frozenset[Stated]().union(*own)
 
-    def trust(self, fact: Known, environment: Environment) -> Trust:
+    def trust(self, fact: Stated, environment: Environment) -> Trust:
         """A proved fact lasts only as long as all that its proof used."""
         if not fact.steps:
             return Trust.SURE
@@ -83,7 +83,7 @@ class Ledger:
             return Trust.NEVER
         return Trust.WRONG if "wrong" in statuses else Trust.UNPROVED
 
-    def inherited(self, facts: Iterable[Known]) -> Finding | None:
+    def inherited(self, facts: Iterable[Stated]) -> Finding | None:
         """A step that follows from an unproved one is no better than that one."""
         facts = tuple(facts)
         for fact in facts:

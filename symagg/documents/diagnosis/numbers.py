@@ -11,13 +11,15 @@ from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.rounding import agrees, rounds_to, significant_digits, value_text
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Known, Usage
+from symagg.documents.scope.facts import Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.unfolding import EVERYTHING
 from symagg.documents.shapes import (
     decimals,
+    fraction_of,
     has_tuples,
     is_closed,
+    is_datum,
     is_head,
     key_of,
     moments_in,
@@ -26,6 +28,8 @@ from symagg.documents.shapes import (
 )
 from symagg.errors import SymaggError
 from symagg.terms import ZERO, Call, Moment, Relation, Term, as_term, children, free_names, rebuild
+
+LARGE = 20
 
 
 class Arithmetic:
@@ -40,7 +44,7 @@ class Arithmetic:
         ):
             self.attempt = self._at(wider)
 
-    def _prover(self, trust: Trust, recalled: tuple[Known, ...] = ()) -> Prover:
+    def _prover(self, trust: Trust, recalled: tuple[Stated, ...] = ()) -> Prover:
         environment = self.obligation.environment.recalling((*self.obligation.cited, *recalled))
         return Prover(self.obligation, self.ledger, trust, environment, rough=True)
 
@@ -118,7 +122,7 @@ class Arithmetic:
             return replace(found, code=excuse[0], reason=f"{reason}; {excuse[1]}")
         return replace(found, slip=mistake(obligation, self.prover, self._rounded(attempt)))
 
-    def _lapsed(self) -> tuple[Known, ...]:
+    def _lapsed(self) -> tuple[Stated, ...]:
         environment = self.obligation.environment
         return tuple(
             f
@@ -190,6 +194,21 @@ class Arithmetic:
                 return Cause.CONDITION, f"it holds if the logarithm is to base {base}"
         return None
 
+    def _is_rescaled(self, attempt: Attempt) -> bool:
+        """Whether a percentage is off by the factor 100, or a large number is cut to a whole one."""
+        left, right = map(fraction_of, children(attempt.relation))
+        if not left or not right or self.relation.sign not in "=~":
+            return False
+        percent = "%" in self.obligation.link.source
+        cut = (
+            right.denominator == 1 < left.denominator
+            and abs(left) > LARGE
+            and abs(left - right) < 1
+        )
+        return (percent and abs(max(left / right, right / left) - 100) < 1) or (
+            cut and self.relation.sign == "="
+        )
+
     def _doubt(self, attempt: Attempt) -> tuple[Cause, str] | None:
         """Why the text may not mean the numbers that its formulas give."""
         obligation, relation = self.obligation, self.relation
@@ -198,10 +217,24 @@ class Arithmetic:
         names = free_names(relation).union(*(fact.names for fact in attempt.facts))
         posed = obligation.opens and not obligation.is_deduced and not is_head(relation.left)
         restated = isinstance(relation.left, Moment) and all(map(is_head, relation.left.arguments))
+        bare = all(map(is_datum, children(relation))) and not any(decimals(relation))
+        whole = all(numeral(side) for side in children(relation)) or relation.sign not in "=~"
+        absurd = bare and whole and obligation.opens and obligation.closes and relation.sign != "~"
         doubts = {
             self.prover.theories.aggregation.doubt(attempt.conventions, cues): True,
             "the sentence may speak of another arithmetic": Cue.OTHER_ARITHMETIC in cues,
-            "it may be meant to show a contradiction": obligation.by_contradiction,
+            "it may be shown, and not asserted": obligation.by_contradiction
+            or absurd
+            or Cue.UNASSERTED in cues,
+            "its sides may differ only in their unit or rounding": self._is_rescaled(attempt),
+            "it may be a condition that is being tested": posed
+            and relation.sign not in "=~"
+            and bool(valued),
+            "words may have given its function another meaning": any(
+                f.example < environment.example
+                and key_of(f.relation.left)[0] in environment.names(Trait.PARTICULAR)
+                for f in attempt.facts
+            ),
             "a condition on it was not understood": obligation.chain.qualified
             and not is_closed(relation),
             "it rests on a step that is not proved": bool(self.ledger.inherited(attempt.facts)),
@@ -216,7 +249,7 @@ class Arithmetic:
             "it may be an equation to be solved": posed
             and relation.right == ZERO
             and not is_closed(relation),
-            "the sentence may speak of other data": Cue.OTHER_DATA in cues and bool(valued),
+            "the sentence may speak of other data": Cue.OTHER_DATA in cues and bool(attempt.facts),
             "the sentence may speak of other values of its symbols": Cue.RANGING in cues
             and relation.sign not in "=~"
             and any(not s.indices and s in valued for s in symbols_in(relation)),

@@ -7,9 +7,11 @@ plain algebra in symbols that nothing could constrain.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from symagg.documents.diagnosis import cures
 from symagg.documents.diagnosis.attempts import Attempt, Prover, varies
@@ -20,7 +22,7 @@ from symagg.documents.diagnosis.repairs import Repair, plausible, repairs
 from symagg.documents.diagnosis.rounding import compare, significant_digits, value_text
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Known, Usage
+from symagg.documents.scope.facts import Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import (
     decimals,
@@ -33,6 +35,7 @@ from symagg.documents.shapes import (
     letter_of,
     moments_in,
     slots,
+    symbols_in,
     unsquared,
     vocabulary,
 )
@@ -43,6 +46,7 @@ from symagg.prover import Verdict, simplified
 from symagg.terms import (
     INFINITY,
     ONE,
+    Add,
     Apply,
     Big,
     Call,
@@ -167,7 +171,7 @@ class Failure:
         return f"no formula in scope ties {_listed(self._apart)} to the other side"
 
     @cached_property
-    def _row_above(self) -> list[Known]:
+    def _row_above(self) -> list[Stated]:
         """The equation that this one rewrites, if it brings no new symbol to it."""
         above = self.prover.premises(self.relation)[-1:] if self.obligation.opens else []
         follows = (
@@ -275,6 +279,15 @@ class Failure:
             return f"what is said of {_listed(vague)} was only partly understood"
         if obligation.by_contradiction or self.chain.qualified:
             return "it is stated under a condition that was not understood"
+        posed = self.chain.role is Role.SOLVED and self.chain.governed and not self._row_above
+        if Cue.UNASSERTED in self.chain.cues or (
+            posed and obligation.opens and not varies(self.relation)
+        ):
+            return "it does not hold in general, but may be shown, and not asserted"
+        if obligation.opens and (
+            called := _called(self.relation.left) & _called(self.relation.right)
+        ):
+            return f"it fails as a product, but {_listed(called)} may be a function"
         if doubt := self.prover.theories.aggregation.doubt(attempt.conventions, self.chain.cues):
             return doubt
         if all(_has_differential(side) for side in children(self.relation)):
@@ -423,6 +436,16 @@ class Failure:
             slip=slip,
             refuted=True,
         )
+
+
+def _called(side: Term) -> set[str]:
+    """The letters that stand only before a bracket, as K does in `K(x - y)`."""
+    pairs = (
+        pair for part in walk(side) if isinstance(part, Mul) for pair in pairwise(part.factors)
+    )
+    before = Counter(a for a, b in pairs if isinstance(a, Symbol) and isinstance(b, Add))
+    everywhere = Counter(symbols_in(side))
+    return {a.name for a, count in before.items() if count == everywhere[a] and not a.indices}
 
 
 def _has_differential(side: Term) -> bool:

@@ -100,7 +100,7 @@ def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
     wordings = list(_wordings(parts))
     lexicon = Lexicon(names, wordings)
     topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))
-    builder = _Builder(Composer(lexicon, positions, Cue.PRECISION in topics), topics)
+    builder = _Builder(Composer(lexicon, positions, Cue.OTHER_SPREAD in topics), topics)
     for part in parts:
         builder.take(part)
     terms = list(

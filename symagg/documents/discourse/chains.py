@@ -37,8 +37,8 @@ _DEFINED_ABOVE = re.compile(r"[\s{]*(?:\\[a-z]+[\s{]+)*(?:def|\\Delta|\\triangle
 class Composer:
     """Makes the sentences of one section."""
 
-    def __init__(self, lexicon: Lexicon, positions: count, by_precision: bool) -> None:
-        self.lexicon, self.positions, self.by_precision = lexicon, positions, by_precision
+    def __init__(self, lexicon: Lexicon, positions: count, other_spread: bool) -> None:
+        self.lexicon, self.positions, self.other_spread = lexicon, positions, other_spread
         self.described: list[Description] = []
 
     def sentence(self, wording: Wording, theorem: bool) -> Sentence:
@@ -171,7 +171,7 @@ class Composer:
                 link, form=form, parts=tuple((each,) for each in found or ()), fault=fault
             )
         if sign == "sim" and first.terms:
-            found, said = of_law(first.terms[0], self.lexicon.term(right), self.by_precision)
+            found, said = of_law(first.terms[0], self.lexicon.term(right), self.other_spread)
             self.described += said
             fault = "a law is beyond the notation"
             return replace(

@@ -17,11 +17,13 @@ from symagg.terms import (
     Apply,
     Big,
     Moment,
+    Pow,
     Relation,
     Space,
     Symbol,
     Term,
     Tuple,
+    as_term,
     substitute,
 )
 
@@ -98,7 +100,7 @@ def _objective(tokens: Sequence[Token], lexicon: Lexicon) -> Term | None:
 
 
 def of_law(
-    left: Term, law: Term | None, by_precision: bool
+    left: Term, law: Term | None, other_spread: bool
 ) -> tuple[list[Relation], list[Description]]:
     """What a Bernoulli or normal law says of some random variables."""
     variables = members(left)
@@ -110,6 +112,7 @@ def of_law(
         found += [Relation(Apply(PROBABILITY, (each, ONE)), "=", given[0]) for each in variables]
     elif family in ("n", "cal(n)", "normal") and len(given) == 2:
         found += [Relation(Moment("E", (each,)), "=", given[0]) for each in variables]
-        if not by_precision and given[1] != Symbol("sigma"):
+        squared = isinstance(given[1], Pow) and given[1].exponent == as_term(2)
+        if squared or (not other_spread and given[1] != Symbol("sigma")):
             found += [Relation(Moment("Var", (each,)), "=", given[1]) for each in variables]
     return found, [Description(trait, variables) for trait in traits]

@@ -18,7 +18,9 @@ def role_of(
         return Role.DENIED, True
     cues = [(role, reach, pattern((role, reach))) for role, reach in _CUES]
     # "The weights satisfy" brings the conclusion of a theorem, and elsewhere a constraint.
-    cues += [] if theorem else [(Role.SUPPOSED, Reach.CLAUSE, pattern(Phrase.OBEYS))]
+    supposing = pattern((Role.SUPPOSED, Reach.FAR)).search(before)
+    obeyed = Role.SUPPOSED if supposing else Role.NOTED
+    cues += [] if theorem else [(obeyed, Reach.CLAUSE, pattern(Phrase.OBEYS))]
     found = [
         (match.end(), role)
         for role, reach, words in cues

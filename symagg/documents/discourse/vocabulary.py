@@ -83,7 +83,7 @@ WORDS: dict[object, str] = {
     (Role.PASSING, Reach.CLAUSE): r"if|iff|when|whenever|unless|until|provided|in case|as long as",
     (Role.SUPPOSED, Reach.CLAUSE):
         r"subject to|s\.t|such that|constraints?|conditions?|requir\w+|satisfying"
-        r"|(?:that|which|to) satisf\w+",
+        r"|(?:that|which|to) satisf\w+|want|wish",
     (Role.NOTED, Reach.CLAUSE): r"where|(?<!can )writ(?:e|ing)",
     (Role.PASSING, Reach.NEAR):
         r"at(?! most| least)|case|against|test(?:s|ing)?(?= §| whether| that| if)",
@@ -134,7 +134,8 @@ WORDS: dict[object, str] = {
         r"|except|for (?:some|most|large|small|sufficiently|almost|at least|infinitely)"
         r"|with (?:high )?probability|approximately|on average|up to|in the limit|asymptotically)",
     Phrase.QUALIFIED_BEFORE: r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
-                             r"|with (?:high )?probability|at least one|usually|often)\b[^;]*$",
+                             r"|with (?:high )?probability|at least one|usually|often"
+                             r"|up to|ignoring|dropping|neglecting|omitting)\b[^;]*$",
     Phrase.END_OF_SENTENCE: r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
                             r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)",
     Phrase.END_OF_PROOF:
@@ -199,7 +200,9 @@ WORDS: dict[object, str] = {
         r"|symmetric|stationar|correlat|root|solution|best|least|largest|smallest|complement|binary"
         r"|integer|idempot|normali[sz]|standardi[sz]|total|sum |ratio|inverse|reciprocal",
     Cue.MATRIX: r"\b(?:matrix|matrices)\b",
-    Cue.OTHER_ARITHMETIC: r"\b(?:mod|modulo|base|binary|floating|percent)\b|%",
+    Cue.OTHER_ARITHMETIC:
+        r"\b(?:mod|modulo|base|binary|floating|percent\w*|degrees(?! of)|integer (?:div|part)\w*"
+        r"|truncat\w+|round\w+ (?:up|down)|to rounding)\b|%|§ (?:thousand|[mb]illion|\w+ points)",
     Cue.OTHER_DATA:
         r"\b(?:instead|were|would|doubl\w+|halv\w+|chang\w+|(?:in|de)creas(?:e|ed|ing)|rais\w+"
         r"|lowering|shift\w*|rescal\w+|replac\w+|swap\w*|new|without|another|adding|removing"
@@ -208,7 +211,7 @@ WORDS: dict[object, str] = {
         r"|(?:test|validation|hold-?out) (?:set|data|sample)|(?:next|following|second|third|other"
         r"|different|fresh|larger|smaller)"
         r" (?:day|year|week|month|period|case|sample|run|data|pair))"
-        r"|\s\d",
+        r"|\s\d|^\s*(?:after|under|with|on|for)\b(?! example| instance| th[ei]se?\b)[^§,]*,",
     Phrase.NUMBERED:
         r"\b(?:candidate|model|expert|forecast|observation|row|step|example|equation|eq\.|section"
         r"|table|figure|theorem|lemma|exercise|case|round|at)s? [\d.]+(?:(?:, | and )\d+)*"
@@ -225,7 +228,7 @@ WORDS: dict[object, str] = {
         r"select|least[ -]squares|(?:uniform|equal|simple|plain) (?:averag|weight|mixture)|limit"
         r"|unnormali|(?:before|without) normali|\braw\b",
     Cue.POPULATION: r"population",
-    Cue.PRECISION: r"precision",
+    Cue.OTHER_SPREAD: r"precision|standard deviation",
     Cue.PRIOR: r"prior",
     Cue.RANGING: r"\b(?:all|every|any|always|interval|range|throughout|everywhere|there|between"
                  r"|near|beyond|small\w*|large\w*|left|right|feasible|simplex)\b",
@@ -233,6 +236,10 @@ WORDS: dict[object, str] = {
     Cue.SELECTION: r"\bselect",
     Cue.SLOPE: r"deriv|differentiat|slope|gradient|first-order|stationary|critical",
     Cue.STANDING: r"\b(?:from now on|henceforth|in what follows|throughout|always assume)\b",
+    # A sentence that is hypothetical, or speaks of falsehood, may only show its formula.
+    Cue.UNASSERTED:
+        r"\b(?:would|contradict|inconsisten|violat|typo|misprint|naive|abuse|fallac|degenerate)"
+        r"|\b(?:wrong|false|incorrect)\b(?! \w)|\b(?:find|spot|correct) the (?:error|mistake)|~~",
     Cue.VARIANCE: r"variance|standard deviation",
     Cue.VERTEX: r"vertex",
     # Words that carry an argument along, and can put no condition on a symbol.

@@ -31,7 +31,7 @@ class Usage(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class Stated:
     """A relation in scope. One that was asserted is only as good as the `steps` that assert it.
 
     The `parameters` of a definition stand for anything that meets its `domain`. An `approximate`
@@ -67,23 +67,23 @@ class Environment:
     """
 
     section: Section
-    bindings: Mapping[Key, tuple[Known, ...]] = field(default_factory=dict)
-    relations: tuple[Known, ...] = ()
+    bindings: Mapping[Key, tuple[Stated, ...]] = field(default_factory=dict)
+    relations: tuple[Stated, ...] = ()
     descriptions: Mapping[Description, Lifetime] = field(default_factory=dict)
-    lapsed: tuple[Known, ...] = ()
+    lapsed: tuple[Stated, ...] = ()
     withheld: frozenset[Term] = frozenset()
     limits: Mapping[str, Term] = field(default_factory=dict)
     known: frozenset[str] = frozenset()
     seen: frozenset[str] = frozenset()  # Every name so far.
     concluded: frozenset[Term] = frozenset()  # The left sides of a theorem's conclusions.
-    hidden: tuple[tuple[Known, Lifetime], ...] = ()  # Each, until what hides it ends.
-    resumed: frozenset[Known] = frozenset()  # The "if" of a theorem, for the whole of its proof.
+    hidden: tuple[tuple[Stated, Lifetime], ...] = ()  # Each, until what hides it ends.
+    resumed: frozenset[Stated] = frozenset()  # The "if" of a theorem, for the whole of its proof.
     example: int = 0
-    local: tuple[Known, ...] = ()  # The bindings that will end before the document does.
+    local: tuple[Stated, ...] = ()  # The bindings that will end before the document does.
     altered: bool = False  # Words have changed the data since a formula last gave any.
     wordy: bool = False  # Words in this example may have put a condition on its symbols.
 
-    def adding(self, fact: Known) -> Environment:
+    def adding(self, fact: Stated) -> Environment:
         if fact.use is Usage.RELATION:
             for old in self.relations[: -MAX_RELATIONS + 1]:
                 dropped = Description(Trait.VAGUE, (old.relation.left, old.relation.right))
@@ -94,7 +94,7 @@ class Environment:
         local = (*self.local, fact) if fact.lifetime < Lifetime.DOCUMENT else self.local
         return replace(self, bindings=bindings, local=local)
 
-    def recalling(self, facts: Iterable[Known]) -> Environment:
+    def recalling(self, facts: Iterable[Stated]) -> Environment:
         for fact in facts:
             self = self if self.has(fact) else self.adding(fact)
         return self
@@ -104,7 +104,7 @@ class Environment:
             return self
         return replace(self, descriptions={**self.descriptions, description: lifetime})
 
-    def without(self, facts: Iterable[Known]) -> Environment:
+    def without(self, facts: Iterable[Stated]) -> Environment:
         if not (gone := set(facts)):
             return self
         keys = {key_of(fact.relation.left) for fact in gone} & self.bindings.keys()
@@ -147,7 +147,7 @@ class Environment:
             wordy=False,
         )
 
-    def has(self, fact: Known) -> bool:
+    def has(self, fact: Stated) -> bool:
         """Whether a fact is in force: in scope, and not hidden by a later one that is laid down."""
         if fact.use is Usage.RELATION:
             return fact in self.relations
@@ -181,15 +181,15 @@ class View:
     """The facts of an environment that one attempt `accepts`."""
 
     environment: Environment
-    accepts: Callable[[Known], bool] = lambda fact: True
+    accepts: Callable[[Stated], bool] = lambda fact: True
 
-    def bound(self, key: Key) -> Iterator[Known]:
+    def bound(self, key: Key) -> Iterator[Stated]:
         """The definitions and values of a key, latest first."""
         return filter(self.accepts, reversed(self.environment.bindings.get(key, ())))
 
     @cached_property
-    def relations(self) -> list[Known]:
+    def relations(self) -> list[Stated]:
         return list(filter(self.accepts, self.environment.relations))
 
-    def local(self) -> Iterator[Known]:
+    def local(self) -> Iterator[Stated]:
         return filter(self.accepts, self.environment.local)

@@ -19,7 +19,7 @@ from symagg.documents.discourse.tree import (
     Trait,
 )
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Environment, Known, Lifetime, Usage
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.premises import Novelty, laid_down
 from symagg.documents.scope.recording import fact_of, lifetime_of, recorded, vague
 from symagg.documents.shapes import (
@@ -55,7 +55,7 @@ class Obligation:
     readings: tuple[Relation, ...]
     environment: Environment
     given: Cause | None = None
-    cited: tuple[Known, ...] = ()
+    cited: tuple[Stated, ...] = ()
     concludes: bool = False  # It is the conclusion of a theorem.
     by_contradiction: bool = False
     shown: tuple[tuple[Relation, int], ...] = ()
@@ -95,12 +95,12 @@ class _Walk:
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
         self.found: list[Obligation] = []
-        self.labelled: dict[str, list[Known]] = {}
+        self.labelled: dict[str, list[Stated]] = {}
         self.shown: tuple[tuple[Relation, int], ...] = ()
         self.conclusions: list[Obligation] = []
-        self.fellows: list[Known] = []  # The facts of this sentence.
-        self.supposed: list[Known | Description] = []  # For one sentence of a theorem.
-        self.earned: list[Known] = []  # What a proof may lend to its theorem.
+        self.fellows: list[Stated] = []  # The facts of this sentence.
+        self.supposed: list[Stated | Description] = []  # For one sentence of a theorem.
+        self.earned: list[Stated] = []  # What a proof may lend to its theorem.
         self.kind, self.tabular, self.by_contradiction, self.count = Genre.TEXT, False, False, 0
 
     def end_example(self) -> None:
@@ -135,12 +135,12 @@ class _Walk:
     def resume(self) -> None:
         """A proof keeps the "if" of its theorem."""
         for each in self.supposed:
-            if isinstance(each, Known):
+            if isinstance(each, Stated):
                 self.environment = self.environment.adding(each)
             else:
                 self.environment = self.environment.describing(each, Lifetime.EXAMPLE)
         self.environment = replace(
-            self.environment, resumed=frozenset(f for f in self.supposed if isinstance(f, Known))
+            self.environment, resumed=frozenset(f for f in self.supposed if isinstance(f, Stated))
         )
 
     def sentence(self, sentence: Sentence) -> None:
@@ -157,7 +157,7 @@ class _Walk:
             self.describe(description, Cue.STANDING in sentence.cues)
         for relation in sentence.row or ():
             self.keep(
-                Known(
+                Stated(
                     relation,
                     Usage.VALUE,
                     text(relation),
@@ -212,13 +212,13 @@ class _Walk:
             for term in filter(is_head, description.terms):
                 relation = Relation(term, sign, ZERO)  # type: ignore[arg-type]
                 self.keep(
-                    Known(relation, Usage.RELATION, text(relation), description.line, lifetime)
+                    Stated(relation, Usage.RELATION, text(relation), description.line, lifetime)
                 )
         else:
             self.environment = self.environment.describing(description, lifetime)
             self.supposed += [description] * (description.passing and self.kind is Genre.THEOREM)
 
-    def keep(self, fact: Known) -> None:
+    def keep(self, fact: Stated) -> None:
         self.environment = recorded(self.environment, fact, self.fellows)
         self.fellows.append(fact)
         if self.kind is Genre.THEOREM and not fact.steps and fact.lifetime is Lifetime.SENTENCE:
@@ -376,7 +376,7 @@ class _Walk:
         obligation: Obligation,
         source: str,
         steps: tuple[int, ...],
-        like: Known | None = None,
+        like: Stated | None = None,
     ) -> None:
         chain, novelty, line = (
             obligation.chain,

@@ -6,17 +6,19 @@ one. A later link of a chain, a relation between numbers and whatever follows a 
 
 from symagg.documents.discourse.tree import Chain, Cue, Role
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Environment, Known, Usage, View
+from symagg.documents.scope.facts import Environment, Stated, Usage, View
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.unfolding import EVERYTHING, Depth, Unfolding
 from symagg.documents.shapes import (
     RISKS,
+    SPREADS,
     has_families,
     has_opaque,
     is_closed,
     is_datum,
     is_head,
     key_of,
+    letter_of,
     slots,
     unsquared,
     vocabulary,
@@ -27,6 +29,7 @@ from symagg.terms import (
     Add,
     Apply,
     Big,
+    Call,
     Derivative,
     Moment,
     Relation,
@@ -58,7 +61,7 @@ class Novelty:
         except SymaggError:
             return term
 
-    def binding(self, head: Term) -> Known | None:
+    def binding(self, head: Term) -> Stated | None:
         found = self.unfolding().fact_for(head) if isinstance(head, Symbol | Apply) else None
         return found[0] if found else None
 
@@ -209,6 +212,11 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
     if novelty.is_new(head, body):
         return None if chain.role is Role.SOLVED and not chain.governed else named
     earlier = novelty.binding(head)
+    if earlier and earlier.use is Usage.VALUE and is_closed(body):
+        respelt = isinstance(earlier.relation.right, Call) != isinstance(body, Call)  # σ, then σ².
+        spread = letter_of(key_of(head)[0]) in SPREADS
+        if respelt and spread and (Cue.RESTATED in chain.cues or not _is_supposed(chain)):
+            return None
     if (
         key_of(head)[0].endswith("'")
         and (chain.role is not Role.SOLVED or not is_closed(body))
@@ -248,12 +256,20 @@ def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining:
     left, right = map(vocabulary, children(relation))
     quantities = all(_is_quantity(side) or is_closed(side) for side in children(relation))
     alike = left == right and not quantities
+    if chain.role is Role.SUPPOSED and not quantities and novelty.is_determined(relation):
+        return False
     if _is_supposed(chain):
         return not (alike and relation.sign == "=" and len(left) > 1 and chain.role is Role.DEFINED)
     if chain.role is Role.SOLVED:
-        rewritten = not chain.governed or (chain.follows_row and not is_closed(relation.right))
-        return not rewritten and not (alike and isinstance(relation.left, Derivative))
-    if alike or novelty.is_determined(relation):
+        same = not is_closed(relation.right) or len(left) == 1
+        rewritten = not chain.governed or (chain.follows_row and same)
+        identity = alike and (len(left) != 1 or isinstance(relation.left, Derivative))
+        return not (rewritten or identity)
+    stated = (f.relation for f in novelty.environment.relations if not f.steps)
+    again = isinstance(relation.left, Moment) and any(
+        (each.left, each.sign, "=") == (relation.left, "=", relation.sign) for each in stated
+    )
+    if alike or (again and chain.role is Role.NOTED) or novelty.is_determined(relation):
         return False
     if chain.role.assumes:
         return (
@@ -267,6 +283,7 @@ def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining:
     above = novelty.environment.relations[-1:]
     system = (
         chain.follows_row
+        and (len(left) > 1 or has_families(relation.left) or novelty.brings_a_name(relation))
         and is_closed(relation.right)
         and any(not f.steps and is_closed(f.relation.right) for f in above)
     )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Trait
-from symagg.documents.scope.facts import Environment, Known, Lifetime, Usage
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
@@ -45,12 +45,12 @@ _TRIVIAL = Relation(ZERO, "=", ZERO)
 
 def fact_of(
     relation: Relation, chain: Chain, novelty: Novelty, source: str, line: int, asserted: bool
-) -> Known:
+) -> Stated:
     """A relation as a definition, a value or neither. A restriction becomes part of it."""
     approximate, example = relation.sign == "~", novelty.environment.example
     relation = replace(relation, sign="=") if approximate else relation
     head, body = children(relation)
-    fact = Known(relation, Usage.RELATION, source, line, example=example, approximate=approximate)
+    fact = Stated(relation, Usage.RELATION, source, line, example=example, approximate=approximate)
     binds = relation.sign == "=" and is_head(head) and not novelty.is_circular(head, body)
     if binds and not is_closed(body):
         binds = novelty.is_undefined(head, body) if asserted or chain.role is Role.SOLVED else True
@@ -142,7 +142,7 @@ def _parameters(
     return frozenset(found)
 
 
-def lifetime_of(fact: Known, chain: Chain, kind: Genre, novelty: Novelty) -> Lifetime:
+def lifetime_of(fact: Stated, chain: Chain, kind: Genre, novelty: Novelty) -> Lifetime:
     """How long something that is laid down lasts."""
     relation = fact.relation
     if chain.role is Role.PASSING and not (
@@ -182,7 +182,7 @@ def _is_on_weights(relation: Relation) -> bool:
     )
 
 
-def recorded(environment: Environment, fact: Known, fellows: list[Known]) -> Environment:
+def recorded(environment: Environment, fact: Stated, fellows: list[Stated]) -> Environment:
     """The environment with a fact. Its `fellows` came in the same sentence, and so stay."""
     rivals = [old for old in _rivals(environment, fact) if old not in fellows]
     ranged = {side for side in children(fact.relation) if isinstance(side, Symbol)}
@@ -219,7 +219,7 @@ def recorded(environment: Environment, fact: Known, fellows: list[Known]) -> Env
     return environment.adding(fact)
 
 
-def _rivals(environment: Environment, fact: Known) -> list[Known]:
+def _rivals(environment: Environment, fact: Stated) -> list[Stated]:
     """The facts whose place a new one takes."""
     head, body = children(fact.relation)
     own = environment.bindings.get(key_of(head), ()) if fact.use is not Usage.RELATION else ()
@@ -249,7 +249,7 @@ def _rivals(environment: Environment, fact: Known) -> list[Known]:
     return found
 
 
-def _is_outdated(environment: Environment, value: Known, name: str) -> bool:
+def _is_outdated(environment: Environment, value: Stated, name: str) -> bool:
     key = key_of(value.relation.left)
     formulas = (
         f
@@ -262,7 +262,7 @@ def _is_outdated(environment: Environment, value: Known, name: str) -> bool:
     )
 
 
-def _is_another_case(new: Known, old: Known) -> bool:
+def _is_another_case(new: Stated, old: Stated) -> bool:
     """Whether a hypothesis replaces another, as x < 0 does x > 0, or an equation a value."""
     first, second = new.relation, old.relation
     if isinstance(first, Quantified) or isinstance(second, Quantified) or first == second:

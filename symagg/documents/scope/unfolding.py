@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from symagg.documents.scope.facts import Known, Usage, View
+from symagg.documents.scope.facts import Stated, Usage, View
 from symagg.documents.shapes import (
     has_opaque,
     has_tuples,
@@ -72,7 +72,7 @@ class Depth:
     conventions: bool = False
     values: bool = False
     withheld: frozenset[Term | str] = frozenset()
-    only: Known | None = None  # The one definition to put in, if not all.
+    only: Stated | None = None  # The one definition to put in, if not all.
 
 
 EVERYTHING = Depth(conventions=True, values=True)
@@ -85,7 +85,7 @@ class Unfolding:
         self, view: View, depth: Depth, convention: Callable[[Term, Unfolding], Custom | None]
     ) -> None:
         self.view, self.depth, self.convention = view, depth, convention
-        self.used: dict[Known, None] = {}
+        self.used: dict[Stated, None] = {}
         self.conventions: dict[str, None] = {}
         self._held: list[Term] = []
         self._open: list[Term] = []
@@ -282,7 +282,7 @@ class Unfolding:
         self._held.pop()
         return replace(big, index=index.name, body=body)
 
-    def fact_for(self, head: Head) -> tuple[Known, dict[Term, Term]] | None:
+    def fact_for(self, head: Head) -> tuple[Stated, dict[Term, Term]] | None:
         """The latest usable fact whose left side fits `head`, with its parameters' values."""
         facts = list(self.view.bound(key_of(head)))
         for fact in facts:
@@ -341,7 +341,7 @@ class Unfolding:
         return term if value is None else numeral(value)
 
 
-def _is_within(fact: Known, bindings: Bindings, pieces: list[Known]) -> bool:
+def _is_within(fact: Stated, bindings: Bindings, pieces: list[Stated]) -> bool:
     """Whether a definition's domain holds its arguments. Its own letters are taken to lie there,
     unless the function is defined piece by piece."""
     if all(old == new for old, new in bindings.items()):
