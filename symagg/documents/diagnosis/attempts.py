@@ -10,8 +10,8 @@ from functools import lru_cache, partial
 from itertools import product
 
 from symagg.documents.diagnosis.findings import Ledger, Trust
-from symagg.documents.discourse.tree import Trait
-from symagg.documents.scope.facts import Environment, Stated, View
+from symagg.documents.discourse.tree import Role, Trait
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, View
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import chance
@@ -104,6 +104,9 @@ class Attempt:
         """The attempt with all that a proof of it used, and what it guessed to be fixed."""
         fixed = set(verdict.constant) - self.context.constant
         guess = [f"{', '.join(sorted(fixed))} taken as not random"] * bool(fixed)
+        guess += [
+            f"{', '.join(group)} said to be independent" for group in self.context.independent
+        ]
         found = self.resting_on(verdict.used)
         return replace(
             found, conventions=(*found.conventions, *guess), conditions=verdict.conditions
@@ -134,8 +137,23 @@ class Prover:
             obligation.cited
         )
         level = lru_cache(maxsize=None)(partial(ledger.trust, environment=environment))
+        # A formula said "otherwise", or "only if", is not said under its sentence's condition.
+        apart = obligation.chain.qualified or obligation.chain.role is Role.DENIED
+        passing = (
+            {
+                f
+                for f in (*environment.local, *environment.relations)
+                if f.lifetime is Lifetime.SENTENCE
+            }
+            - environment.resumed
+            if apart
+            else set()
+        )
         self.view = View(
-            environment, lambda fact: level(fact) <= trust and (rough or not fact.approximate)
+            environment,
+            lambda fact: (
+                level(fact) <= trust and (rough or not fact.approximate) and fact not in passing
+            ),
         )
         self.theories, self._level = Theories(self.view), level
         self._searches, self._blind = MAX_SEARCHES, MAX_BLIND_SEARCHES
@@ -241,6 +259,9 @@ class Prover:
         shared = set() if quantities or relation.sign == "~" else left & right
         families = {s.name for s in shared if any(integer_of(index) is None for index in s.indices)}
         plain = {s for s in shared if s.name not in ("n", "M") and not self._is_vector(s)}
+        averaged = (s for moment in moments_in(relation) for s in symbols_in(moment))
+        random = self.environment.names(Trait.RANDOM) | set("XYZ")
+        plain |= {symbol for symbol in averaged if symbol.name in random}  # A value is one draw.
         return Depth(True, True, frozenset({*plain, *families, *("nM" if families else "")}))
 
     def _is_vector(self, symbol: Symbol) -> bool:

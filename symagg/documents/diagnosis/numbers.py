@@ -57,7 +57,8 @@ class Arithmetic:
         that this example has shown as roundings."""
         shown = self.ledger.roundings.get(self.obligation.environment.example, set())
         approximate = (fact.relation for fact in attempt.facts if fact.approximate)
-        written = {abs(each.value) for each in decimals(self.relation)} & shown
+        long = (each for each in decimals(self.relation) if significant_digits(each) > 2)
+        written = {abs(each.value) for each in long} & shown
         return written | {
             abs(each.value) for relation in approximate for each in decimals(relation)
         }
@@ -189,13 +190,13 @@ class Arithmetic:
         ):
             return Cause.CONDITION, "it holds if the decimals in it are themselves rounded"
         for base in (2, 10):
-            based = attempt.relation.map(partial(_in_base, base=base))
+            based = attempt.relation.map(partial(in_base, base=base))
             if based != attempt.relation and self._holds(replace(attempt, relation=based)):
                 return Cause.CONDITION, f"it holds if the logarithm is to base {base}"
         return None
 
     def _is_rescaled(self, attempt: Attempt) -> bool:
-        """Whether a percentage is off by the factor 100, or a large number is cut to a whole one."""
+        """Whether a percentage is off by the factor 100, or a large number is cut short."""
         left, right = map(fraction_of, children(attempt.relation))
         if not left or not right or self.relation.sign not in "=~":
             return False
@@ -221,7 +222,7 @@ class Arithmetic:
         whole = all(numeral(side) for side in children(relation)) or relation.sign not in "=~"
         absurd = bare and whole and obligation.opens and obligation.closes and relation.sign != "~"
         doubts = {
-            self.prover.theories.aggregation.doubt(attempt.conventions, cues): True,
+            self.prover.theories.doubt(attempt.conventions, cues): True,
             "the sentence may speak of another arithmetic": Cue.OTHER_ARITHMETIC in cues,
             "it may be shown, and not asserted": obligation.by_contradiction
             or absurd
@@ -277,8 +278,8 @@ class Arithmetic:
         )
 
 
-def _in_base(term: Term, base: int) -> Term:
-    term = rebuild(term, partial(_in_base, base=base))
+def in_base(term: Term, base: int) -> Term:
+    term = rebuild(term, partial(in_base, base=base))
     natural = isinstance(term, Call) and term.name == "log"
     return term / Call("log", (as_term(base),)) if natural else term
 

@@ -279,23 +279,11 @@ class Failure:
             return f"what is said of {_listed(vague)} was only partly understood"
         if obligation.by_contradiction or self.chain.qualified:
             return "it is stated under a condition that was not understood"
-        posed = self.chain.role is Role.SOLVED and self.chain.governed and not self._row_above
-        if Cue.UNASSERTED in self.chain.cues or (
-            posed and obligation.opens and not varies(self.relation)
+        if (
+            doubt := self.prover.theories.doubt(attempt.conventions, self.chain.cues)
+            or self._misread()
         ):
-            return "it does not hold in general, but may be shown, and not asserted"
-        if obligation.opens and (
-            called := _called(self.relation.left) & _called(self.relation.right)
-        ):
-            return f"it fails as a product, but {_listed(called)} may be a function"
-        if doubt := self.prover.theories.aggregation.doubt(attempt.conventions, self.chain.cues):
             return doubt
-        if all(_has_differential(side) for side in children(self.relation)):
-            return "its d may be that of a differential"
-        if self._is_nearly_equal():
-            return "it is not exact, though its decimals may be rounded"
-        if self._holds_in_another_reading() or not self._survives_signs():
-            return "it fails in some readings of the formula, or for some signs, but not in all"
         if (
             self.chain.role.assumes
             and obligation.opens
@@ -328,6 +316,22 @@ class Failure:
             if self._is_plain_algebra()
             else "it does not hold in general, but may be meant as a definition or a condition"
         )
+
+    def _misread(self) -> str:
+        """Why the step may not say what it was read as."""
+        opens, (left, right) = self.obligation.opens, children(self.relation)
+        posed = self.chain.role is Role.SOLVED and self.chain.governed and not self._row_above
+        if Cue.UNASSERTED in self.chain.cues or (posed and opens and not varies(self.relation)):
+            return "it does not hold in general, but may be shown, and not asserted"
+        if opens and (called := _called(left) & _called(right)):
+            return f"it fails as a product, but {_listed(called)} may be a function"
+        if _has_differential(left) and _has_differential(right):
+            return "its d may be that of a differential"
+        if self._is_nearly_equal():
+            return "it is not exact, though its decimals may be rounded"
+        if self._holds_in_another_reading() or not self._survives_signs():
+            return "it fails in some readings of the formula, or for some signs, but not in all"
+        return ""
 
     def _is_identity_when_repaired(self) -> bool:
         return self.repair is not None and not self.repair[1].facts

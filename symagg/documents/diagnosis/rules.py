@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from symagg.documents.diagnosis.attempts import Attempt, Prover, varies
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
-from symagg.documents.diagnosis.numbers import Arithmetic
+from symagg.documents.diagnosis.numbers import Arithmetic, in_base
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
 from symagg.documents.diagnosis.refutation import Failure
-from symagg.documents.discourse.tree import Role, Sense
+from symagg.documents.discourse.tree import Cue, Role, Sense, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Usage
 from symagg.documents.scope.obligations import Obligation
-from symagg.documents.shapes import is_closed, is_marked, is_unread, moments_in, symbols_in
+from symagg.documents.shapes import is_closed, is_marked, is_unread, key_of, moments_in, symbols_in
 from symagg.errors import LimitError, SymaggError
 from symagg.notation import NotationError
-from symagg.terms import Big, Moment, children, free_names, walk
+from symagg.terms import Big, Derivative, Limit, Moment, children, free_names, walk
 from symagg.terms.printing import text
 
 LONGEST_CONDITIONS = 120
@@ -83,6 +84,47 @@ def unread(prover: Prover) -> Finding | None:
     )
 
 
+def entangled(prover: Prover) -> Finding | None:
+    """A symbol that the prover would hold fixed, though the text lets it vary."""
+    relation, environment = prover.obligation.relation, prover.environment
+    parts = list(walk(relation))
+    sizes = (free_names(p.upper) for p in parts if isinstance(p, Big) and p.upper)
+    if any(moments_in(relation)) and any(s & environment.names(Trait.RANDOM) for s in sizes):
+        return Finding(Cause.NOTATION, "a mean of a sum whose length is random")
+    total = "partial" not in prover.obligation.link.source
+    for part in (p for p in parts if isinstance(p, Limit) or (isinstance(p, Derivative) and total)):
+        variable = part.variable if isinstance(part, Limit) else part.variable.name
+        ties = (
+            f.names
+            for f in prover.view.relations
+            if not f.steps
+            and variable in f.names
+            and (isinstance(part, Limit) or f.relation.sign == "=")
+        )
+        tied = environment.names(Trait.VARYING).union(*ties) - {variable}
+        bare = {
+            s.name
+            for s in symbols_in(part)
+            if not s.indices and not any(prover.view.bound(key_of(s)))
+        }
+        if moving := tied & bare:
+            return Finding(Cause.MISSING_CONTEXT, f"{min(moving)} may vary with {variable}")
+    return None
+
+
+def _overruled(prover: Prover, proof: Attempt) -> Finding | None:
+    """A proof that rests on a convention which the text's words set aside."""
+    obligation = prover.obligation
+    doubt = prover.theories.doubt(proof.conventions, ())
+    based = (
+        Cue.OTHER_BASE in prover.environment.section.document_topics
+        and "\\log" in obligation.link.source
+    )
+    if based and not prover.proof(obligation.relation.map(partial(in_base, base=2))):
+        doubt = "it holds for natural logarithms, but the text speaks of another base"
+    return Finding(Cause.MISSING_CONTEXT, doubt) if doubt else None
+
+
 def proved(prover: Prover) -> Finding | None:
     obligation = prover.obligation
     usual = obligation.relation
@@ -96,7 +138,7 @@ def proved(prover: Prover) -> Finding | None:
     for reading in obligation.readings:
         if proof := prover.proof(reading):
             if reading is usual:
-                return _proved(obligation, proof)
+                return _overruled(prover, proof) or _proved(obligation, proof)
             if reading.left == reading.right:
                 return Finding(Cause.CONDITION, f"holds if it is read as {text(reading)}")
             found = _proved(obligation, proof)
@@ -200,6 +242,7 @@ _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     skipped,
     laid_down,
     unread,
+    entangled,
     proved,
     of_optimum,
     of_numbers,

@@ -59,8 +59,10 @@ class Composer:
             hedged = pattern(Phrase.QUALIFIED_AFTER).match(after) or pattern(
                 Phrase.QUALIFIED_BEFORE
             ).search(before)
+            chain = self.chain(run, role)
+            hedged = hedged or (pattern(Phrase.NARROWED).match(after) if _letters(chain) else None)
             chain = replace(
-                self.chain(run, role),
+                chain,
                 governed=governed,
                 cues=cues | cues_before(before),
                 qualified=bool(hedged),
@@ -104,8 +106,10 @@ class Composer:
             restricts = (
                 governed is not None
                 and pattern(Phrase.UNIVERSAL).fullmatch(since)
-                and (late or since.strip(" ,"))
+                and (late or since.strip(" ,") or chain.links[0].form is Sense.MEMBERSHIP)
             )
+            if governed is not None and restricts and _is_unread_range(chain, ordered[governed]):
+                ordered[governed] = replace(ordered[governed], qualified=True)
             if (
                 governed is not None
                 and restricts
@@ -153,7 +157,7 @@ class Composer:
             left.span.to(right.span),
             _source(run, position, position + 1),
             Sense.UNREAD,
-            equates=mark.sign.text in ("=", *DEFINING),
+            equates=mark.sign.text in ("=", "gets", *DEFINING),
         )
         sign, first, second = mark.sign.text, self.lexicon.read(left), self.lexicon.read(right)
         listed = is_list(right.tokens) and not is_list(left.tokens) and sign == "="
@@ -230,6 +234,13 @@ def _letters(chain: Chain) -> frozenset[str]:
     sides = [side for side in chain.sides if side]
     arguments = (free_variables(slot) for side in sides for slot in slots(side))
     return frozenset[str]().union(*map(free_indices, sides), *arguments)
+
+
+def _is_unread_range(condition: Chain, governed: Chain) -> bool:
+    """Whether a formula is said only of some indices or arguments, and it is not known which."""
+    subject = condition.sides[0]
+    about = subject is not None and free_variables(subject) & _letters(governed)
+    return bool(about) and any(link.fault for link in condition.links)
 
 
 def _restrictions(condition: Chain, governed: Chain) -> tuple[Relation, ...]:

@@ -42,6 +42,13 @@ def descriptions(
         )
         sides = (Trait.ON_FIRST, Trait.ON_SECOND)
         traits += [t for t in sides if pattern(t).match(after.replace(FORMULA, following, 1))]
+        said = (t for t in (Trait.RENAMED, Trait.VARYING) if not run.links)
+        traits += [
+            t
+            for t in said
+            if (m := pattern(t).match(before + FORMULA + after[:40]))
+            and m.end() > len(before) >= m[0].rfind(FORMULA)
+        ]
         traits += [Trait.PARTICULAR] * (
             not run.links and bool(pattern(Trait.PARTICULAR).search(before))
         )
@@ -111,7 +118,8 @@ def _mentions(
         if not listed:
             before = sentence.around(position)[0]
         listed += bare
-        goes_on = bare and sentence.runs[position + 1 :] and is_list(sentence.words[position + 1])
+        joint = sentence.words[position + 1]
+        goes_on = bare and sentence.runs[position + 1 :] and is_list(joint) and "or" not in joint
         if listed and not goes_on:
             yield (
                 before,

@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from symagg.documents.discourse.opaque import Veil, is_indefinite
+from symagg.documents.discourse.roles import is_list
 from symagg.documents.discourse.runs import Side, cause
 from symagg.documents.discourse.sentences import Wording
 from symagg.documents.discourse.tree import Cue
@@ -16,6 +17,7 @@ from symagg.documents.discourse.vocabulary import Phrase, pattern
 from symagg.errors import SymaggError
 from symagg.kernel.names import named
 from symagg.notation import Names
+from symagg.notation.matrices import is_linear_in_matrices
 from symagg.notation.names import names_of, plain_name, split
 from symagg.notation.reading import readings
 from symagg.notation.syntax import Node, parse
@@ -36,6 +38,8 @@ from symagg.terms import (
 
 MAX_VEILED = 600  # Tokens of a side in which what can be read is told from what cannot.
 _EMPIRICAL = [Symbol(name, (Symbol("n"),)) for name in ("R", "hat(R)", "L", "hat(L)")]
+_MEMBERS = "_"  # After a name whose members are the matrices, and not their entries.
+_SIZE = re.compile(r"\w ?\\times ?\w")
 _TRANSPOSES = (r"\top", r"\intercal", "T")
 
 
@@ -54,9 +58,10 @@ def document_names(sentences: Sequence[Wording]) -> Names:
     """Functions, variables and indices hold for a whole document, as its definitions do."""
     names = names_of(side.tree for side in sides_in(sentences) if side.tree)
     names = replace(names, unknowns=frozenset(_redefined_constants(sentences)))
-    return replace(
-        names, matrices=_with_accents({n for s in sentences for n in _declared(s)}, names)
-    )
+    declared = {name for sentence in sentences for name in _declared(sentence)}
+    if any(pattern(Phrase.CAPITALS).search(sentence.text) for sentence in sentences):
+        declared |= {name for name in names.variables - names.indices if name.istitle()}
+    return replace(names, matrices=_with_accents(declared, names))
 
 
 def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
@@ -81,13 +86,20 @@ def _declared(sentence: Wording) -> Iterator[str]:
         first = run.sides[0].tree
         space = "".join(token.text for token in run.sides[-1].tokens)
         member = run.links and run.links[0].sign.text in ("in", "order", "definite")
-        shaped = member and (re.match(r"bb\{?R\}?\^(?!\{?\+)", space) or space == "0")
+        shaped = member and (re.match(r"bb\{?(?:C|R\}?\^(?!\{?\+))", space) or space == "0")
         before, after = sentence.around(position)
-        predicate = pattern(Phrase.PREDICATE).match(after)
+        predicate = pattern(Phrase.PREDICATE).search(after)
+        predicate = predicate if predicate and is_list(after[: predicate.start()]) else None
         words = " ".join([*before.split()[-1:], *(predicate[1].split()[:5] if predicate else ())])
-        if first and (shaped or pattern(Phrase.VECTOR).search(words)):
+        following = sentence.runs[position + 1 :] if predicate and not predicate[1] else []
+        sized = (each.sides[0].tex for each in following[:3])
+        if first and (
+            shaped or any(map(_SIZE.fullmatch, sized)) or pattern(Phrase.VECTOR).search(words)
+        ):
             listed = first.parts[::2] if first.kind == "list" else (first,)
-            yield from filter(None, (plain_name(split(each)[0]) for each in listed))
+            for base, scripts in map(split, listed):
+                if name := plain_name(base):
+                    yield from (name, f"{name}{_MEMBERS}") if scripts else (name,)
 
 
 def _with_accents(letters: set[str], names: Names) -> frozenset[str]:
@@ -139,6 +151,9 @@ class Lexicon:
 
     def of_tree(self, tree: Node) -> list[Term]:
         found = [_with_sample_size_as_label(term) for term in readings(tree, self.names)]
+        families = frozenset(n[:-1] for n in self.names.matrices if n.endswith(_MEMBERS))
+        if families and not is_linear_in_matrices(_unindexed(found[0], families), families):
+            raise SymaggError("a product of vectors or matrices is beyond the notation")
         return list(dict.fromkeys((*found, _with_wide_sums(found[0]))))
 
     def of_tokens(self, tokens: Sequence[Token]) -> Term:
@@ -176,6 +191,12 @@ class Lexicon:
         except SymaggError:
             return False
         return True
+
+
+def _unindexed(term: Term, families: frozenset[str]) -> Term:
+    if isinstance(term, Symbol) and term.name in families:
+        return Symbol(term.name)
+    return rebuild(term, lambda part: _unindexed(part, families))
 
 
 def _with_wide_sums(term: Term) -> Term:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from symagg.documents.discourse.vocabulary import Phrase, pattern
 from symagg.documents.places import Span, Text
 from symagg.documents.shapes import INNER, NORM
 from symagg.documents.source import Formula, Row
@@ -17,6 +18,7 @@ from symagg.notation.tokens import Token, tokenize
 
 _CALLED = {"‖": NORM, "⟨": INNER}
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
+_MARKUP = re.compile(r"\\[A-Za-z]+|[{}&]")
 _DOLLAR = re.compile(r"\$")
 _OPENER = re.compile(r"(?:\\[A-Za-z]+\s*(?:\{\w*\})?)?\{[^{}]*$")
 _BRACKET_SIZE = re.compile(r"\\(?:left|[bB]igg?l?)\s*$")
@@ -115,6 +117,13 @@ def _row_runs(row: Row, formula: Formula) -> list[Run]:
             found[-1].tail = lead
     if row.note is not None:
         remark = _row_runs(Row(row.note.replaced(_DOLLAR)), formula)
+        said = " ".join(_MARKUP.sub(" ", row.note.text).split())
+        if (
+            found
+            and pattern(Phrase.QUALIFIED_AFTER).match(said)
+            and not any(r.links for r in remark)
+        ):
+            found[-1].tail = said
         found += [replace(run, lead=run.lead or ",") for run in remark if run.links]
     return found
 

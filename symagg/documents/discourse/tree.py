@@ -30,6 +30,7 @@ class Role(Enum):
 class Cue(Enum):
     """Something that the words of a sentence, or those just before a formula, speak of."""
 
+    ABSURD = auto()
     ALIKE = auto()
     ALTERING = auto()
     BEST_TEMPERATURE = auto()
@@ -39,18 +40,24 @@ class Cue(Enum):
     CHANCE = auto()
     CONTRADICTION = auto()
     CORRELATION = auto()
+    DEPENDENCE = auto()
     EQUAL_PRIOR = auto()
     EQUATING = auto()
     EQUATION = auto()
     EXPONENTIAL = auto()
     FITTED = auto()
+    GENERAL = auto()
     LOADED = auto()
     MATRIX = auto()
     MAXIMUM = auto()
     MINIMUM = auto()
     OTHER_ARITHMETIC = auto()
+    OTHER_BASE = auto()
+    OTHER_CASE = auto()
     OTHER_DATA = auto()
     OTHER_LOSS = auto()
+    OTHER_MEAN = auto()
+    OTHER_NORM = auto()
     OTHER_OPTIMUM = auto()
     OTHER_PRIOR = auto()
     OTHER_RISK = auto()
@@ -61,6 +68,7 @@ class Cue(Enum):
     RANGING = auto()
     RESTATED = auto()
     SAMPLE_VARIANCE = auto()
+    SECTIONAL = auto()
     SELECTION = auto()
     SLOPE = auto()
     STANDING = auto()
@@ -83,6 +91,8 @@ class Trait(Enum):
     NONNEGATIVE = auto()
     NEGATIVE = auto()
     PARTICULAR = auto()  # One index, and not all.
+    RENAMED = auto()  # Words give it a meaning, in place of any that it had.
+    VARYING = auto()  # With some other symbol.
     MEAN = auto()
     DEVIATION = auto()
     VARIANCE = auto()

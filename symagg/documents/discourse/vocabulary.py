@@ -27,6 +27,7 @@ class Phrase(Enum):
     ALTERNATIVE = auto()
     BEFORE_A_TRAIT = auto()
     AFTER_A_TRAIT = auto()
+    CAPITALS = auto()
     CORRECTING = auto()
     DENIED_AFTER = auto()
     DENIED_BEFORE = auto()
@@ -40,6 +41,7 @@ class Phrase(Enum):
     LIMITED = auto()
     LIST_GOES_ON = auto()
     MAIN_CLAUSE = auto()
+    NARROWED = auto()
     NEUTRAL = auto()
     NEXT_SUBJECT = auto()
     NUMBERED = auto()
@@ -80,7 +82,7 @@ WORDS: dict[object, str] = {
         r"|results? in|follows(?! an?\b)",
     (Role.PLAIN, Reach.FAR):
         r"because|since|recall|not(?:e|ing|ice)|observe|but|whereas|using|as follows|given by",
-    (Role.PASSING, Reach.CLAUSE): r"if|iff|when|whenever|unless|until|provided|in case|as long as",
+    (Role.PASSING, Reach.CLAUSE): r"if|iff|when|whenever|until|provided|in case|as long as",
     (Role.SUPPOSED, Reach.CLAUSE):
         r"subject to|s\.t|such that|constraints?|conditions?|requir\w+|satisfying"
         r"|(?:that|which|to) satisf\w+|want|wish",
@@ -98,6 +100,7 @@ WORDS: dict[object, str] = {
         r"|mean|say|claim|conclude|assume|expect|have|give|get|write|guarantee|satisfy|require|be|equal"
         r"|establish|show)\b(?! (?:to|time|much|many)\b)(?:, [\w ]{1,20},)?[^,;:]*(?<=that)?:?)?"
         rf"|\b(?:whether|rather than|instead of|neither|nor|no reason)\b[^,;:]*"
+        r"|\b(?:unless|except (?:when|if|for|at)|without (?:assum|suppos|requir)ing(?: that)?)"
         rf"|\b{_UNTRUE} (?:that|to \w+(?: that)?):?|\bdisprove(?: that)?"
         rf"|\b(?:common|typical|frequent|usual|classic|tempting) {_ERROR}\b[^;]*"
         r"|\btempt\w+ to\b[^;]*"
@@ -130,12 +133,18 @@ WORDS: dict[object, str] = {
     Phrase.LIMIT: r"[ ,]*as ",
     Phrase.ALTERNATIVE: r"[^,;§]*\bor\b[^,;§]*",
     Phrase.QUALIFIED_AFTER:
-        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever|unless) (?!§)|eventually|only\b"
+        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever) (?!§)|unless|eventually|only\b"
         r"|except|for (?:some|most|large|small|sufficiently|almost|at least|infinitely)"
         r"|with (?:high )?probability|approximately|on average|up to|in the limit|asymptotically)",
     Phrase.QUALIFIED_BEFORE: r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
                              r"|with (?:high )?probability|at least one|usually|often"
-                             r"|up to|ignoring|dropping|neglecting|omitting)\b[^;]*$",
+                             r"|unless|except|one of|up to|ignoring"
+                             r"|dropping|neglecting|omitting)\b[^;]*$",
+    # After a formula with an index or an argument, anything but "for every candidate".
+    Phrase.NARROWED:
+        r"[\s,]*(?:on|over) (?!the (?:left|right|other))"
+        r"|[\s,]*for (?!§|example|instance|\w+ity\b|short"
+        r"|(?:all|every|each|any)(?: \w+)?(?: §)? ?(?:$|[.,;:]|(?:and|then|with|the|we)\b))",
     Phrase.END_OF_SENTENCE: r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
                             r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)",
     Phrase.END_OF_PROOF:
@@ -148,7 +157,7 @@ WORDS: dict[object, str] = {
     # What is said of symbols. A trait counts only between words that cannot change its sense.
     Phrase.PREDICATE: r" (?:be|is|are|as) ([^§.;:]*)",
     Phrase.NEXT_SUBJECT: r",|\band\b",
-    Phrase.HEDGED: r"\b(?:not?|unless|whether|except|or)\b[^,;]*$",
+    Phrase.HEDGED: r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $",
     Phrase.BEFORE_A_TRAIT:
         r"(?:^|,|\b(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly"
         r"|strictly|real|fixed|known|given|arbitrary|positive|independent)) ?$",
@@ -157,7 +166,10 @@ WORDS: dict[object, str] = {
         r"|scalars?|constants?(?! \w)|(?<!independent )variables?|parameters?|errors?|weights?"
         r"|temperature|copies|samples|draws|observations|forecasts)\b)",
     Phrase.LIMITED: r"\b(?:given|conditional\w*|or|only|except|unless|if)\b|^ of\b",
-    Trait.RANDOM: r"(?<!non-)(?<!not )\brandom\b",
+    Trait.RANDOM: r"(?<!non-)(?<!not )\b(?:random|drawn|sampled|estimated|distributed|stopping"
+                  r"|poisson|rademacher|gaussian)\b",
+    Trait.RENAMED: r"(?:.*\blet|\s*here) § (?:be|is|denotes?) (?:the|an?) ",
+    Trait.VARYING: r".*§ (?:(?:be|is) a function of|depends? on|grows?|var(?:y|ies) with)\b",
     Trait.CONSTANT: r"\b(?:constants?|fixed|deterministic|non-?random)\b",
     Trait.INDEPENDENT: r"\b(?:independent|i\.?i\.?d)\b",
     Trait.UNCORRELATED: r"\b(?:uncorrelated|pairwise independent)\b",
@@ -172,10 +184,21 @@ WORDS: dict[object, str] = {
     Trait.VARIANCE: r"(?<!sample )\bvariance $",
     Trait.ON_FIRST: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 1\b|first|f_\{?1)",
     Trait.ON_SECOND: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 2\b|second|f_\{?2)",
-    Phrase.VECTOR: r"\b(?:vectors?|matrix|matrices)\b",
+    Phrase.VECTOR:  # Or anything else that does not multiply as the reals do.
+        r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian|complex|sets"
+        r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$",
+    Phrase.CAPITALS: r"\b(?:capital|upper-?case)\b.*\bmatrices",
     Phrase.SUBJECT: r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $",
 
     # What a sentence speaks of.
+    Cue.ABSURD: r"\b(?:absurd|impossible|contradict)",
+    Cue.DEPENDENCE: r"\b(?:be|are|is) (?:now |\w+ly )?(?:correlated|dependent|not independent)",
+    Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall",
+    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b",
+    Cue.OTHER_CASE:
+        r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
+        r"|\bunder the alternative|\b(?:drop|relax|remov)\w* th\w+ (?:assumption|hypothesis)",
+    Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
     Cue.ALTERING:
         r"^\s*(?:now|next|suppose|let us)\b[^§]*\b(?:shift|(?:re)?scal|doubl|halv|multipl|add|remov"
@@ -219,6 +242,9 @@ WORDS: dict[object, str] = {
     Cue.OTHER_LOSS:
         r"(?:summed|total|cumulative|absolute|log|logarithmic|hinge|pinball|quantile|zero-one|0-1"
         r"|half)[ -](?:the )?(?:squared )?(?:loss|error|risk)|learning rate|inverse temperature",
+    Cue.OTHER_MEAN:
+        r"§ (?:be|is|denotes?) the (?:median|(?!sample|arith|empiric)\w+ (?:mean|average))",
+    Cue.OTHER_NORM: r"(?:§|\b(?:max\w*|sup\w*|manhattan|infinity|dual|weighted))[- ]norm",
     Cue.OTHER_OPTIMUM:
         r"unconstrained|unclipped|affine|population|true|select|exponential|temperature|penal|ridge"
         r"|regulari|nnls|non-?negative least|diversity|bound|average|constraint",

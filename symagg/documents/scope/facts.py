@@ -116,6 +116,12 @@ class Environment:
             local=tuple(fact for fact in self.local if fact not in gone),
         )
 
+    def hiding(self, facts: Iterable[Stated], until: Lifetime) -> Environment:
+        """Without these facts for a while."""
+        facts = list(facts)
+        hidden = ((fact, until) for fact in facts if fact.lifetime > until)
+        return replace(self.without(facts), hidden=(*self.hidden, *hidden))
+
     def ending(self, lifetime: Lifetime) -> Environment:
         """Without what lasts no longer than this."""
         ended = [fact for fact in (*self.local, *self.relations) if fact.lifetime <= lifetime]

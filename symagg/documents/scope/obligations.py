@@ -22,6 +22,7 @@ from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.premises import Novelty, laid_down
 from symagg.documents.scope.recording import fact_of, lifetime_of, recorded, vague
+from symagg.documents.scope.withdrawals import is_case, withdrawn
 from symagg.documents.shapes import (
     has_opaque,
     is_closed,
@@ -85,7 +86,7 @@ def obligations(sections: Sequence[Section]) -> list[Obligation]:
     """In the order in which to judge them: a theorem's conclusions come after its proof."""
     walk = _Walk(Environment(sections[0]))
     for section in sections:
-        walk.environment = replace(walk.environment, section=section)
+        walk.environment = replace(walk.environment.without(walk.sectional), section=section)
         for block in section.blocks:
             walk.block(block)
     return walk.found
@@ -98,6 +99,9 @@ class _Walk:
         self.labelled: dict[str, list[Stated]] = {}
         self.shown: tuple[tuple[Relation, int], ...] = ()
         self.conclusions: list[Obligation] = []
+        self.case: list[Stated] = []  # The latest suppositions.
+        self.reductio: list[Stated] = []  # Those made for a contradiction.
+        self.sectional: list[Stated] = []  # Those said to hold in this section.
         self.fellows: list[Stated] = []  # The facts of this sentence.
         self.supposed: list[Stated | Description] = []  # For one sentence of a theorem.
         self.earned: list[Stated] = []  # What a proof may lend to its theorem.
@@ -145,7 +149,7 @@ class _Walk:
 
     def sentence(self, sentence: Sentence) -> None:
         self.fellows, self.tabular = [], sentence.row is not None
-        environment = self.environment
+        environment = withdrawn(self.environment, sentence, self.case)
         self.by_contradiction |= Cue.CONTRADICTION in sentence.cues
         self.environment = replace(
             environment,
@@ -193,6 +197,12 @@ class _Walk:
                 self.environment = vague(self.environment, chain, Lifetime.DOCUMENT, True)
         seen = frozenset[str]().union(*map(free_names, sentence.mentions))
         self.environment = replace(self.environment, seen=self.environment.seen | seen)
+        supposed = [fact for fact in self.fellows if is_case(fact, self.environment)]
+        self.case = supposed if supposed and self.kind is not Genre.THEOREM else self.case
+        if Cue.ABSURD in sentence.cues and Cue.CONTRADICTION not in sentence.cues:
+            self.environment = self.environment.without((*self.case, *self.reductio))
+        self.reductio = supposed if Cue.CONTRADICTION in sentence.cues else self.reductio
+        self.sectional += self.fellows if {Cue.STANDING, Cue.SECTIONAL} <= sentence.cues else ()
         if not sentence.aside:
             self.environment = self.environment.ending(Lifetime.SENTENCE)
         if sentence.ends_paragraph or self.tabular:

@@ -28,6 +28,7 @@ from symagg.terms import (
     Number,
     Quantified,
     Relation,
+    Sign,
     Space,
     Symbol,
     Term,
@@ -40,6 +41,7 @@ from symagg.terms import (
 
 _LOCAL = (Genre.EXAMPLE, Genre.SOLUTION, Genre.PROOF)
 _RUNNING = frozenset("ijkt")
+_STRICT: dict[Sign, Sign] = {"<=": "<", ">=": ">"}
 _TRIVIAL = Relation(ZERO, "=", ZERO)
 
 
@@ -138,7 +140,10 @@ def _parameters(
         elif letter_of(slot.name) not in "UVWXYZAB" and slot.name not in environment.names(
             Trait.RANDOM
         ):
-            found.update([slot] * (slot.name in names or (slot.name == "x" and is_closed(body))))
+            chosen = slot.name in environment.names(Trait.PARTICULAR)
+            point = chosen and (is_closed(body) or is_head(body))
+            runs = slot.name in names or (slot.name == "x" and is_closed(body))
+            found.update([slot] * (runs and not point))
     return frozenset(found)
 
 
@@ -214,8 +219,7 @@ def recorded(environment: Environment, fact: Stated, fellows: list[Stated]) -> E
             for old in (*environment.local, *environment.relations)
             if old.steps and not fact.steps
         ]
-        hidden = tuple((old, fact.lifetime) for old in rivals if old.lifetime > fact.lifetime)
-        environment = replace(environment.without(rivals), hidden=(*environment.hidden, *hidden))
+        environment = environment.hiding(rivals, fact.lifetime)
     return environment.adding(fact)
 
 
@@ -267,12 +271,16 @@ def _is_another_case(new: Stated, old: Stated) -> bool:
     first, second = new.relation, old.relation
     if isinstance(first, Quantified) or isinstance(second, Quantified) or first == second:
         return False
+    if (first.sign == "=") != (second.sign == "="):
+        return _clash(first, second)
     if first.sign == second.sign == "=" and (
         first.left == second.left
         or len(free_names(first)) == 1 == len(set(symbols_in(first)) | set(symbols_in(second)))
     ):
         return new.use is Usage.RELATION or first.left == second.left or _clash(first, second)
-    return _clash(first, second)
+    return _clash(
+        *(replace(each, sign=_STRICT.get(each.sign, each.sign)) for each in (first, second))
+    )
 
 
 def _clash(first: Relation, second: Relation) -> bool:

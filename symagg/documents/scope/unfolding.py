@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from symagg.documents.discourse.tree import Trait
 from symagg.documents.scope.facts import Stated, Usage, View
 from symagg.documents.shapes import (
     has_opaque,
@@ -276,6 +277,7 @@ class Unfolding:
             parts = [self(big.body, {**given, Symbol(big.index): index}) for index in indices]
             return _written_out(big.operator, parts)
         taken = {name for value in given.values() for name in free_variables(value)}
+        taken |= self.view.environment.names(Trait.PARTICULAR)
         index = Symbol(fresh_name(big.index, taken))
         self._held.append(index)
         body = self(big.body, {**given, Symbol(big.index): index})

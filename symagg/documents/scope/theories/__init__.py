@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from symagg.documents.discourse.tree import Cue
 from symagg.documents.scope.facts import View
 from symagg.documents.scope.theories import linear_algebra, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
@@ -29,6 +30,15 @@ class Theories:
             or linear_algebra.meaning(term, unfolding)
             or statistics.meaning(term, self.aggregation)
         )
+
+    def doubt(self, conventions: Collection[str], cues: Collection[Cue]) -> str:
+        """Why the words of the text may overrule the conventions that a verdict rests on."""
+        topics = self.view.environment.section.topics
+        if Cue.OTHER_NORM in topics and linear_algebra.EUCLIDEAN in conventions:
+            return "the text speaks of another norm than the Euclidean one"
+        if Cue.OTHER_MEAN in topics and any(statistics.MEAN in each for each in conventions):
+            return "the text speaks of another average than the plain mean"
+        return self.aggregation.doubt(conventions, cues)
 
     def hypotheses(self, relation: Relation) -> Iterator[tuple[Relation, str]]:
         """What custom or plain words say about the symbols of a relation."""

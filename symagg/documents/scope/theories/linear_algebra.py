@@ -4,6 +4,7 @@ from symagg.documents.scope.unfolding import Custom, Unfolding, entries
 from symagg.documents.shapes import INNER, NORM
 from symagg.terms import Add, Apply, Call, Symbol, Term
 
+EUCLIDEAN = "the norm is Euclidean"
 _FUNCTIONS = (Symbol(NORM), Symbol(INNER))
 
 
@@ -19,4 +20,4 @@ def meaning(term: Term, unfolding: Unfolding) -> Custom | None:
     total = Add(
         tuple(a**2 if a == b else a * b for a, b in zip(vectors[0], vectors[-1], strict=True))
     )
-    return Custom(Call("sqrt", (total,)), "the norm is Euclidean") if is_norm else Custom(total, "")
+    return Custom(Call("sqrt", (total,)), EUCLIDEAN) if is_norm else Custom(total, "")

@@ -29,6 +29,7 @@ from symagg.terms import (
     Relation,
     Symbol,
     Term,
+    children,
     free_names,
     substitute,
 )
@@ -36,6 +37,8 @@ from symagg.terms.printing import text
 
 _ERRORS = ("e", "u", "epsilon", "varepsilon")
 _USUALLY_RANDOM = frozenset({*"efruyz", "eta", "zeta"})
+_RANDOM_CAPITALS = frozenset("UVWXYZ")
+MOST_LEVELS = 4
 MOST_VARIABLES = 4
 
 
@@ -46,7 +49,7 @@ def chance(relations: tuple[Relation, ...], view: View) -> Context:
         return Context()
     constant = environment.names(Trait.CONSTANT) - environment.names(Trait.RANDOM)
     names = {s.name for each in relations for m in moments_in(each) for s in symbols_in(m)}
-    usual = {n for n in names if named(n).letter in _USUALLY_RANDOM or named(n).accents}
+    usual = {name for name in names if _is_random(name, view, MOST_LEVELS)}
     groups = (
         tuple(
             sorted(
@@ -65,6 +68,24 @@ def chance(relations: tuple[Relation, ...], view: View) -> Context:
     return Context(
         constant=constant, independent=tuple(filter(None, groups)), also_random=frozenset(random)
     )
+
+
+def _is_random(name: str, view: View, levels: int) -> bool:
+    """By its letter, or because its definition holds such a letter outside any moment."""
+    if named(name).letter in _USUALLY_RANDOM or named(name).accents:
+        return True
+    bodies = (f.relation.right for count in range(3) for f in view.bound((name, count, 0)))
+    inner = {each for body in bodies for each in _outside_moments(body)} if levels else set()
+    said = view.environment.names(Trait.RANDOM) | _RANDOM_CAPITALS
+    inner -= view.environment.names(Trait.CONSTANT)
+    return any(each in said or _is_random(each, view, levels - 1) for each in inner)
+
+
+def _outside_moments(term: Term) -> Iterator[str]:
+    if isinstance(term, Symbol):
+        yield term.name
+    elif not isinstance(term, Moment):
+        yield from (name for child in children(term) for name in _outside_moments(child))
 
 
 def _are_whole_families(group: tuple[Term, ...]) -> bool:

@@ -7,6 +7,7 @@ from symagg.kernel.names import named
 from symagg.terms import ONE, Big, Call, Pow, Symbol, Term, as_term
 from symagg.terms.printing import text
 
+MEAN = "is the mean of the"
 _N, _I = Symbol("n"), Symbol("i")
 
 
@@ -23,7 +24,7 @@ def meaning(term: Term, data: Aggregation) -> Custom | None:
         member, size = Symbol(sample, (_I,)), _size(sample, data)
         return Custom(
             Big("sum", "i", member, ONE, size) / size,
-            f"{text(term)} is the mean of the {text(member)}",
+            f"{text(term)} {MEAN} {text(member)}",
         )
     letters = "".join(name.labels)
     spread = (

@@ -1,0 +1,52 @@
+"""What the words of a sentence take out of scope, with no formula to say so."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from symagg.documents.discourse.tree import Chain, Cue, Sense, Sentence, Trait
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.shapes import has_tuples, key_of, slots, vocabulary
+from symagg.terms import ZERO, Moment, Symbol, free_names
+
+_APART = (Trait.INDEPENDENT, Trait.UNCORRELATED)
+
+
+def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[Stated]) -> Environment:
+    """The environment in which to read a sentence. `case` is what was last supposed."""
+    cues = sentence.cues
+    if Cue.OTHER_CASE in cues:
+        environment = environment.without(case)
+    if Cue.ALTERING in cues and not sentence.chains:
+        environment = environment.without(f for f in environment.local if f.use is Usage.VALUE)
+    if Cue.DEPENDENCE in cues or any(_ties(chain, environment) for chain in sentence.chains):
+        kept = {d: life for d, life in environment.descriptions.items() if d.trait not in _APART}
+        environment = replace(environment, descriptions=kept)
+    for description in sentence.descriptions:
+        if description.trait is Trait.RENAMED and isinstance(name := description.terms[0], Symbol):
+            keys = ((name.name, len(name.indices), arguments) for arguments in range(3))
+            old = (fact for key in keys for fact in environment.bindings.get(key, ()))
+            environment = environment.hiding(old, Lifetime.EXAMPLE)
+    if Cue.GENERAL in cues:
+        ranged = (c.sides[0] for c in sentence.chains if c.links[0].form is Sense.MEMBERSHIP)
+        subjects = [*sentence.mentions, *filter(None, ranged)]
+        subjects = subjects or [side for c in sentence.chains for side in c.sides if side]
+        names = frozenset[str]().union(*map(free_names, subjects))
+        own = (f for f in (*environment.local, *environment.relations) if is_case(f, environment))
+        about = (f for f in own if vocabulary(f.relation) and vocabulary(f.relation) <= names)
+        environment = environment.hiding(about, Lifetime.SENTENCE)
+    return environment
+
+
+def _ties(chain: Chain, environment: Environment) -> bool:
+    """Whether a supposed equation ties variables that were called independent."""
+    left, right = chain.sides[0], chain.sides[-1]
+    apart = environment.names(Trait.INDEPENDENT) | environment.names(Trait.UNCORRELATED)
+    covaries = isinstance(left, Moment) and left.name == "Cov" and right != ZERO
+    defined = key_of(left)[0] in apart and right is not None and not slots(left or right)
+    return chain.role.assumes and len(chain.names & apart) > 1 and (covaries or defined)
+
+
+def is_case(fact: Stated, environment: Environment) -> bool:
+    """Whether a fact narrows this example: a hypothesis or a value, but no vector of data."""
+    own = fact.lifetime is Lifetime.EXAMPLE and not fact.steps and fact not in environment.resumed
+    return own and fact.use is not Usage.DEFINITION and not has_tuples(fact.relation.right)
