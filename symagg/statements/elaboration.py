@@ -91,7 +91,7 @@ def _assume(facts: Facts, hypotheses: Sequence[Scoped]) -> Iterator[Relation]:
     for placement in facts.ranges.placements:
         for relation in placement.relations if placement.sure else ():
             names = free_names(relation)
-            shown = names and names.isdisjoint(made) and not free_names(placement.point)
+            shown = names and not free_names(placement.point)
             facts.assume(Scoped(relation), frozenset([relation] if shown else ()))
             yield from [relation] if shown else ()
     for each in hypotheses:

@@ -186,7 +186,7 @@ class _Text:
         return f"{self.show(numerator, PRODUCT)}/{self.show(denominator, POWER)}", PRODUCT
 
     def binder(self, term: Big | Limit | Derivative) -> Printed:
-        body = self.show(term.body, PRODUCT if isinstance(term, Derivative) else BINDER)
+        body = self.show(term.body, POWER if isinstance(term, Derivative) else BINDER)
         if isinstance(term, Derivative):
             return f"{self.derivative(self.show(term.variable))} {body}", BINDER
         if isinstance(term, Limit):

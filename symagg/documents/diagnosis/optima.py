@@ -153,9 +153,12 @@ def _by_objective(prover: Prover, head: Symbol, value: Term) -> Finding | None:
             ):
                 best = substitute(relation.right, {variable: value})
                 claim = Relation(relation.right, ">=" if Cue.MINIMUM in extreme else "<=", best)
-                if proof := prover.first_proof(
-                    [prover.as_written(claim, prover.stated(prover.premises(claim)))]
-                ):
+                # An equation for the variable says where the optimum is, and limits no rival.
+                stated = prover.stated(prover.premises(claim))
+                bounds = [
+                    f for f in stated if f.relation.sign != "=" or variable not in walk(f.relation)
+                ]
+                if proof := prover.first_proof([prover.as_written(claim, bounds)]):
                     return Finding(
                         Cause.OPTIMUM,
                         f"no value in range does better in the formula at line {line}",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from symagg.documents.diagnosis.attempts import Attempt, Prover, varies
+from symagg.documents.diagnosis.attempts import Attempt, Prover, nothing, varies
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.numbers import Arithmetic, in_base
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
@@ -13,6 +13,7 @@ from symagg.documents.discourse.tree import Cue, Role, Sense, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Usage
 from symagg.documents.scope.obligations import Obligation
+from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import is_closed, is_marked, is_unread, key_of, moments_in, symbols_in
 from symagg.errors import LimitError, SymaggError
 from symagg.notation import NotationError
@@ -112,17 +113,29 @@ def entangled(prover: Prover) -> Finding | None:
     return None
 
 
+def in_another_base(prover: Prover) -> Finding | None:
+    """Where a text speaks of another base, a step must not turn on the natural one."""
+    relation, topics = prover.obligation.relation, prover.environment.section.document_topics
+    if Cue.OTHER_BASE not in topics or "\\log" not in prover.obligation.link.source.replace(
+        "\\log_", ""
+    ):
+        return None
+    if prover.proof(relation.map(partial(in_base, base=2))) and prover.proof(relation):
+        return None
+    return Finding(Cause.MISSING_CONTEXT, "the text speaks of another base for its logarithms")
+
+
 def _overruled(prover: Prover, proof: Attempt) -> Finding | None:
-    """A proof that rests on a convention which the text's words set aside."""
-    obligation = prover.obligation
-    doubt = prover.theories.doubt(proof.conventions, ())
-    based = (
-        Cue.OTHER_BASE in prover.environment.section.document_topics
-        and "\\log" in obligation.link.source
-    )
-    if based and not prover.proof(obligation.relation.map(partial(in_base, base=2))):
-        doubt = "it holds for natural logarithms, but the text speaks of another base"
-    return Finding(Cause.MISSING_CONTEXT, doubt) if doubt else None
+    """A proof whose convention the words set aside, or whose side condition the values do."""
+    if doubt := prover.theories.doubt(proof.conventions, ()):
+        return Finding(Cause.MISSING_CONTEXT, doubt)
+    for condition in proof.conditions:
+        valued = prover.unfolded(condition, Depth(values=True), nothing)
+        if is_closed(valued.relation) and valued.decided().status == "wrong":
+            return Finding(
+                Cause.CONDITION, f"holds if {text(condition)}, which fails here", valued.facts
+            )
+    return None
 
 
 def proved(prover: Prover) -> Finding | None:
@@ -243,6 +256,7 @@ _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     laid_down,
     unread,
     entangled,
+    in_another_base,
     proved,
     of_optimum,
     of_numbers,

@@ -106,7 +106,7 @@ class Composer:
             restricts = (
                 governed is not None
                 and pattern(Phrase.UNIVERSAL).fullmatch(since)
-                and (late or since.strip(" ,") or chain.links[0].form is Sense.MEMBERSHIP)
+                and (late or since.strip(" ,") or _is_range(chain))
             )
             if governed is not None and restricts and _is_unread_range(chain, ordered[governed]):
                 ordered[governed] = replace(ordered[governed], qualified=True)
@@ -197,10 +197,9 @@ class Composer:
             )
         if sign not in COMPARISONS | DEFINING:
             return replace(link, fault=f"{mark.tex} is beyond the notation")
-        ways = [
-            Relation(a, comparison(mark.sign), b) for a, b in product(first.terms, second.terms)
-        ]
         try:
+            pairs = product(first.terms, second.terms)
+            ways = [Relation(a, comparison(mark.sign), b) for a, b in pairs]
             entries = _by_entry(ways[0]) or list(shared_out(ways[0], left.tokens))
         except SymaggError as error:
             return replace(link, fault=str(getattr(error, "cause", error)))
@@ -234,6 +233,14 @@ def _letters(chain: Chain) -> frozenset[str]:
     sides = [side for side in chain.sides if side]
     arguments = (free_variables(slot) for side in sides for slot in slots(side))
     return frozenset[str]().union(*map(free_indices, sides), *arguments)
+
+
+def _is_range(chain: Chain) -> bool:
+    """Whether a formula only says where a letter lies, as `x > 0` does."""
+    bare = all(isinstance(side, Symbol) or (side and is_closed(side)) for side in chain.sides)
+    return chain.links[0].form is Sense.MEMBERSHIP or (
+        bare and not any(map(slots, filter(None, chain.sides)))
+    )
 
 
 def _is_unread_range(condition: Chain, governed: Chain) -> bool:

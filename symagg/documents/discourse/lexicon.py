@@ -40,6 +40,9 @@ MAX_VEILED = 600  # Tokens of a side in which what can be read is told from what
 _EMPIRICAL = [Symbol(name, (Symbol("n"),)) for name in ("R", "hat(R)", "L", "hat(L)")]
 _MEMBERS = "_"  # After a name whose members are the matrices, and not their entries.
 _SIZE = re.compile(r"\w ?\\times ?\w")
+_AMBIGUOUS = re.compile(
+    r"(?<![\w^_{.])\d+\\[dt]?frac(?:\d\d|\{\d\}\{\d\})|\b[Oo]\}?(?:_p)?(?:\\left)?\("
+)
 _TRANSPOSES = (r"\top", r"\intercal", "T")
 
 
@@ -170,6 +173,8 @@ class Lexicon:
 
     def _of_side(self, side: Side) -> Read:
         fault = side.fault
+        if _AMBIGUOUS.search(side.tex):
+            return Read((), "a mixed number or an order of growth is no one value")
         try:
             if side.tree is not None:
                 return Read(tuple(self.of_tree(side.tree)))

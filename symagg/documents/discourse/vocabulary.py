@@ -194,7 +194,7 @@ WORDS: dict[object, str] = {
     Cue.ABSURD: r"\b(?:absurd|impossible|contradict)",
     Cue.DEPENDENCE: r"\b(?:be|are|is) (?:now |\w+ly )?(?:correlated|dependent|not independent)",
     Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall",
-    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b",
+    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm",
     Cue.OTHER_CASE:
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
         r"|\bunder the alternative|\b(?:drop|relax|remov)\w* th\w+ (?:assumption|hypothesis)",
@@ -224,7 +224,7 @@ WORDS: dict[object, str] = {
         r"|integer|idempot|normali[sz]|standardi[sz]|total|sum |ratio|inverse|reciprocal",
     Cue.MATRIX: r"\b(?:matrix|matrices)\b",
     Cue.OTHER_ARITHMETIC:
-        r"\b(?:mod|modulo|base|binary|floating|percent\w*|degrees(?! of)|integer (?:div|part)\w*"
+        r"\b(?:mod|modulo|base|binary|floating|per ?cent\w*|degrees(?! of)|integer (?:div|part)\w*"
         r"|truncat\w+|round\w+ (?:up|down)|to rounding)\b|%|§ (?:thousand|[mb]illion|\w+ points)",
     Cue.OTHER_DATA:
         r"\b(?:instead|were|would|doubl\w+|halv\w+|chang\w+|(?:in|de)creas(?:e|ed|ing)|rais\w+"
@@ -241,7 +241,8 @@ WORDS: dict[object, str] = {
         r"|\d+ (?:decimal|digit|place|sig)|\b(?:the|these|all) \d+ [a-z]+s\b",
     Cue.OTHER_LOSS:
         r"(?:summed|total|cumulative|absolute|log|logarithmic|hinge|pinball|quantile|zero-one|0-1"
-        r"|half)[ -](?:the )?(?:squared )?(?:loss|error|risk)|learning rate|inverse temperature",
+        r"|half|root(?: mean)?)[ -](?:the )?(?:squared )?(?:loss|error|risk)"
+        r"|learning rate|inverse temperature",
     Cue.OTHER_MEAN:
         r"§ (?:be|is|denotes?) the (?:median|(?!sample|arith|empiric)\w+ (?:mean|average))",
     Cue.OTHER_NORM: r"(?:§|\b(?:max\w*|sup\w*|manhattan|infinity|dual|weighted))[- ]norm",

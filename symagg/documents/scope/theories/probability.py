@@ -146,7 +146,8 @@ def meaning(term: Term, view: View) -> Custom | None:
 def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]:
     """The signs of standard deviations, and the moments that words or custom give."""
     environment = view.environment
-    for symbol in dict.fromkeys(symbols_in(relation)):
+    said = environment.names(Trait.RANDOM) | environment.names(Trait.VAGUE)
+    for symbol in (each for each in dict.fromkeys(symbols_in(relation)) if each.name not in said):
         if letter_of(symbol.name) == "sigma" and (
             symbol == Symbol("sigma") or len(_subscript(symbol)) <= 1
         ):
