@@ -127,7 +127,7 @@ def in_another_base(prover: Prover) -> Finding | None:
 
 def _overruled(prover: Prover, proof: Attempt) -> Finding | None:
     """A proof whose convention the words set aside, or whose side condition the values do."""
-    if doubt := prover.theories.doubt(proof.conventions, ()):
+    if doubt := prover.theories.doubt(proof.conventions, (), proved=True):
         return Finding(Cause.MISSING_CONTEXT, doubt)
     for condition in proof.conditions:
         valued = prover.unfolded(condition, Depth(values=True), nothing)

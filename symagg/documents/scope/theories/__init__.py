@@ -31,14 +31,16 @@ class Theories:
             or statistics.meaning(term, self.aggregation)
         )
 
-    def doubt(self, conventions: Collection[str], cues: Collection[Cue]) -> str:
+    def doubt(
+        self, conventions: Collection[str], cues: Collection[Cue], proved: bool = False
+    ) -> str:
         """Why the words of the text may overrule the conventions that a verdict rests on."""
         topics = self.view.environment.section.topics
         if Cue.OTHER_NORM in topics and linear_algebra.EUCLIDEAN in conventions:
             return "the text speaks of another norm than the Euclidean one"
         if Cue.OTHER_MEAN in topics and any(statistics.MEAN in each for each in conventions):
             return "the text speaks of another average than the plain mean"
-        return self.aggregation.doubt(conventions, cues)
+        return self.aggregation.doubt(conventions, cues, proved)
 
     def hypotheses(self, relation: Relation) -> Iterator[tuple[Relation, str]]:
         """What custom or plain words say about the symbols of a relation."""
