@@ -14,7 +14,15 @@ from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.unfolding import Depth
-from symagg.documents.shapes import is_closed, is_marked, is_unread, key_of, moments_in, symbols_in
+from symagg.documents.shapes import (
+    RISKS,
+    is_closed,
+    is_marked,
+    is_unread,
+    key_of,
+    moments_in,
+    symbols_in,
+)
 from symagg.errors import LimitError, SymaggError
 from symagg.notation import NotationError
 from symagg.terms import Big, Derivative, Limit, Moment, children, free_names, walk
@@ -127,7 +135,9 @@ def in_another_base(prover: Prover) -> Finding | None:
 
 def _overruled(prover: Prover, proof: Attempt) -> Finding | None:
     """A proof whose convention the words set aside, or whose side condition the values do."""
-    if doubt := prover.theories.doubt(proof.conventions, (), proved=True):
+    # Weights that agree with their formula do so whatever loss the risks are of.
+    of_risks = not free_names(prover.obligation.relation).isdisjoint(RISKS)
+    if doubt := prover.theories.doubt(proof.conventions, (), by_loss=of_risks):
         return Finding(Cause.MISSING_CONTEXT, doubt)
     for condition in proof.conditions:
         valued = prover.unfolded(condition, Depth(values=True), nothing)

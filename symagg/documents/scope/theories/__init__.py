@@ -32,7 +32,7 @@ class Theories:
         )
 
     def doubt(
-        self, conventions: Collection[str], cues: Collection[Cue], proved: bool = False
+        self, conventions: Collection[str], cues: Collection[Cue], by_loss: bool = True
     ) -> str:
         """Why the words of the text may overrule the conventions that a verdict rests on."""
         topics = self.view.environment.section.topics
@@ -40,7 +40,7 @@ class Theories:
             return "the text speaks of another norm than the Euclidean one"
         if Cue.OTHER_MEAN in topics and any(statistics.MEAN in each for each in conventions):
             return "the text speaks of another average than the plain mean"
-        return self.aggregation.doubt(conventions, cues, proved)
+        return self.aggregation.doubt(conventions, cues, by_loss)
 
     def hypotheses(self, relation: Relation) -> Iterator[tuple[Relation, str]]:
         """What custom or plain words say about the symbols of a relation."""

@@ -179,10 +179,9 @@ class Aggregation:
             return False
         return "T" in letters or Cue.EXPONENTIAL in self.topics
 
-    def doubt(self, conventions: Collection[str], cues: Collection[Cue], proved: bool) -> str:
+    def doubt(self, conventions: Collection[str], cues: Collection[Cue], by_loss: bool) -> str:
         """Why the words of the text may overrule the conventions that a verdict rests on."""
-        # Weights that agree with their formula do so whatever loss the risks are of.
-        losses = (_RISK,) if proved else (_RISK, _MEAN_LOSS)
+        losses = (_RISK, _MEAN_LOSS) if by_loss else ()
         if Cue.OTHER_LOSS in self.topics and any(x in c for c in conventions for x in losses):
             return "the text speaks of another loss than the mean squared error"
         if _HEATED in conventions and Cue.OTHER_WEIGHTS in cues:
