@@ -26,6 +26,7 @@ from symagg.documents.scope.facts import Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import (
     decimals,
+    fraction_of,
     has_families,
     is_closed,
     is_head,
@@ -59,6 +60,7 @@ from symagg.terms import (
     children,
     free_names,
     fresh_name,
+    rebuild,
     substitute,
     walk,
 )
@@ -222,7 +224,8 @@ class Failure:
             return not obligation.opens and not self._worded
         # A name that is given a variant of its own formula may be defined anew.
         bodies = {fact.relation.right for fact in proof.facts}
-        variant = unsquared(repaired).right in bodies or bodies.intersection(walk(relation.right))
+        variant = _without_ones(unsquared(repaired).right) in map(_without_ones, bodies)
+        variant |= not bodies.isdisjoint(walk(relation.right))
         if (
             is_head(unsquared(relation).left)
             and obligation.opens
@@ -440,6 +443,13 @@ class Failure:
             slip=slip,
             refuted=True,
         )
+
+
+def _without_ones(term: Term) -> Term:
+    """A term without the factors 1 that an edit may leave."""
+    term = rebuild(term, _without_ones)
+    kept = tuple(each for each in children(term) if fraction_of(each) != 1)
+    return (Mul(kept) if kept[1:] else kept[0]) if isinstance(term, Mul) and kept else term
 
 
 def _called(side: Term) -> set[str]:

@@ -295,14 +295,13 @@ class _Walk:
         link, novelty = chain.links[position], Novelty(self.environment)
         defining = self.kind is Genre.DEFINITION
         if link.form is Sense.COMPARISON:
+            shared = _shared(chain, position, novelty)
+            if shared and (reason := laid_down(chain, 0, shared[0], novelty, defining)):
+                yield shared, reason
+                return
             for readings in link.parts:
-                readings = _shared(chain, position, novelty) or readings
-                first = (
-                    position
-                    if readings in link.parts and not _shared(chain, position, novelty)
-                    else 0
-                )
-                yield readings, laid_down(chain, first, readings[0], novelty, defining)
+                own = laid_down(chain, position, readings[0], novelty, defining)
+                yield readings, None if shared else own
             return
         left, right = chain.sides[position : position + 2]
         if link.form is Sense.APPROACH:
