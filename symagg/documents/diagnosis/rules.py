@@ -172,6 +172,10 @@ def proved(prover: Prover) -> Finding | None:
 def _proved(obligation: Obligation, proof: Attempt) -> Finding:
     if is_closed(obligation.relation):
         return Finding(Cause.IDENTITY, "exact arithmetic")
+    meant = obligation.concludes or obligation.chain.role is Role.CLAIMED
+    for fact in proof.facts if obligation.opens and not (meant or proof.facts[1:]) else ():
+        if not fact.steps and fact.relation == obligation.relation:  # It would prove itself.
+            return Finding(Cause.HYPOTHESIS, f"restates line {fact.line}", proof.facts)
     code, reason = (
         (Cause.FOLLOWS, "follows from what is in scope")
         if proof.facts or proof.conventions
