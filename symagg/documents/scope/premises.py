@@ -4,6 +4,8 @@ A relation is laid down if it defines a name that is new, or is a constraint tha
 one. A later link of a chain, a relation between numbers and whatever follows a deduction are not.
 """
 
+from functools import lru_cache
+
 from symagg.documents.discourse.tree import Chain, Cue, Role
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Environment, Stated, Usage, View
@@ -51,11 +53,12 @@ class Novelty:
 
     def __init__(self, environment: Environment) -> None:
         self.environment, self.theories = environment, Theories(View(environment))
+        self.unfolded = lru_cache(maxsize=None)(self._unfolded)
 
     def unfolding(self, depth: Depth = EVERYTHING) -> Unfolding:
         return self.theories.unfolding(depth)
 
-    def unfolded(self, term: Term, depth: Depth = EVERYTHING) -> Term:
+    def _unfolded(self, term: Term, depth: Depth = EVERYTHING) -> Term:
         try:
             return self.unfolding(depth)(term)
         except SymaggError:
