@@ -9,6 +9,7 @@ from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.numbers import Arithmetic, in_base
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
 from symagg.documents.diagnosis.refutation import Failure
+from symagg.documents.discourse.runs import cause
 from symagg.documents.discourse.tree import Cue, Role, Sense, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Usage
@@ -24,7 +25,6 @@ from symagg.documents.shapes import (
     symbols_in,
 )
 from symagg.errors import LimitError, SymaggError
-from symagg.notation import NotationError
 from symagg.terms import Big, Derivative, Limit, Moment, children, free_names, walk
 from symagg.terms.printing import text
 
@@ -42,9 +42,7 @@ def diagnose(obligation: Obligation, ledger: Ledger) -> Finding:
     except (LimitError, RecursionError) as error:
         found = Finding(Cause.NO_PROOF, str(error) if isinstance(error, LimitError) else _TOO_DEEP)
     except SymaggError as error:
-        found = Finding(
-            Cause.NOTATION, error.cause if isinstance(error, NotationError) else str(error)
-        )
+        found = Finding(Cause.NOTATION, cause(error))
     return _DENIED if denied and found.status not in ("proved", "rounded") else found
 
 

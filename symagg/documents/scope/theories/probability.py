@@ -51,16 +51,7 @@ def chance(relations: tuple[Relation, ...], view: View) -> Context:
     names = {s.name for each in relations for m in moments_in(each) for s in symbols_in(m)}
     usual = {name for name in names if _is_random(name, view, MOST_LEVELS)}
     groups = (
-        tuple(
-            sorted(
-                {
-                    s.name
-                    for term in group
-                    for s in symbols_in(term)
-                    if s in (term, *slots(term)[:0])
-                }
-            )
-        )
+        tuple(sorted({term.name for term in group if isinstance(term, Symbol)}))
         for group in environment.groups(Trait.INDEPENDENT)
         if _are_whole_families(group)
     )
