@@ -251,7 +251,7 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
     if earlier.use is Usage.VALUE and not earlier.steps:
         plain = is_datum(earlier.relation.right) or not is_datum(body)
         return named if plain and relation.sign == "=" else None
-    anew = earlier.example < novelty.environment.example
+    anew = earlier.example < novelty.environment.example or (chain.role.assumes and is_datum(body))
     return named if anew and not (is_closed(body) and is_closed(novelty.unfolded(head))) else None
 
 
