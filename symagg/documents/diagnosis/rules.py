@@ -39,6 +39,7 @@ def diagnose(obligation: Obligation, ledger: Ledger) -> Finding:
     try:
         prover = Prover(obligation, ledger, Trust.SURE)
         found = next(filter(None, (rule(prover) for rule in _RULES)))
+        found = _overruled(prover, found) or found
     except (LimitError, RecursionError) as error:
         found = Finding(Cause.NO_PROOF, str(error) if isinstance(error, LimitError) else _TOO_DEEP)
     except SymaggError as error:
@@ -131,12 +132,19 @@ def in_another_base(prover: Prover) -> Finding | None:
     return Finding(Cause.MISSING_CONTEXT, "the text speaks of another base for its logarithms")
 
 
-def _overruled(prover: Prover, proof: Attempt) -> Finding | None:
-    """A proof whose convention the words set aside, or whose side condition the values do."""
+def _overruled(prover: Prover, found: Finding) -> Finding | None:
+    """A verified step, by whatever rule, that rests on a convention which the words set aside."""
+    if found.status not in ("proved", "rounded"):
+        return None
     # Weights that agree with their formula do so whatever loss the risks are of.
     of_risks = not free_names(prover.obligation.relation).isdisjoint(RISKS)
-    if doubt := prover.theories.doubt(proof.conventions, (), by_loss=of_risks):
-        return Finding(Cause.MISSING_CONTEXT, doubt)
+    affirmed = prover.obligation.chain.cues & {Cue.EQUAL_PRIOR}
+    doubt = prover.theories.doubt(found.conventions, affirmed, by_loss=of_risks)
+    return Finding(Cause.MISSING_CONTEXT, doubt) if doubt else None
+
+
+def _undefined(prover: Prover, proof: Attempt) -> Finding | None:
+    """A proof whose side condition fails at the values in scope."""
     for condition in proof.conditions:
         valued = prover.unfolded(condition, Depth(values=True), nothing)
         if is_closed(valued.relation) and valued.decided().status == "wrong":
@@ -159,7 +167,7 @@ def proved(prover: Prover) -> Finding | None:
     for reading in obligation.readings:
         if proof := prover.proof(reading):
             if reading is usual:
-                return _overruled(prover, proof) or _proved(obligation, proof)
+                return _undefined(prover, proof) or _proved(obligation, proof)
             if reading.left == reading.right:
                 return Finding(Cause.CONDITION, f"holds if it is read as {text(reading)}")
             found = _proved(obligation, proof)

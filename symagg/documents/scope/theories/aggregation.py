@@ -186,7 +186,8 @@ class Aggregation:
             return "the text speaks of another loss than the mean squared error"
         if _HEATED in conventions and Cue.OTHER_WEIGHTS in cues:
             return "the sentence may speak of other weights than the exponential ones"
-        if _UNIFORM in conventions and (Cue.PRIOR in cues or Cue.OTHER_PRIOR in self.topics):
+        elsewhere = Cue.OTHER_PRIOR in self.topics and Cue.EQUAL_PRIOR not in cues
+        if _UNIFORM in conventions and (Cue.PRIOR in cues or elsewhere):
             return "the text speaks of another prior than the uniform one"
         return ""
 
