@@ -125,7 +125,11 @@ class _Suites:
         made = yield
         if failure := self._failures.pop(item.nodeid, None):
             # What is on a report reaches the terminal from pytest-xdist's workers too.
-            made.get_result().symagg = failure
+            report = made.get_result()
+            report.symagg = failure
+            # Where CI is set, pytest's short summary would repeat the whole message.
+            if crash := getattr(report.longrepr, "reprcrash", None):
+                crash.message = crash.message.partition("\n")[0]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, Any, None]:

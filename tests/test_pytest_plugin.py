@@ -61,7 +61,9 @@ def test_unrelated():
 """
 
 
-def test_one_bug_fails_every_case_and_shows_a_few(run):
+@pytest.mark.parametrize("ci", ["", "true"])
+def test_one_bug_fails_every_case_and_shows_a_few(run, monkeypatch, ci):
+    monkeypatch.setenv("CI", ci)
     done = run(SIGN_BUG)
     done.assert_outcomes(failed=28, passed=1)
     text = done.stdout.str()
