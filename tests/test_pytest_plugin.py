@@ -3,6 +3,9 @@ import sys
 
 import pytest
 
+# pytester forgets the modules that a test imports, and extension modules cannot load twice.
+import symagg.conformance  # noqa: F401
+
 HEADER = """
 import pytest
 
@@ -15,8 +18,6 @@ def sign():
 @pytest.fixture
 def run(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    # An inner run forgets the modules that it imported, and extension modules cannot load twice.
-    import symagg.conformance  # noqa: F401
 
     def run(source, *options):
         pytester.makepyfile(HEADER + source)
