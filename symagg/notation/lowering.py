@@ -331,6 +331,8 @@ class Lowering:
         head, powers = symbol(name, scripts, self.names, self.term)
         constant = self.constant(head)
         argument = brackets_ahead(row)
+        if name == "pi" and name in self.names.functions and argument:
+            constant = None  # A prior or a policy.
         if constant is not None or argument is None or not self.names.calls(name, argument):
             return self.raised(constant or head, powers)
         if self.names.may_multiply(name, argument) and not self.usual("call or product"):

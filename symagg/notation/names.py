@@ -19,7 +19,7 @@ class Names:
 
     `parameters` pairs a function with each letter it was applied to. `measures` holds the
     subscripts seen on E, and `spreads` those on Var and Cov. `matrices` do not commute, and
-    `grids` take two indices.
+    `grids` take two indices. `prefixes` pairs a letter with each sum in brackets that it precedes.
     `e` and `pi` are the constants unless they are among the `unknowns`.
     """
 
@@ -32,6 +32,7 @@ class Names:
     grids: frozenset[str] = frozenset()
     unknowns: frozenset[str] = frozenset()
     spreads: frozenset[str] = frozenset()
+    prefixes: frozenset[tuple[str, str]] = frozenset()
 
     @property
     def has_several_laws(self) -> bool:
@@ -58,14 +59,23 @@ class Names:
             return False
         if inner.kind == "sum":
             shifted = letters == {"t"} and inner.parts[0].text == "t" and letter in set("uvwxyz")
-            return usual or shifted or any((name, each) in self.parameters for each in letters)
-        return function or usual or not letters
+            usual |= shifted or self.is_never_a_factor(name)
+            return usual or any((name, each) in self.parameters for each in letters)
+        return function or usual or not letters or self.is_never_a_factor(name)
+
+    def is_never_a_factor(self, name: str) -> bool:
+        """Whether a letter stands only before brackets, as in K(x-y) = -K(y-x).
+
+        What holds of any function holds of a factor too, so a proof takes it for a function.
+        """
+        before = {brackets for own, brackets in self.prefixes if own == name}
+        return len(before) > 1 and name not in self.variables | self.indices
 
     def may_multiply(self, name: str, argument: Node) -> bool:
         """Whether a call such as `a(x_t)` may be a product, since `a` also stands alone."""
         marked = argument.parts[1].kind in ("factor", "accent")
         usual = named(name).letter in _FUNCTION_LETTERS | {"p", "q"} or is_word(name)
-        return marked and name in self.variables and not usual
+        return not usual and (marked if name in self.variables else self.is_never_a_factor(name))
 
 
 def is_word(name: str) -> bool:
@@ -122,7 +132,8 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
     for position, node in enumerate(row):
         base, scripts = split(node)
         name = plain_name(base)
-        after = split(row[position + 1])[0] if product and position + 1 < len(row) else None
+        follows = product and position + 1 < len(row)
+        after, raised = split(row[position + 1]) if follows else (None, ())
         if base.kind == "MOMENT" or (base.text == "E" and after and after.kind == "brackets"):
             law = "".join(script.spelling() for script in scripts if script.kind == "subscript")
             yield "measures" if base.text == "E" else "spreads", law
@@ -130,6 +141,8 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
             continue
         elif name:
             yield from _name_roles(name, scripts, after)
+            if after and after.parts and after.parts[0].text == "(" and not (scripts or raised):
+                yield "prefixes", (name, after.spelling())
         elif base.kind == "BIG" and base.text in ("sum", "prod"):
             for script in scripts:
                 leaves = takewhile(lambda leaf: leaf.text != "in", script.leaves())
@@ -137,8 +150,15 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         else:
             yield from _roles(base.parts, base.kind == "product")
         for script in scripts:
-            if script.kind == "power":
+            if script.kind == "power" and (name in (None, "e") or not letters_of(script.parts[-1])):
                 yield from _roles(script.parts, False)
+
+
+def letters_of(node: Node) -> set[str]:
+    """The letters of a run such as `opt`, which is a word unless they all stand elsewhere."""
+    node = node.unbraced()
+    plain = node.kind == "product" and all(p.kind == "NAME" and not p.text[1:] for p in node.parts)
+    return {part.text for part in node.parts} if plain else set()
 
 
 def _name_roles(

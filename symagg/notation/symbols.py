@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symagg.errors import LimitError
 from symagg.kernel.names import named
-from symagg.notation.names import INDEX_LETTERS, Names, plain_name, split
+from symagg.notation.names import INDEX_LETTERS, Names, letters_of, plain_name, split
 from symagg.notation.refusal import MAX_DIGITS
 from symagg.notation.syntax import Node
 from symagg.notation.vocabulary import GREEK
@@ -44,7 +44,7 @@ def symbol(
             label += "".join(f"_{word}" for word in words)
         elif script.text == "'":
             primes += "'"
-        elif script.text == "*" or (script.kind == "power" and _is_label(name, content, indices)):
+        elif script.text == "*" or _is_label(name, script, indices, names):
             label += f"_{content.spelling()}"
         elif script.kind == "power" and name != "e" and _is_counter(script.parts[-1]):
             label += "_()"
@@ -54,8 +54,14 @@ def symbol(
     return Symbol(name + label + primes, indices), tuple(rest)
 
 
-def _is_label(name: str, content: Node, indices: tuple[Term, ...]) -> bool:
+def _is_label(name: str, script: Node, indices: tuple[Term, ...], names: Names) -> bool:
     """Whether a superscript is a word, a sign, or the capital of a forecast such as `\\hat y^A`."""
+    if script.kind != "power" or script.parts[1].kind == "SIGN":
+        return False
+    content = script.parts[-1].unbraced()
+    if len(letters := letters_of(content)) > 1 and name != "e":
+        spelt = len(content.parts) > 2 or content.spelling().isupper()
+        return spelt and not letters <= names.variables | names.indices
     if content.kind == "NAME" and content.text in set("ABCDEFGH"):
         return name in ("f", "y", "w") or name.startswith("hat(") or (name == "e" and bool(indices))
     word = content.kind == "NAME" and len(content.text) > 1

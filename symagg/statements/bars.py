@@ -54,6 +54,9 @@ def bars(
     yield from _limits(formulas.claim, symbols)
     yield from _namesakes(formulas, taken, symbols)
     yield from _unread_letters(formulas)
+    names = {shape[0] for shape in symbols.sorts.shapes}
+    for name in sorted(names & {name.replace("var", "", 1) for name in names if "var" in name}):
+        yield f"{name} may be written in two ways"
 
 
 def _unread_letters(formulas: Formulas) -> Iterator[str]:

@@ -12,6 +12,7 @@ from symagg.terms import (
     ZERO,
     Add,
     Big,
+    Mul,
     Neg,
     Quantified,
     Relation,
@@ -61,6 +62,7 @@ def _from_zero(relations: Sequence[Relation]) -> list[Relation]:
     """The n of a sum from 0 to n may be 0, as may the h of T - h, unless more is said of it."""
     bigs: list[Big] = [big for each in relations for big in parts_of(each, Big)]
     ends = {big.upper for big in bigs if big.lower == ZERO}
+    ends.update(*(end.factors for end in list(ends) if isinstance(end, Mul)))
     for end in (end for big in bigs for end in (big.lower, big.upper) if end):
         ends.update(part.operand for part in parts_of(end, Neg))
     ends.update(part for big in bigs if isinstance(big.lower, Add) for part in big.lower.terms)

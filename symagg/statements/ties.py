@@ -81,7 +81,7 @@ def refuse_other_laws(
 
 def _may_end(letter: str, name: str, is_limit: bool) -> bool:
     """Whether a name may be the upper bound that a sum over a letter leaves unsaid."""
-    usual = "nT" if letter in ("s", "t") else "nKMN"
+    usual = "nT" if letter in ("s", "t") else "nKMN" + "T" * (letter == "i")
     return name in {letter.upper(), *usual, *("dkmt" if is_limit else "")}
 
 

@@ -255,7 +255,7 @@ class Translator:
             given = Bindings(dict(zip(definition.parameters, parts, strict=True)))
             (needed,) = self.comparisons(bound, given)
             gap = rational_value(needed.gap)
-            if gap and not sign_of(gap) <= needed.signs:
+            if gap is not None and not sign_of(gap) <= needed.signs:
                 head = text(definition.head)
                 raise UndecidedError(f"{head} may be given only where {text(bound)}")
 

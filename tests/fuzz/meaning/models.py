@@ -276,6 +276,7 @@ class Model:
             return Fraction(sign(values[0]) * 10**30)  # It stands for an infinite limit.
         require(abs(values[1] - values[-1]) < 0.01 * max(1, abs(values[1])))  # The sides agree.
         require(spread < ROUGH_TIE / 100, Abstain)
+        require(not spread < abs(values[1]) < ROUGH_TIE, Abstain)  # It is tiny, and yet not zero.
         return settled(values[-1], ROUGH_TIE) if tie else values[-1]
 
     def gap(self, relation, bound, outcome):
