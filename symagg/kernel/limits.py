@@ -16,7 +16,18 @@ from symagg.kernel.operators import HALF, OPERATORS, exp, log
 from symagg.kernel.propositions import ANY, NEGATIVE, NIL, NONZERO, POSITIVE, Comparison, Fact
 from symagg.kernel.scope import Premise, Scope
 from symagg.kernel.statement import LIMITS
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, Expr, Operation, Range, Variable
+from symagg.kernel.terms import (
+    INFINITY,
+    MEANS,
+    ONE,
+    ZERO,
+    Binder,
+    Expr,
+    Operation,
+    Range,
+    Variable,
+    walk,
+)
 
 MAX_HOPITAL = 4
 U = Variable(-1, Range())
@@ -73,6 +84,9 @@ class _Expansion:
             if not mentions(fact, U) or fact.guards:
                 continue
             if not self.scope.attempt(self.scope.meets, needed):
+                averages = (part for part in walk(body) if part.head in MEANS)
+                if needed.gap.random and any(U in part.variables for part in averages):
+                    raise UndecidedError("how large is large enough differs between outcomes")
                 leading = self._of_whole(needed.gap).coefficient
                 if not self.scope.meets(Comparison(leading, needed.signs - NIL)):
                     raise UndecidedError("the limit is of something that may have no value")

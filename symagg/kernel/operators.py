@@ -113,6 +113,11 @@ _RECORDS = (
     Operator("infinity", arity=0),
     # The value of a derivative, and the term whose derivative it is.
     Operator("slope", arity=2, value=lambda slope, _: slope, means=lambda slope, _: slope),
+    # A value that is given only where a second term is above 0, or from 0 up.
+    Operator("where>", arity=2, domain=lambda _, x: [Comparison(x, POSITIVE)], principal=False,
+             value=lambda value, _: value, means=lambda value, _: value),
+    Operator("where>=", arity=2, domain=lambda _, x: [Comparison(x, NONNEGATIVE)], principal=False,
+             value=lambda value, _: value, means=lambda value, _: value),
     Operator("size", operands=("set",), whole="always", signs=lambda _: NONNEGATIVE),
     Operator("in", arity=2, operands=("scalar", "set"), whole="always",
              signs=lambda *_: NONNEGATIVE),

@@ -197,9 +197,10 @@ class Lowering:
             above, variable = row[slash + 1 :], row[slash - 2]
             del row[slash - 2 :]
             term = self.derivative(self.differentiated(node, above or row), node, [variable])
-        elif name == "Delta" and not scripts and self.is_increment(row):
-            changed = self.signed(row)
-            term = Opaque(f"Delta {text(changed)}", (changed,))
+        elif name == "Delta" and self.is_increment(scripts, row):
+            changed, order = self.signed(row), "".join(each.spelling() for each in scripts)
+            indices = map(Symbol, sorted(free_indices(changed)))
+            term = Opaque(f"Delta{order} {text(changed)}", (changed, *indices))
         elif name:
             term = self.named(name, base, scripts, row)
         elif base.kind == "FUNCTION":
@@ -211,9 +212,10 @@ class Lowering:
         self.last_kind = node.kind
         return term
 
-    def is_increment(self, row: Row) -> bool:
+    def is_increment(self, scripts: tuple[Node, ...], row: Row) -> bool:
         r"""`\Delta x` is one quantity, unless Delta also stands alone."""
-        return bool(row and plain_name(split(row[-1])[0])) and "Delta" not in self.names.variables
+        alone = "Delta" in self.names.variables or any(s.kind != "power" for s in scripts)
+        return bool(row and plain_name(split(row[-1])[0])) and not alone
 
     def primary(self, node: Node, row: Row) -> Term:
         match node.kind:
@@ -385,7 +387,7 @@ class Lowering:
             raise powers[0].refusal("write the distribution of an expectation as a subscript")
         name = cast(Literal["E", "Var", "Cov"], base.text)
         law = next((script for script in scripts if script.kind == "subscript"), None)
-        indices = {*"ijkt", *self.bound}  # E_j and E_t are other means for each j and t.
+        indices = {*"ijkmnt", *self.bound}  # E_j and E_t are other means for each j and t.
 
         def build(parts: tuple[Term, ...]) -> Term:
             moment = Moment(name, parts)
@@ -401,7 +403,11 @@ class Lowering:
         r"""A known function of what follows it: brackets, or the factors in `\log 2\pi`."""
         brackets = brackets_ahead(row)
         if brackets is None or brackets.parts[0].text in _ENCLOSING:
-            arguments: tuple[Term, ...] = (self.operand(head, row, self.ends_argument),)
+            ends = self.ends_argument if head.kind == "FUNCTION" else _ends_moment
+            if row[1:] and row[-1].kind == "fraction" and split(row[-2])[0].kind == "BIG":
+                averages = row[-1].parts[1].spelling() == "1"  # As in `\log \frac1n \sum`.
+                ends = _ends_moment if averages and self.usual("reach of a function") else ends
+            arguments: tuple[Term, ...] = (self.operand(head, row, ends),)
             after: tuple[Node, ...] = ()
         else:
             inner, after = brackets.parts[1], split(row.pop())[1]
@@ -410,7 +416,7 @@ class Lowering:
             arguments = tuple(map(self.term, inner.parts[::2] if inner.kind == "list" else [inner]))
             if after and self.raises_argument(head, brackets):
                 arguments, after = (self.raised(arguments[0], after), *arguments[1:]), ()
-            more = head.text == "E" and inner.kind == "sum" and not after and brackets_ahead(row)
+            more = head.text == "E" and inner.kind == "sum" and not after and _goes_on(inner, row)
             if more and self.usual("reach of E") == (brackets.parts[0].text == "("):
                 arguments = (arguments[0] * self.signed(row),)
         if len(arguments) != _ARITY.get(head.text, 1):
@@ -422,7 +428,8 @@ class Lowering:
         opening, inner = brackets.parts[:2]
         if head.text not in ("E", "log") or inner.kind not in ("sum", "product", "fraction"):
             return False
-        inside = head.text == "E" and inner.kind == "sum" and opening.text == "("
+        plain = inner.kind == "product" and all(plain_name(split(p)[0]) for p in inner.parts)
+        inside = head.text == "E" and not plain and opening.text == "("
         return self.usual("power after brackets") == inside
 
     def ends_argument(self, row: Row) -> bool:
@@ -440,7 +447,9 @@ class Lowering:
         below, above = limits.get("subscript"), limits.get("power")
         if base.text == "lim":
             variable, point, side = approach(below or base, self.term)
+            self.bound.append(variable)
             body = self.operand(base, row)
+            self.bound.pop()
             if any(isinstance(part, Opaque) for part in walk(body)):
                 raise base.refusal("a limit of something unread is beyond the notation")
             return Limit(body, variable, point, side)
@@ -465,7 +474,9 @@ class Lowering:
         if not found:
             found = [Range(only_index(base, loose))]
         for skipped in found[0].excluding:
-            if isinstance(skipped, Symbol) and skipped.name in loose and self.usual("double sum"):
+            double = isinstance(skipped, Symbol) and skipped.name in loose
+            if double and self.usual("double sum") == (found[0].lower is None):
+                assert isinstance(skipped, Symbol)
                 found = [replace(found[0], index=skipped.name, excluding=()), *found]
         unsure = {each.index for each in found if not each.counts} - free_indices(body)
         if base.text in ("min", "max") and unsure:
@@ -489,6 +500,19 @@ class Lowering:
         if base.text == "sum" or any(leaf.text in indices for n in row for leaf in n.leaves()):
             return False
         return not self.usual("reach of a product")
+
+
+def _ends_moment(row: Row) -> bool:
+    """With no brackets, a mean takes its whole product, up to the next one."""
+    return split(row[-2] if row[-1].kind in OPERATORS else row[-1])[0].kind == "MOMENT"
+
+
+def _goes_on(first: Node, row: Row) -> bool:
+    """Whether the next factor may be under a mean too, as the last X of `E(X - m) X` is."""
+    if not row or row[-1].kind in OPERATORS or _ends_moment(row) or row[-1].text == "E":
+        return False
+    letters = {leaf.text for leaf in first.leaves() if leaf.kind == "NAME"}
+    return bool(brackets_ahead(row)) or any(leaf.text in letters for leaf in row[-1].leaves())
 
 
 def _binds(law: Node, moment: Moment) -> bool:

@@ -137,7 +137,7 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         if base.kind == "MOMENT" or (base.text == "E" and after and after.kind == "brackets"):
             law = "".join(script.spelling() for script in scripts if script.kind == "subscript")
             yield "measures" if base.text == "E" else "spreads", law
-        elif name == "Delta" and not scripts and after and plain_name(after):
+        elif name == "Delta" and after and plain_name(after):
             continue
         elif name:
             yield from _name_roles(name, scripts, after)

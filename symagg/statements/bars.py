@@ -1,6 +1,7 @@
 """Where the formulas may mean more than can be stated, so that no model refutes the claim."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from symagg.kernel.names import named
 from symagg.notation.names import is_word
@@ -49,6 +50,8 @@ def bars(
         defines = isinstance(head, Apply) or head == each.relation.left
         if not defines and _may_be_everywhere(each, formulas.relations, {*primed, *composed}):
             yield f"{text(each.relation)} may be meant at every point"
+    for name in sorted(set(primed).intersection(chain(*context.independent))):
+        yield f"there are no rules yet for the derivative of the independent {name}"
     yield from _declarations(context.hypotheses, symbols)
     yield from _sets(formulas, hypotheses, symbols.sorts.sets)
     yield from _limits(formulas.claim, symbols)

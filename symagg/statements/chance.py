@@ -4,20 +4,24 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symagg.kernel.names import named
+from symagg.notation.vocabulary import GREEK
 from symagg.statements.context import Context
 from symagg.statements.definitions import Definition
 from symagg.statements.formulas import witnesses
-from symagg.statements.occurrences import head_of, parts_of, scoped
+from symagg.statements.occurrences import head_of, parts_of, scoped, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.terms import (
     ONE,
     Apply,
     Moment,
+    Mul,
+    Number,
     Relation,
     Symbol,
     Term,
     free_indices,
     free_names,
+    free_variables,
     rebuild,
 )
 
@@ -75,6 +79,7 @@ def chance_in(
         suspects = set(means.suspects(random, bool(context.laws))).difference(
             context.constant, never
         )
+        suspects |= set(means.entangled(random | suspects)).difference(context.constant, never)
         random, uncertain = random | suspects, uncertain | suspects
     for each in hypotheses:  # Which member is the least is as random as the members.
         if means.exposed(each.relation) & random:
@@ -202,6 +207,18 @@ class _Means:
                         yield name
                 elif letter in _DATA or (letter in _SERIES and name not in taken_out):
                     yield name
+
+    def entangled(self, random: set[str]) -> Iterator[str]:
+        """What an equation gives by something random, and the a of a hypothesis E[a X] = 0."""
+        inside = set[str]().union(*self.operands) - random - self.functions - self.indices
+        for each in (each for each in self.others if each.sign == "="):
+            if (names := self.exposed(each)) & random:
+                shifted = {use.place[0] for use in uses(each) if use.letter and use.offset}
+                lone = {name for name in free_variables(each) if named(name).letter not in GREEK}
+                yield from names & inside & (shifted or lone)
+            match each:
+                case Relation(Moment("E", (Mul((Symbol(a), Symbol(b))),)), "=", Number()):
+                    yield from {a, b} & inside
 
     def _fill_means(self, random: set[str], uncertain: set[str], fixed: set[str]) -> None:
         """Find something random for each mean that has nothing, the likeliest names first."""

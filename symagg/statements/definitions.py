@@ -57,8 +57,8 @@ def definitions_among(
 def _bounds(head: Symbol | Apply, hypotheses: Sequence[Scoped]) -> Iterator[Relation]:
     for each in hypotheses if isinstance(head, Apply) else ():
         relation = each.relation
-        names = free_names(relation)
-        if relation.sign[0] in "<>" and len(names) == 1 and names <= free_variables(head):
+        plain = free_names(relation) == free_variables(relation) and not each.running
+        if relation.sign[0] in "<>" and plain and free_names(relation) & free_variables(head):
             yield relation
 
 

@@ -140,6 +140,6 @@ def _operation(term: Expr, parts: tuple[written.Term, ...]) -> written.Term:
         return written.Constant("e")
     if name == "in":
         return written.Apply(written.Symbol("in"), parts)
-    if name in ("slope", "size"):
-        return parts[0] if name == "slope" else written.Call("abs", parts)
+    if name in ("slope", "where>", "where>=", "size"):
+        return written.Call("abs", parts) if name == "size" else parts[0]
     return _CONSTANTS.get(name) or written.Call(name, parts)

@@ -53,6 +53,15 @@ def stronger_reading(hypothesis: Scoped, claim: Relation) -> tuple[Scoped, int]:
     return Scoped(relation, (*hypothesis.running, *anew.values()), restrictions), WIDER * shifts
 
 
+def whole_bounds(hypothesis: Scoped) -> Iterator[Scoped]:
+    """What an index is compared with is whole, as the m and k of m <= j, j != k are."""
+    indices = set(map(Symbol, free_indices(hypothesis.relation).intersection(hypothesis.running)))
+    for sides in map(children, hypothesis.restrictions):
+        for side in set(sides) - indices if indices.intersection(sides) else ():
+            if isinstance(side, Symbol) and not side.indices:
+                yield Scoped(Relation(Call("floor", (side,)), "=", side))
+
+
 def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Iterator[Scoped]:
     """What no hypothesis states, but a reader may well take for granted."""
     for relation in formulas.hypotheses:

@@ -15,7 +15,7 @@ from symagg.kernel.terms import Declaration, Expr
 from symagg.statements.bars import bars
 from symagg.statements.context import Context
 from symagg.statements.display import Display
-from symagg.statements.doubts import conventions, stronger_reading
+from symagg.statements.doubts import conventions, stronger_reading, whole_bounds
 from symagg.statements.facts import Facts, Sources
 from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas, spelt_out
@@ -113,6 +113,8 @@ def _doubt(facts: Facts, hypotheses: Sequence[Scoped]) -> None:
             strong, wider = stronger_reading(each, facts.formulas.claim)
             if wider or strong[:3] != each[:3] or families.with_outliers:
                 facts.doubt(strong, wider)
+            for whole in whole_bounds(each):
+                facts.doubt(whole)
     for each in conventions(facts.formulas, families, facts.symbols):
         facts.doubt(each)
 

@@ -51,6 +51,14 @@ class Letters:
 
     def _is_bare(self, relation: Relation) -> bool:
         """Whether a relation speaks of no family, so that it may restrict an index: t >= t_0."""
+        others = (free_indices(each) for each in self.hypotheses if each != relation)
+        left, right = children(relation)
+        apart = relation.sign == "!=" and len(free_names(relation) - free_indices(relation)) == 1
+        for own in others if relation.sign != "=" else ():
+            if isinstance(left, Symbol) and not left.indices and left.name in own - self.sizes:
+                return True  # As j != I_t does.
+            if apart and head_of(left) and head_of(right) and free_indices(relation) <= own:
+                return True  # As g_i != g_j does.
         return not any(
             (letters := free_variables(use.entry))
             and (use.subscript or relation.sign == "=" or letters & self.summed)

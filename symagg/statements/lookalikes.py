@@ -7,20 +7,24 @@ from symagg.errors import UndecidedError
 from symagg.kernel.names import named
 from symagg.notation.names import is_word
 from symagg.notation.symbols import LEVELS
-from symagg.statements.occurrences import parts_of, uses
+from symagg.statements.occurrences import parts_of, shifted, uses
 from symagg.terms import (
     ONE,
     Add,
+    Big,
     Call,
+    Moment,
     Mul,
     Neg,
     Pow,
+    Quantified,
     Relation,
     Symbol,
     Term,
     children,
     free_indices,
     free_names,
+    free_variables,
     walk,
 )
 from symagg.terms.printing import text
@@ -31,7 +35,8 @@ _SCALARS = frozenset("CKLMNT")  # Capitals that usually name sizes and bounds.
 def refuse_lookalikes(relations: Sequence[Relation]) -> None:
     """The claim comes first among the relations."""
     levels = chain.from_iterable(map(_levels, relations))
-    for reason in chain(_operators(relations), _matrices(relations[0]), _fits(relations), levels):
+    found = _operators(relations), _matrices(relations[0]), _fits(relations), levels
+    for reason in chain(*found, _iterates(relations[1:]), _double_sums(relations)):
         raise UndecidedError(reason)
 
 
@@ -44,11 +49,48 @@ def _operators(relations: Sequence[Relation]) -> Iterator[str]:
         for operand in _operands(Symbol(letter), relations):
             if any(named(name).letter in set("XYZ") for name in free_names(operand)):
                 yield f"{letter} may be a moment here; write it as {moment}"
+    for letter, command in (("Sigma", "sum"), ("Pi", "prod")):
+        if _operands(Symbol(letter), relations):
+            yield f"{letter} may be a {command} here; write \\{command}"
     for each in parts_of(relations[0], Symbol):
         name = named(each.name)
         word = is_word(name.letter) and name.letter.isalpha() and not name.letter.isupper()
         if (word or (name.letter == "E" and name.marks)) and _operands(each, relations)[1:]:
             yield f"{text(each)} may be an operator; put its argument in round brackets"
+
+
+def _iterates(hypotheses: Sequence[Relation]) -> Iterator[str]:
+    """Nobody assumes something of a first power, or that w^(t+1) is w^t plus a step."""
+    for each in hypotheses:
+        powers = [power for power in parts_of(each, Pow) if isinstance(power.base, Symbol)]
+        terms = each.right.terms if isinstance(each.right, Add) else ()
+        for power in powers:
+            letter, offset = shifted(power.exponent)
+            earlier = (p for p in powers if p in terms and shifted(p.exponent) != (letter, offset))
+            steps = letter and power == each.left and any(p.base == power.base for p in earlier)
+            if steps or power.exponent == ONE:
+                yield f"the superscript of {text(power)} may be an index; write it below"
+
+
+def _double_sums(relations: Sequence[Relation]) -> Iterator[str]:
+    """A sum over j != k runs over k too, unless the formulas speak of one k."""
+    for relation in relations:
+        for big in parts_of(relation, Big):
+            inner, letter = big.body, big.index
+            if big.upper or not isinstance(inner, Big) or Symbol(letter) not in inner.excluding:
+                continue
+            for each in (each for each in relations if letter in free_variables(each)):
+                restrictions = each.restrictions if isinstance(each, Quantified) else ()
+                singles = restrictions and letter not in each.names  # type: ignore[attr-defined]
+                extreme = any(other.operator in ("min", "max") for other in parts_of(each, Big))
+                valued = each.sign == "=" and each.left == Symbol(letter)
+                if (
+                    each == relation
+                    or extreme
+                    or valued
+                    or (singles and not parts_of(each, Moment))
+                ):
+                    yield f"it is not clear whether the sum runs over {letter}; give its bounds"
 
 
 def _levels(relation: Relation) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What the formulas show of their names: which count, which are defined, and which are random."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from symagg.kernel.names import named
 from symagg.statements.chance import Chance, chance_in
@@ -23,7 +23,6 @@ from symagg.terms import (
     Mul,
     Neg,
     Number,
-    Quantified,
     Relation,
     Space,
     Symbol,
@@ -96,11 +95,8 @@ def _last_indices(hypothesis: Scoped) -> Iterator[str]:
 
 
 def _skipped(relation: Relation) -> set[str]:
-    """The k of a sum from 1 to M with j != k, or of a hypothesis on each a_j with j != k."""
-    terms = [each for big in parts_of(relation, Big) if big.upper for each in big.excluding]
-    for each in relation.restrictions if isinstance(relation, Quantified) else ():
-        if each.sign == "!=" and free_variables(each.left) <= free_indices(relation):
-            return free_variables(each.right).union(_skipped(replace(relation, restrictions=())))
+    """The k of a sum from 1 to M with j != k."""
+    terms = (each for big in parts_of(relation, Big) if big.upper for each in big.excluding)
     return {each.name for each in terms if isinstance(each, Symbol)} & free_variables(relation)
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
 from symagg import terms as written
@@ -39,6 +40,7 @@ from symagg.kernel.terms import (
     fresh,
     substitute,
 )
+from symagg.notation.names import is_word
 from symagg.statements.definitions import Definition, Shape, shape_of
 from symagg.statements.unsaid import Span, span_of
 from symagg.terms.printing import text
@@ -114,7 +116,7 @@ class Translator:
             member = self.scalar(relation.left, at)
             if within.kind != "set":  # A natural number.
                 return [Comparison(member, NONNEGATIVE)]
-            return [Comparison(Operation("in", member, self.set(within.name)), POSITIVE)]
+            return [Comparison(Operation("in", member, self.set(within.name, at)), POSITIVE)]
         sides = self.meaning(relation.left, at), self.meaning(relation.right, at)
         return _entrywise(*sides, relation.sign)
 
@@ -124,7 +126,10 @@ class Translator:
             raise UndecidedError("tuples can only be added, and multiplied by numbers")
         return found
 
-    def set(self, name: str) -> Expr:
+    def set(self, name: str, at: Bindings) -> Expr:
+        for letter, value in (*at.bound.items(), *at.varying):
+            if letter == name or _depends(named(name), letter, value):
+                raise UndecidedError(f"the set {name} may vary with {letter}")
         return Unknown(self._declare((name, 0, 0), sort=Sort("set")))
 
     def meaning(self, term: written.Term, at: Bindings) -> Meaning:
@@ -165,7 +170,7 @@ class Translator:
             case written.Pow(base, exponent):
                 return self.scalar(base, at) ** self.scalar(exponent, at)
             case written.Call("abs", (written.Symbol(name, ()),)) if self._is_set(name):
-                return Operation("size", self.set(name))
+                return Operation("size", self.set(name, at))
             case written.Call(name, arguments) | written.Moment(name, arguments):
                 return Operation(name, *(self.scalar(part, at) for part in arguments))
             case written.Opaque(spelling, letters):
@@ -228,7 +233,7 @@ class Translator:
         self, definition: Definition, primes: int, parts: list[Expr], at: Bindings
     ) -> Meaning:
         self.used.add(definition.source)
-        self._refuse_misuse(definition, parts, at)
+        self._refuse_shadows(definition, at)
         places = {name: self._placeholder(name) for name in definition.parameters}
         body = self.meaning(
             definition.body, Bindings({}, tuple((dict(at.varying) | places).items()))
@@ -241,27 +246,31 @@ class Translator:
                 self.variations.append(Variation(own, held, is_limit=False))
             for _ in range(primes):
                 term = Operation("slope", self.derivatives.of(term, [*values][-1]), term)
-            return substitute(term, values)
+            return reduce(provided, self._domain(definition, parts), substitute(term, values))
 
         return _each(instance, body)
 
-    def _refuse_misuse(self, definition: Definition, parts: list[Expr], at: Bindings) -> None:
-        """Refuse a = k^2 under a sum in k, and f(-1) where f(x) was given beside x >= 0."""
+    def _refuse_shadows(self, definition: Definition, at: Bindings) -> None:
+        """Refuse a = k^2 under a sum in k."""
         letters = written.free_variables(definition.body).difference(definition.parameters)
         if shadowed := sorted(letters.intersection(at.bound).difference(definition.valued)):
             head = text(definition.head)
             raise UndecidedError(f"{head} may vary with {shadowed[0]}; give it that subscript")
+
+    def _domain(self, definition: Definition, parts: list[Expr]) -> Iterator[Comparison]:
+        """What f(y) needs, where f(x) was given beside x >= 0."""
+        given = Bindings(dict(zip(definition.parameters, parts, strict=True)))
         for bound in definition.bounds:
-            given = Bindings(dict(zip(definition.parameters, parts, strict=True)))
             (needed,) = self.comparisons(bound, given)
             gap = rational_value(needed.gap)
             if gap is not None and not sign_of(gap) <= needed.signs:
                 head = text(definition.head)
                 raise UndecidedError(f"{head} may be given only where {text(bound)}")
+            yield from [needed] * (gap is None)
 
     def span(self, written_span: Span, at: Bindings = FREE) -> Range:
         lower, upper = (None if end is None else self.scalar(end, at) for end in written_span[:2])
-        return Range(lower, upper, None if written_span[2] is None else self.set(written_span[2]))
+        return Range(lower, upper, self.set(written_span[2], at) if written_span[2] else None)
 
     def variable(self, letter: str, span: Range, at: Bindings) -> tuple[Variable, Bindings]:
         """A new variable for a letter, and the bindings within its scope."""
@@ -310,6 +319,12 @@ class Translator:
         return _each(varied, self.meaning(term.body, inner))
 
 
+def provided(value: Expr, needed: Comparison) -> Expr:
+    """A term that has its value only where an inequality holds."""
+    gap = needed.gap if 1 in needed.signs else needed.right - needed.left
+    return Operation("where>=" if 0 in needed.signs else "where>", value, gap)
+
+
 def _without_prime(term: written.Term, name: str) -> written.Apply:
     assert isinstance(term, written.Apply)
     return written.Apply(written.Symbol(name, term.function.indices), term.arguments)
@@ -327,13 +342,17 @@ def _may_vary(symbol: Declaration, variable: written.Symbol) -> bool:
 
 def _depends(name: Name, letter: str, value: Expr) -> bool:
     """Whether a name may vary with a letter: R_T with T, and an estimate in a limit."""
-    labels = {
-        part
-        for label in name.labels
-        for part in (*re.findall("[A-Za-z]+", label), *(label if len(label) == 2 else ""))
-    }
+    formula = name.marks and is_word(name.letter)  # Under an accent.
+    runs = re.findall("[A-Za-z]+", " ".join((*name.labels, *[name.letter] * bool(formula))))
+    labels = {*runs, *(each for run in runs if formula or _are_letters(run) for each in run)}
     in_limit = isinstance(value, Unknown) and value.head.opaque
     return letter in labels or (in_limit and bool(name.accents))
+
+
+def _are_letters(run: str) -> bool:
+    """Whether a label is single letters, as `ij` and `ist` are, and no word such as `opt`."""
+    spoken = run[0] not in "ijk" and run.islower() and any(vowel in run for vowel in "aeiou")
+    return is_word(run) and (len(run) == 2 or (len(run) < 5 and not spoken))
 
 
 def _each(change: Callable[[Expr], Expr], meaning: Meaning) -> Meaning:

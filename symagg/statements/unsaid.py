@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symagg.errors import UndecidedError
 from symagg.kernel.names import named
 from symagg.notation.vocabulary import GREEK
-from symagg.statements.occurrences import free_uses, parts_of
+from symagg.statements.occurrences import free_uses, parts_of, shifted, uses
 from symagg.statements.reading import Quantifier
 from symagg.terms import (
     ONE,
@@ -76,9 +76,10 @@ def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
     for group in _linked(bigs, relations):
         letter = min(big.index for big in group)
         stated = _stated(group, {big.index for big in bigs})
+        whole = [big for big in stated if not _is_exceeded(big, relations)]
         subscripts = all(map(_only_subscript, group))
         for big in (big for big in group if span_of(big) == UNSAID):
-            if span := _borrowed(big, stated, subscripts):
+            if span := _borrowed(big, whole, subscripts):
                 chosen[big] = span
                 borrowed.append(Quantifier(big.index, *span))
                 continue
@@ -136,6 +137,19 @@ def _stated(group: list[Big], indices: set[str]) -> list[Big]:
         if span_of(big) != UNSAID
         and not any(end and free_variables(end) & indices for end in (big.lower, big.upper))
     ]
+
+
+def _is_exceeded(big: Big, relations: Sequence[Relation]) -> bool:
+    """Whether a sum ends before its family does: another starts later, or a member is there."""
+    letter, last = shifted(big.upper) if big.upper else (None, None)
+    places = {use.place for use in free_uses(big.body, big.index)}
+    for use in (use for each in relations for use in uses(each) if use.place in places):
+        around = use.around.get(use.letter or "")
+        name, offset = shifted(around.lower if around and around.lower else use.entry)
+        timed = not around and big.index == "t"  # The weights after the last round.
+        if name == letter and None not in (offset, last) and offset > last and not timed:  # type: ignore[operator]
+            return True
+    return False
 
 
 def _names_all(over: str, letter: str) -> bool:

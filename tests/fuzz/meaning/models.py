@@ -75,6 +75,7 @@ add, subtract, multiply = map(arithmetic, (operator.add, operator.sub, operator.
 
 def divide(a, b):
     require(b != 0)
+    require(type(b) is Fraction or abs(b) < 10**100, Abstain)  # The quotient would round to 0.
     return arithmetic(operator.truediv)(a, b)
 
 
