@@ -34,6 +34,6 @@ def check_document(document: Document) -> list[Step]:
     """The steps of a document that has been read."""
     from symagg.documents.diagnosis.steps import steps
     from symagg.documents.discourse.blocks import sections
-    from symagg.documents.scope.obligations import obligations
+    from symagg.documents.scope.walk import obligations
 
     return steps(obligations(sections(document)))

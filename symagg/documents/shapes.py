@@ -11,7 +11,9 @@ from symagg.terms import (
     Apply,
     Big,
     Call,
+    Derivative,
     Div,
+    Limit,
     Moment,
     Mul,
     Neg,
@@ -71,6 +73,23 @@ def is_unread(term: Term | Relation) -> bool:
 def is_head(term: Term | None) -> bool:
     """Whether a term is something that a formula can define: `q`, `w_j` or `f(x)`."""
     return isinstance(term, Symbol | Apply) and key_of(term)[0] not in (NORM, INNER)
+
+
+def is_simple(term: Term) -> bool:
+    return is_head(term) or is_closed(term)
+
+
+def is_a_list(term: Term) -> bool:
+    return isinstance(term, Tuple) and all(map(is_head, term.items))
+
+
+def is_slope(term: Term | None) -> bool:
+    return isinstance(term, Derivative) or key_of(term)[0].endswith("'")
+
+
+def varies(term: Term | Relation) -> bool:
+    """Whether there is a derivative or limit, under which a defined name is no constant."""
+    return any(isinstance(part, Derivative | Limit) for part in walk(term))
 
 
 def is_marked(term: Term) -> bool:

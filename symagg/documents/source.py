@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 from symagg.documents.places import Span, Text
@@ -78,6 +79,22 @@ class Row:
     note: Text | None = None
 
 
+class Apart(Enum):
+    """How a stretch of text is set apart from what surrounds it."""
+
+    ITEM = auto()  # Of a list.
+    QUOTATION = auto()
+    ASIDE = auto()  # A footnote, a note in the margin, or what others are said to suppose.
+    STRUCK = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """One footnote, quotation or the like. What it supposes need not hold outside it."""
+
+    kind: Apart
+
+
 @dataclass(frozen=True)
 class Formula:
     """Mathematics. `labels` name the whole formula; `fault` says why it cannot be read."""
@@ -87,6 +104,8 @@ class Formula:
     display: bool = False
     labels: tuple[str, ...] = ()
     fault: str = ""
+    within: tuple[Stretch, ...] = field(default=(), compare=False)
+    crashed: bool = False  # The fault is a bug of ours.
 
 
 @dataclass(frozen=True)

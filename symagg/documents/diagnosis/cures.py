@@ -10,7 +10,7 @@ from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.shapes import (
     integer_of,
     is_closed,
-    is_head,
+    is_simple,
     letter_of,
     moments_in,
     symbols_in,
@@ -72,7 +72,7 @@ def _assuming(attempt: Attempt, *conditions: Relation) -> Cure:
 def of_sign(attempt: Attempt) -> Iterator[Cure]:
     """A few symbols are positive, or lie between 0 and 1. A mere bound is not cured by itself."""
     relation, unknowns = attempt.relation, _unknowns(attempt)
-    bound = all(is_head(side) or is_closed(side) for side in children(relation))
+    bound = all(map(is_simple, children(relation)))
     if not depends_on_signs(relation) or (bound and relation.sign != "="):
         return
     positive = [Relation(each, ">", ZERO) for each in unknowns]

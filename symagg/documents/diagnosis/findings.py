@@ -8,6 +8,7 @@ from fractions import Fraction
 from symagg.documents.results import STATUS_OF, Cause, Status
 from symagg.documents.scope.facts import Environment, Stated, Usage
 from symagg.documents.shapes import is_head, vocabulary
+from symagg.terms import Relation
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Finding:
     value: str = ""
     slip: str = ""
     refuted: bool = False  # It is false in general, whatever the author may have meant.
+    conditions: tuple[Relation, ...] = ()  # The side conditions of its proof.
 
     @property
     def status(self) -> Status:
@@ -57,12 +59,15 @@ class Ledger:
         )
         return frozenset[Stated]().union(*own)
 
+    def statuses(self, fact: Stated) -> set[Status]:
+        return {self.findings[step].status for step in fact.steps if step in self.findings}
+
     def trust(self, fact: Stated, environment: Environment) -> Trust:
         """A proved fact lasts only as long as all that its proof used."""
         if not fact.steps:
             return Trust.SURE
         found = [self.findings[step] for step in fact.steps if step in self.findings]
-        statuses = {finding.status for finding in found}
+        statuses = self.statuses(fact)
         if len(found) < len(fact.steps) or statuses & {"rounded", "given"}:
             return Trust.NEVER
         relation, support = fact.relation, self.support([fact])
@@ -87,8 +92,8 @@ class Ledger:
         """A step that follows from an unproved one is no better than that one."""
         facts = tuple(facts)
         for fact in facts:
-            for finding in (self.findings[step] for step in fact.steps):
-                if finding.status != "proved":
+            for finding in filter(None, map(self.findings.get, fact.steps + fact.recalled)):
+                if finding.status not in ("proved", "given"):
                     reason = f"follows from line {fact.line}, which is {finding.status}"
                     return Finding(Cause.INHERITED, reason, facts)
         return None

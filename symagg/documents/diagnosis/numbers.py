@@ -6,9 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from symagg.documents.diagnosis.attempts import Attempt, Prover
+from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.rounding import agrees, rounds_to, significant_digits, value_text
+from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Stated, Usage
@@ -45,8 +46,7 @@ class Arithmetic:
             self.attempt = self._at(wider)
 
     def _prover(self, trust: Trust, recalled: tuple[Stated, ...] = ()) -> Prover:
-        environment = self.obligation.environment.recalling((*self.obligation.cited, *recalled))
-        return Prover(self.obligation, self.ledger, trust, environment, rough=True)
+        return Prover(self.obligation, self.ledger, trust, recalled, rough=True)
 
     def _at(self, prover: Prover, relation: Relation | None = None) -> Attempt | None:
         relation = relation or self.relation
@@ -84,33 +84,17 @@ class Arithmetic:
         if rough and relation.sign not in ("=", "~"):
             return Finding(Cause.NO_PROOF, "an inequality cannot be judged at rounded values")
         if self._holds(attempt):
-            exact = (
-                not rough
-                and relation.sign != "~"
-                and (relation.sign != "=" or not any(decimals(attempt.relation)))
-            )
-            code, reason = (
-                (Cause.FOLLOWS, "holds for the values in scope")
-                if exact
-                else (Cause.ROUNDING, "right to the digits shown")
-            )
-            return self.ledger.inherited(attempt.facts) or Finding(
-                code, reason, attempt.facts, attempt.conventions
-            )
+            decimal = relation.sign == "=" and any(decimals(attempt.relation))
+            if not (rough or decimal or relation.sign == "~"):
+                return attempt.finding(Cause.FOLLOWS, "holds for the values in scope")
+            return attempt.finding(Cause.ROUNDING, "right to the digits shown")
         head, body = children(relation)
-        if (
-            obligation.opens
-            and relation.sign == "="
-            and is_head(head)
-            and not is_closed(body)
-            and not any(decimals(body))
-        ):
+        formula = not is_closed(body) and not any(decimals(body))
+        if obligation.opens and relation.sign == "=" and is_head(head) and formula:
             return None  # It may be a new definition, which is no matter of numbers.
         shown = numeral(body)
-        value = value_text(
-            attempt.relation.left,
-            shown if shown and (shown.places is not None or relation.sign == "~") else None,
-        )
+        digits = shown if shown and (shown.places is not None or relation.sign == "~") else None
+        value = value_text(attempt.relation.left, digits)
         reason = f"the left side is {value}"
         if not shown or relation.sign not in ("=", "~"):
             reason += f" and the right side is {value_text(attempt.relation.right)}"
@@ -124,12 +108,8 @@ class Arithmetic:
         return replace(found, slip=mistake(obligation, self.prover, self._rounded(attempt)))
 
     def _lapsed(self) -> tuple[Stated, ...]:
-        environment = self.obligation.environment
-        return tuple(
-            f
-            for f in environment.lapsed
-            if f.use is Usage.VALUE and f.relation.left != self.relation.left
-        )
+        values = (f for f in self.obligation.environment.lapsed if f.use is Usage.VALUE)
+        return tuple(f for f in values if f.relation.left != self.relation.left)
 
     def _at_lapsed_values(self) -> Finding | None:
         lapsed = self._lapsed()
@@ -139,12 +119,7 @@ class Arithmetic:
         if attempt is None or not self._holds(attempt):
             return None
         used = " and ".join(str(fact) for fact in attempt.facts if fact in lapsed)
-        return Finding(
-            Cause.LAPSED,
-            f"holds at {used}, which is no longer in scope",
-            attempt.facts,
-            attempt.conventions,
-        )
+        return attempt.finding(Cause.LAPSED, f"holds at {used}, which is no longer in scope")
 
     def _cure(self, attempt: Attempt) -> tuple[Cause, str] | None:
         """Something under which the numbers come right."""
@@ -154,40 +129,23 @@ class Arithmetic:
             return Cause.LAPSED, "it holds at a value that is no longer in scope"
         if any(self._holds(self._at(self.prover, other)) for other in self.obligation.readings[1:]):
             return Cause.CONDITION, "it holds in another reading of the formula"
-        environment = self.obligation.environment
         rounded = (
-            f
-            for f in environment.local
-            if any(
-                self.ledger.findings[s].status == "rounded"
-                for s in f.steps
-                if s in self.ledger.findings
-            )
+            replace(f, steps=(), approximate=False)
+            for f in self.obligation.environment.local
+            if f.use is Usage.VALUE and "rounded" in self.ledger.statuses(f)
         )
-        if shown := tuple(
-            replace(f, steps=(), approximate=False) for f in rounded if f.use is Usage.VALUE
-        ):
+        near = self.relation.sign == "~"
+        if shown := tuple(rounded):
             again = self._at(self._prover(Trust.SURE, shown))
-            if again and agrees(
-                again.relation.left, again.relation.right, (), self.relation.sign == "~"
-            ):
+            if again and agrees(again.relation.left, again.relation.right, (), near):
                 return (
                     Cause.CONDITION,
                     "these digits come from a rounded value, not from the exact one",
                 )
-        inputs = {
-            abs(n.value) for n in decimals(attempt.relation.left) if significant_digits(n) > 2
-        }
-        loose = self.relation.sign == "~" or (
-            self.relation.sign == "=" and not is_closed(self.relation)
-        )
-        if (
-            inputs
-            and loose
-            and agrees(
-                attempt.relation.left, attempt.relation.right, inputs | self._rounded(attempt), True
-            )
-        ):
+        left, right = children(attempt.relation)
+        inputs = {abs(n.value) for n in decimals(left) if significant_digits(n) > 2}
+        loose = near or (self.relation.sign == "=" and not is_closed(self.relation))
+        if inputs and loose and agrees(left, right, inputs | self._rounded(attempt), True):
             return Cause.CONDITION, "it holds if the decimals in it are themselves rounded"
         for base in (2, 10):
             based = attempt.relation.map(partial(in_base, base=base))
@@ -200,15 +158,11 @@ class Arithmetic:
         left, right = map(fraction_of, children(attempt.relation))
         if not left or not right or self.relation.sign not in "=~":
             return False
-        percent = "%" in self.obligation.link.source
-        cut = (
-            right.denominator == 1 < left.denominator
-            and abs(left) > LARGE
-            and abs(left - right) < 1
+        percent = (
+            "%" in self.obligation.link.source and abs(max(left / right, right / left) - 100) < 1
         )
-        return (percent and abs(max(left / right, right / left) - 100) < 1) or (
-            cut and self.relation.sign == "="
-        )
+        cut = right.denominator == 1 < left.denominator and abs(left - right) < 1
+        return percent or (cut and abs(left) > LARGE and self.relation.sign == "=")
 
     def _doubt(self, attempt: Attempt) -> tuple[Cause, str] | None:
         """Why the text may not mean the numbers that its formulas give."""
@@ -268,14 +222,8 @@ class Arithmetic:
                 f.example < environment.example and f.use is Usage.VALUE for f in attempt.facts
             ),
         }
-        return next(
-            (
-                (Cause.MISSING_CONTEXT, words)
-                for words, applies in doubts.items()
-                if words and applies
-            ),
-            None,
-        )
+        words = next((words for words, applies in doubts.items() if words and applies), "")
+        return (Cause.MISSING_CONTEXT, words) if words else None
 
 
 def in_base(term: Term, base: int) -> Term:
@@ -286,11 +234,7 @@ def in_base(term: Term, base: int) -> Term:
 
 def mistake(obligation: Obligation, prover: Prover, rounded: set[Fraction]) -> str:
     """The field's common mistake that would give the right side, if one does."""
-    head, sign, right = (
-        obligation.relation.left,
-        obligation.relation.sign,
-        obligation.relation.right,
-    )
+    (head, right), sign = children(obligation.relation), obligation.relation.sign
     data = prover.theories.aggregation
     if not is_head(head) or not data.count:
         return ""

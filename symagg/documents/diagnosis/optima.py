@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symagg.documents.diagnosis.attempts import Prover, is_open_equation, varies
 from symagg.documents.diagnosis.findings import Finding
+from symagg.documents.diagnosis.relevance import is_open_equation
 from symagg.documents.diagnosis.repairs import plausible, repairs
 from symagg.documents.diagnosis.rounding import significant_digits, value_text
+from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Cue, Role
 from symagg.documents.results import Cause
 from symagg.documents.shapes import (
@@ -15,10 +16,12 @@ from symagg.documents.shapes import (
     fraction_of,
     is_closed,
     is_marked,
+    is_slope,
     is_unread,
     key_of,
     letter_of,
     numeral,
+    varies,
     vocabulary,
 )
 from symagg.prover import simplified
@@ -29,11 +32,7 @@ from symagg.terms.printing import text
 def of_optimum(prover: Prover) -> Finding | None:
     """The verdict on `x = value`, if words call it an optimum or a root of something shown."""
     obligation = prover.obligation
-    head, sign, value = (
-        obligation.relation.left,
-        obligation.relation.sign,
-        obligation.relation.right,
-    )
+    (head, value), sign = children(obligation.relation), obligation.relation.sign
     if not (obligation.opens and sign == "=" and isinstance(head, Symbol)):
         return None
     cues = obligation.chain.cues
@@ -46,31 +45,12 @@ def of_solution(prover: Prover) -> Finding | None:
     """`x = 3` after an equation in x alone is wrong if it is no root of it."""
     obligation = prover.obligation
     relation, chain = obligation.relation, obligation.chain
-    equations = [
-        f
-        for f in prover.premises(relation)
-        if is_open_equation(f.relation) and f.names == {key_of(relation.left)[0]}
-    ]
-    derived = (
-        obligation.is_deduced
-        or chain.follows_row
-        or chain.role is Role.SOLVED
-        or Cue.RESTATED in chain.cues
-    )
-    rough = any(
-        significant_digits(each) > 1 or numeral(relation.right) for each in decimals(relation)
-    )
-    if (
-        not (
-            equations
-            and derived
-            and obligation.opens
-            and relation.sign == "="
-            and is_closed(relation.right)
-        )
-        or rough
-        or chain.qualified
-    ):
+    own = (f for f in prover.premises(relation) if f.names == {key_of(relation.left)[0]})
+    equations = [f for f in own if is_open_equation(f.relation)]
+    follows = chain.follows_row or chain.role is Role.SOLVED or Cue.RESTATED in chain.cues
+    derived = obligation.opens and (obligation.is_deduced or follows) and not chain.qualified
+    rough = any(significant_digits(n) > 1 or numeral(relation.right) for n in decimals(relation))
+    if rough or not (equations and derived and relation.sign == "=" and is_closed(relation.right)):
         return None
     sides = equations[-1].relation.map(
         lambda side: substitute(side, {relation.left: relation.right})
@@ -147,7 +127,7 @@ def _by_objective(prover: Prover, head: Symbol, value: Term) -> Finding | None:
     if extreme := {Cue.MINIMUM, Cue.MAXIMUM} & cues:
         for relation, line in shown:
             if (
-                not _is_slope(relation.left)
+                not is_slope(relation.left)
                 and not varies(relation.right)
                 and not is_closed(relation.right)
             ):
@@ -159,15 +139,11 @@ def _by_objective(prover: Prover, head: Symbol, value: Term) -> Finding | None:
                     f for f in stated if f.relation.sign != "=" or variable not in walk(f.relation)
                 ]
                 if proof := prover.first_proof([prover.as_written(claim, bounds)]):
-                    return Finding(
-                        Cause.OPTIMUM,
-                        f"no value in range does better in the formula at line {line}",
-                        proof.facts,
-                        proof.conventions,
-                    )
+                    reason = f"no value in range does better in the formula at line {line}"
+                    return proof.finding(Cause.OPTIMUM, reason)
     elif Cue.VANISHING not in cues and not (
         (obligation.chain.role is Role.SOLVED or (is_marked(head) and obligation.is_deduced))
-        and any(_is_slope(relation.left) for relation, _ in shown[: 1 + is_marked(head)])
+        and any(is_slope(relation.left) for relation, _ in shown[: 1 + is_marked(head)])
     ):
         return None
     slopes = list(_slopes(shown, variable, not extreme and Cue.SLOPE not in cues, not extreme))
@@ -176,13 +152,13 @@ def _by_objective(prover: Prover, head: Symbol, value: Term) -> Finding | None:
             reason = f"makes the derivative or equation at line {line} zero"
             if extreme:
                 return Finding(Cause.NO_PROOF, f"{reason}, but is not shown to be the optimum")
-            return Finding(Cause.OPTIMUM, reason, proof.facts, proof.conventions)
-    bounded = Cue.BOUNDARY in (obligation.environment.section.topics if extreme else cues) or (
-        extreme
-        and any(
-            variable in children(f.relation)
-            for f in (*obligation.environment.relations, *obligation.environment.lapsed)
-        )
+            return proof.finding(Cause.OPTIMUM, reason)
+    environment = obligation.environment
+    limited = any(
+        variable in children(f.relation) for f in environment.relations + environment.lapsed
+    )
+    bounded = (
+        (limited or Cue.BOUNDARY in environment.section.topics) if extreme else Cue.BOUNDARY in cues
     )
     if not slopes or any(decimals(value)) or fraction_of(value) in (0, 1) or bounded:
         return None  # A constraint may move the optimum off the stationary point.
@@ -194,12 +170,7 @@ def _slip(prover: Prover, slope: Term, line: int, variable: Symbol, value: Term)
     depth = prover.evaluating(zero)
     attempt, unfold = prover.unfolded(zero, depth), prover.theories.unfolding(depth)
     others = vocabulary(attempt.relation) != vocabulary(unfold(value))
-    if (
-        others
-        or Cue.OTHER_DATA in cues
-        or not attempt.samples.refute()
-        or attempt.decided().status != "wrong"
-    ):
+    if others or Cue.OTHER_DATA in cues or attempt.decided().status != "wrong":
         return None
     reason = f"does not make the derivative or equation at line {line} zero"
     edits = (each for each in repairs(Relation(ZERO, "=", value)) if each.relation.left == ZERO)
@@ -214,10 +185,6 @@ def _slip(prover: Prover, slope: Term, line: int, variable: Symbol, value: Term)
 
 def _at(slope: Term, variable: Symbol, value: Term) -> Relation:
     return Relation(substitute(slope, {variable: value}), "=", ZERO)
-
-
-def _is_slope(term: Term) -> bool:
-    return isinstance(term, Derivative) or key_of(term)[0].endswith("'")
 
 
 def _slopes(
@@ -236,7 +203,7 @@ def _slopes(
         if second or varies(right) or is_unread(right):
             continue
         slope: Term | None
-        if _is_slope(left):
+        if is_slope(left):
             slope = None if is_closed(right) else right
         elif is_closed(left) or is_closed(right):
             slope = None if varies(left) else left - right

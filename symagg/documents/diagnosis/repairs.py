@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count, islice
 
-from symagg.documents.shapes import is_closed
+from symagg.documents.shapes import is_closed, key_of
 from symagg.errors import SymaggError
 from symagg.terms import (
     Add,
@@ -56,22 +56,14 @@ def repairs(relation: Relation) -> Iterator[Repair]:
     if relation.sign in _REVERSED:
         reverse = replace(relation, sign=_REVERSED[relation.sign])
         yield Repair(reverse, "direction", "the inequality is the wrong way round")
-    indices = {
-        index
-        for part in walk(relation)
-        if isinstance(part, Symbol | Apply)
-        for index in (part.function if isinstance(part, Apply) else part).indices
-    }
+    heads = (part.function if isinstance(part, Apply) else part for part in walk(relation))
+    indices = {index for head in heads if isinstance(head, Symbol) for index in head.indices}
     sizes = [as_term(2), *map(Symbol, sorted(free_names(relation) & {"n", "M", "N"}))]
     factors = [*sizes, *(as_term(1) / size for size in sizes)]
     editor = _Editor(sorted(indices | {Symbol("i"), as_term(1), as_term(2)}, key=text), factors)
-    found = [
-        Repair(replace(relation, right=edited), kind, advice)
-        for edited, kind, advice in editor.edits(relation.right, whole=True)
-    ] + [
-        Repair(replace(relation, left=edited), kind, advice)
-        for edited, kind, advice in editor.edits(relation.left, whole=True)
-    ]
+    left, right = children(relation)
+    found = [Repair(replace(relation, right=new), *why) for new, *why in editor.edits(right, True)]
+    found += [Repair(replace(relation, left=new), *why) for new, *why in editor.edits(left, True)]
     yield from sorted(found, key=lambda repair: _KINDS.index(repair.kind))
 
 
@@ -110,14 +102,8 @@ class _Editor:
                 for factor in self.factors:
                     words = f"a factor {text(factor)} is missing from {_short(term)}"
                     yield factor * term, "factor", words
-        skipped = (
-            len((term.function if isinstance(term, Apply) else term).indices)
-            if isinstance(term, Symbol | Apply)
-            else 0
-        )
-        for position, child in list(enumerate(children(term)))[
-            skipped : 1 if isinstance(term, Derivative) else None
-        ]:
+        end = 1 if isinstance(term, Derivative) else None
+        for position, child in list(enumerate(children(term)))[key_of(term)[1] : end]:
             operand = not isinstance(term, Mul | Div | Neg) and not (
                 isinstance(term, Pow) and position == 0
             )

@@ -15,17 +15,7 @@ from symagg.exact.precision import precision
 from symagg.kernel.values import Real
 from symagg.prover import decide
 from symagg.prover.numbers import closed_sign, closed_value, rational_value
-from symagg.terms import (
-    Number,
-    Pow,
-    Relation,
-    Term,
-    Tuple,
-    as_term,
-    children,
-    rebuild,
-    walk,
-)
+from symagg.terms import Number, Pow, Relation, Term, Tuple, as_term, children, rebuild, walk
 from symagg.terms.printing import text
 
 MAX_ROUNDED_INPUTS = 40

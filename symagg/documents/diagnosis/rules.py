@@ -4,16 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from symagg.documents.diagnosis.attempts import Attempt, Prover, nothing, varies
+from symagg.documents.diagnosis.attempts import Attempt
+from symagg.documents.diagnosis.failures import Failure
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.numbers import Arithmetic, in_base
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
-from symagg.documents.diagnosis.refutation import Failure
+from symagg.documents.diagnosis.refutation import of_counterexample
+from symagg.documents.diagnosis.search import Prover, nothing
 from symagg.documents.discourse.runs import cause
 from symagg.documents.discourse.tree import Cue, Role, Sense, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Usage
 from symagg.documents.scope.obligations import Obligation
+from symagg.documents.scope.theories.probability import outside_moments, random_symbols
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
     RISKS,
@@ -23,9 +26,10 @@ from symagg.documents.shapes import (
     key_of,
     moments_in,
     symbols_in,
+    varies,
 )
 from symagg.errors import LimitError, SymaggError
-from symagg.terms import Big, Derivative, Limit, Moment, children, free_names, walk
+from symagg.terms import ZERO, Big, Derivative, Limit, Moment, Relation, children, free_names, walk
 from symagg.terms.printing import text
 
 LONGEST_CONDITIONS = 120
@@ -39,7 +43,8 @@ def diagnose(obligation: Obligation, ledger: Ledger) -> Finding:
     try:
         prover = Prover(obligation, ledger, Trust.SURE)
         found = next(filter(None, (rule(prover) for rule in _RULES)))
-        found = _overruled(prover, found) or found
+        if found.status in ("proved", "rounded") or (found.status == "given" and found.facts):
+            found = next(filter(None, (each(prover, found) for each in _RESERVATIONS)), found)
     except (LimitError, RecursionError) as error:
         found = Finding(Cause.NO_PROOF, str(error) if isinstance(error, LimitError) else _TOO_DEEP)
     except SymaggError as error:
@@ -48,17 +53,18 @@ def diagnose(obligation: Obligation, ledger: Ledger) -> Finding:
 
 
 def skipped(prover: Prover) -> Finding | None:
-    return (
-        Finding(Cause.SKIPPED, "skipped by a comment")
-        if prover.obligation.chain.directive == "skip"
-        else None
-    )
+    skips = prover.obligation.chain.directive == "skip"
+    return Finding(Cause.SKIPPED, "skipped by a comment") if skips else None
 
 
 def laid_down(prover: Prover) -> Finding | None:
     obligation = prover.obligation
     if not obligation.given:
         return None
+    if obligation.recalled:
+        known = obligation.readings and not (unread(prover) or entangled(prover)) and proved(prover)
+        reason = 'stated as a known result; if it is a definition, say "define" or write :='
+        return known or Finding(Cause.MISSING_CONTEXT, reason)
     unusable = obligation.link.fault and (
         not obligation.readings or obligation.link.form is Sense.COMPARISON
     )
@@ -99,21 +105,14 @@ def entangled(prover: Prover) -> Finding | None:
     sizes = (free_names(p.upper) for p in parts if isinstance(p, Big) and p.upper)
     if any(moments_in(relation)) and any(s & environment.names(Trait.RANDOM) for s in sizes):
         return Finding(Cause.NOTATION, "a mean of a sum whose length is random")
-    total = "partial" not in prover.obligation.link.source
+    total = not prover.obligation.link.partial
     for part in (p for p in parts if isinstance(p, Limit) or (isinstance(p, Derivative) and total)):
         variable = part.variable if isinstance(part, Limit) else part.variable.name
-        ties = (
-            f.names
-            for f in prover.view.relations
-            if not f.steps
-            and variable in f.names
-            and (isinstance(part, Limit) or f.relation.sign == "=")
-        )
+        stated = (f for f in prover.view.relations if not f.steps and variable in f.names)
+        ties = (f.names for f in stated if isinstance(part, Limit) or f.relation.sign == "=")
         tied = environment.names(Trait.VARYING).union(*ties) - {variable}
         bare = {
-            s.name
-            for s in symbols_in(part)
-            if not s.indices and not any(prover.view.bound(key_of(s)))
+            s.name for s in symbols_in(part) if not (s.indices or any(prover.view.bound(key_of(s))))
         }
         if moving := tied & bare:
             return Finding(Cause.MISSING_CONTEXT, f"{min(moving)} may vary with {variable}")
@@ -123,9 +122,7 @@ def entangled(prover: Prover) -> Finding | None:
 def in_another_base(prover: Prover) -> Finding | None:
     """Where a text speaks of another base, a step must not turn on the natural one."""
     relation, topics = prover.obligation.relation, prover.environment.section.document_topics
-    if Cue.OTHER_BASE not in topics or "\\log" not in prover.obligation.link.source.replace(
-        "\\log_", ""
-    ):
+    if Cue.OTHER_BASE not in topics or not prover.obligation.link.unbased:
         return None
     if prover.proof(relation.map(partial(in_base, base=2))) and prover.proof(relation):
         return None
@@ -134,8 +131,6 @@ def in_another_base(prover: Prover) -> Finding | None:
 
 def _overruled(prover: Prover, found: Finding) -> Finding | None:
     """A verified step, by whatever rule, that rests on a convention which the words set aside."""
-    if found.status not in ("proved", "rounded"):
-        return None
     # Weights that agree with their formula do so whatever loss the risks are of.
     of_risks = not free_names(prover.obligation.relation).isdisjoint(RISKS)
     affirmed = prover.obligation.chain.cues & {Cue.EQUAL_PRIOR}
@@ -143,9 +138,26 @@ def _overruled(prover: Prover, found: Finding) -> Finding | None:
     return Finding(Cause.MISSING_CONTEXT, doubt) if doubt else None
 
 
-def _undefined(prover: Prover, proof: Attempt) -> Finding | None:
+def _on_an_event(prover: Prover, found: Finding) -> Finding | None:
+    """A mean is over all outcomes, and not over those that "when X > 1" names."""
+    events = [f for f in prover.ledger.support(found.facts) if f.event and f.use is Usage.RELATION]
+    for moment in moments_in(prover.obligation.relation) if events else ():
+        averaged = prover.unfolded(Relation(moment, "=", ZERO), Depth(), nothing).relation
+        random = {symbol.name for symbol in random_symbols(averaged, prover.view)}
+        for fact in sorted(events, key=str):
+            if random.intersection(outside_moments(fact.relation)):
+                reason = f"holds if {fact} is true of every outcome, and not only of some"
+                return Finding(Cause.CONDITION, reason, found.facts)
+    return None
+
+
+def _unproved(prover: Prover, found: Finding) -> Finding | None:
+    return prover.ledger.inherited(found.facts)
+
+
+def _undefined(prover: Prover, found: Finding) -> Finding | None:
     """A proof whose side condition fails at the values in scope."""
-    for condition in proof.conditions:
+    for condition in found.conditions:
         valued = prover.unfolded(condition, Depth(values=True), nothing)
         if is_closed(valued.relation) and valued.decided().status == "wrong":
             return Finding(
@@ -158,16 +170,13 @@ def proved(prover: Prover) -> Finding | None:
     obligation = prover.obligation
     usual = obligation.relation
     general = usual.sign == "!=" and any(isinstance(part, Big | Moment) for part in walk(usual))
-    if (
-        usual.sign == "~"
-        or general
-        or (obligation.link.form is Sense.APPROACH and not free_names(usual.left))
-    ):
+    fixed = obligation.link.form is Sense.APPROACH and not free_names(usual.left)
+    if usual.sign == "~" or general or fixed:
         return None
     for reading in obligation.readings:
         if proof := prover.proof(reading):
             if reading is usual:
-                return _undefined(prover, proof) or _proved(obligation, proof)
+                return _proved(obligation, proof)
             if reading.left == reading.right:
                 return Finding(Cause.CONDITION, f"holds if it is read as {text(reading)}")
             found = _proved(obligation, proof)
@@ -189,16 +198,14 @@ def _proved(obligation: Obligation, proof: Attempt) -> Finding:
     )
     conditions = " and ".join(map(text, proof.conditions))
     reason += f", where {conditions}" if 0 < len(conditions) < LONGEST_CONDITIONS else ""
-    return Finding(code, reason, proof.facts, proof.conventions)
+    return proof.finding(code, reason)
 
 
 def of_numbers(prover: Prover) -> Finding | None:
     obligation = prover.obligation
-    return (
-        None
-        if is_unread(obligation.relation) and obligation.link.fault
-        else Arithmetic(obligation, prover.ledger).finding()
-    )
+    if is_unread(obligation.relation) and obligation.link.fault:
+        return None
+    return Arithmetic(obligation, prover.ledger).finding()
 
 
 def denied(prover: Prover) -> Finding | None:
@@ -210,7 +217,7 @@ def approximate(prover: Prover) -> Finding | None:
     if relation.sign != "~":
         return None
     if proof := prover.proof(replace(relation, sign="=")):
-        return Finding(Cause.FOLLOWS, "holds exactly", proof.facts, proof.conventions)
+        return proof.finding(Cause.FOLLOWS, "holds exactly")
     if not is_closed(relation.right):
         return Finding(Cause.NOTATION, "an approximation between formulas cannot be checked")
     missing = free_names(prover.unfolded(relation, prover.evaluating(relation)).relation)
@@ -228,7 +235,7 @@ def inequation(prover: Prover) -> Finding | None:
         replace(obligation.relation, sign="="), prover.evaluating(obligation.relation)
     )
     compound = not any(map(is_closed, children(obligation.relation)))
-    if compound and not obligation.is_deduced and differ.samples.refute():
+    if compound and not obligation.is_deduced and differ.decided().status == "wrong":
         return _DENIED
     return Finding(Cause.NO_PROOF, "the sides are not shown to differ")
 
@@ -238,7 +245,7 @@ def inherited(prover: Prover) -> Finding | None:
     for below, trust in ((Trust.SURE, Trust.UNPROVED), (Trust.UNPROVED, Trust.WRONG)):
         wider = Prover(obligation, ledger, trust)
         if wider.has_more_than(below) and (proof := wider.proof(obligation.relation)):
-            return ledger.inherited(proof.facts) or _proved(obligation, proof)
+            return _proved(obligation, proof)
     return None
 
 
@@ -246,31 +253,27 @@ def of_failure(prover: Prover) -> Finding:
     obligation, ledger = prover.obligation, prover.ledger
     if obligation.link.form is Sense.APPROACH:
         return Finding(Cause.NO_PROOF, "the limit could not be taken")
-    found, relation = Failure(obligation, ledger).finding(), obligation.relation
+    found, relation = of_counterexample(Failure(obligation, ledger)), obligation.relation
     if (
         found.status == "wrong"
         and varies(relation)
         and prover.as_written(relation, ()).decided().status == "proved"
     ):
         return Finding(Cause.CONDITION, "holds if its other symbols are held fixed", refuted=True)
-    names = free_names(obligation.relation)
-    lapsed = tuple(
-        f for f in obligation.environment.lapsed if f.use is not Usage.VALUE and f.names & names
-    )
-    if found.refuted and lapsed and obligation.chain.role is not Role.CLAIMED:
+    names = free_names(relation)
+    lapsed = [f for f in obligation.environment.lapsed if f.is_remembered and f.names & names]
+    likely = found.refuted or any(fact.doubted for fact in lapsed)
+    if likely and lapsed and obligation.chain.role is not Role.CLAIMED:
         # A step that goes on from an earlier "if", or from a case of its proof, is not wrong.
-        proof = Prover(obligation, ledger, Trust.SURE, prover.environment.recalling(lapsed)).proof(
-            obligation.relation
-        )
+        proof = Prover(obligation, ledger, Trust.SURE, tuple(lapsed)).proof(relation)
         if used := [str(fact) for fact in (proof.facts if proof else ()) if fact in lapsed]:
-            return Finding(
-                Cause.LAPSED,
-                f"holds if {' and '.join(used)}, which is not in scope here",
-                refuted=True,
-            )
+            reason = f"holds if {' and '.join(used)}, which is not in scope here"
+            return Finding(Cause.LAPSED, reason, refuted=True)
     return found
 
 
+# What may still keep a step that some rule has verified from being so.
+_RESERVATIONS = (_undefined, _on_an_event, _unproved, _overruled)
 _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     skipped,
     laid_down,

@@ -7,6 +7,7 @@ from itertools import count, pairwise
 
 from symagg.documents import source
 from symagg.documents.discourse.chains import Composer
+from symagg.documents.discourse.crashes import sparing_the_rest
 from symagg.documents.discourse.lexicon import Lexicon, document_names, sides_in
 from symagg.documents.discourse.runs import Run, runs_of
 from symagg.documents.discourse.sentences import Event, Wording, events
@@ -48,7 +49,11 @@ Part = Event | Tabulation | Remark | Title
 
 
 def sections(document: source.Document) -> tuple[Section, ...]:
-    parts = [_parsed(event) for event in events(document.items)]
+    return sparing_the_rest(_sections, document.items)
+
+
+def _sections(items: Sequence[source.Item]) -> tuple[Section, ...]:
+    parts = [_parsed(event) for event in events(items)]
     names, positions = document_names(list(_wordings(parts))), count()
     opening = (
         k
@@ -139,6 +144,7 @@ class _Builder:
     topics: frozenset[Cue]
     blocks: list[tuple[Genre, list[Sentence]]] = field(default_factory=lambda: [(Genre.TEXT, [])])
     directive: str = ""
+    skipped: source.Formula | None = None  # The labels of its braces are skipped with it.
 
     def take(self, part: Part) -> None:
         kind, sentences = self.blocks[-1]
@@ -171,10 +177,15 @@ class _Builder:
 
     def _directed(self, sentence: Sentence, runs: Sequence[Run]) -> Sentence:
         """A directive covers the whole of the next formula that has a step."""
+        stated = [run for run in runs if run.links]
+        if stated and stated[0].formula is self.skipped:
+            return replace(
+                sentence, chains=tuple(replace(c, directive="skip") for c in sentence.chains)
+            )
         if not self.directive or not sentence.chains:
             return sentence
         directive, self.directive = self.directive, ""
-        stated = [run for run in runs if run.links]
+        self.skipped = stated[0].formula if directive == "skip" else None
         end = min(c.position for c in sentence.chains) + sum(
             r.formula is stated[0].formula for r in stated
         )

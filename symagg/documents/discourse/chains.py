@@ -24,6 +24,7 @@ from symagg.documents.discourse.tree import (
 )
 from symagg.documents.discourse.vocabulary import FORMULA, Phrase, cues_before, cues_of, pattern
 from symagg.documents.shapes import is_closed, is_head, slots
+from symagg.documents.source import Apart, Stretch
 from symagg.errors import SymaggError
 from symagg.notation.chains import is_list
 from symagg.notation.reading import comparison, shared_out
@@ -31,6 +32,7 @@ from symagg.notation.vocabulary import COMPARISONS, DEFINING
 from symagg.terms import Relation, Symbol, Tuple, free_indices, free_names, free_variables
 
 MAX_READINGS = 6
+_UNBASED = re.compile(r"\\log(?!\s*_)")
 _DEFINED_ABOVE = re.compile(r"[\s{]*(?:\\[a-z]+[\s{]+)*(?:def|\\Delta|\\triangle)")
 
 
@@ -46,6 +48,7 @@ class Composer:
         self.described = list(descriptions(wording, lexicon, cues))
         chains: list[tuple[Chain, str]] = []
         since, above, subject = "", None, None
+        ascribed: tuple[Stretch, ...] = ()
         for position, run in enumerate(wording.runs):
             before, after = wording.around(position)
             since += wording.words[position].lower()
@@ -61,12 +64,16 @@ class Composer:
             ).search(before)
             chain = self.chain(run, role)
             hedged = hedged or (pattern(Phrase.NARROWED).match(after) if _letters(chain) else None)
+            if pattern(Phrase.ASCRIBED).search(before):
+                ascribed = ascribed or (Stretch(Apart.ASIDE),)
             chain = replace(
                 chain,
+                within=chain.within + ascribed,
                 governed=governed,
                 cues=cues | cues_before(before),
                 qualified=bool(hedged),
                 displayed=displayed,
+                in_display=run.formula.display,
                 follows_row=above is not None and above.formula is run.formula and not run.lead,
                 references=(*wording.references, *run.references),
             )
@@ -81,54 +88,37 @@ class Composer:
     def _ordered(self, chains: list[tuple[Chain, str]]) -> list[Chain]:
         """A condition comes before the formula that it follows, or becomes part of it."""
         ordered: list[Chain] = []
-        slot, hoisting, governed = None, False, None
+        governed: int | None = None
+        slot, hoisting = None, False
         for chain, since in chains:
-            if (
-                governed is not None
-                and (own := ordered[governed]).restrictions
-                and own.sides[0] == chain.sides[0]
-            ):
-                chain, since = (
-                    replace(chain, role=own.role, governed=own.governed),
-                    ";",
-                )  # Its next piece.
+            own = None if governed is None else ordered[governed]
+            if own and own.restrictions and own.sides[0] == chain.sides[0]:  # Its next piece.
+                chain, since = replace(chain, role=own.role, governed=own.governed), ";"
             limit = chain.links[0].form is Sense.APPROACH and pattern(Phrase.LIMIT).fullmatch(since)
             ranges = chain.links[0].form is Sense.LIST and not since.strip(" ,")
             late = bool(limit or ranges or pattern(Phrase.AFTERTHOUGHT).search(since))
-            if (
-                ordered
-                and pattern(Phrase.ALTERNATIVE).fullmatch(since)
-                and Cue.RESTATED not in chain.cues
-            ):
-                ordered[-1], chain = (
-                    replace(each, qualified=True) for each in (ordered[-1], chain)
-                )
-            restricts = (
-                governed is not None
-                and pattern(Phrase.UNIVERSAL).fullmatch(since)
-                and (late or since.strip(" ,") or _is_range(chain))
-            )
-            if governed is not None and restricts and _is_unread_range(chain, ordered[governed]):
-                ordered[governed] = replace(ordered[governed], qualified=True)
-            if (
-                governed is not None
-                and restricts
-                and (stated := _restrictions(chain, ordered[governed]))
-            ):
+            either = pattern(Phrase.ALTERNATIVE).fullmatch(since) and Cue.RESTATED not in chain.cues
+            if ordered and either:
+                ordered[-1], chain = (replace(c, qualified=True) for c in (ordered[-1], chain))
+            restricts = governed is not None and bool(pattern(Phrase.UNIVERSAL).fullmatch(since))
+            restricts = restricts and bool(late or since.strip(" ,") or _is_range(chain))
+            if governed is not None and restricts:
                 own = ordered[governed]
-                ordered[governed] = replace(own, restrictions=own.restrictions + stated)
-                self.described += _particular(stated, own)
-                chain = replace(chain, role=Role.PASSING, governed=True)
-                late = True
+                stated = _restrictions(chain, own)
+                ordered[governed] = replace(
+                    own,
+                    restrictions=own.restrictions + stated,
+                    qualified=own.qualified or _is_unread_range(chain, own),
+                )
+                if stated:
+                    self.described += _particular(stated, own)
+                    chain, late = replace(chain, role=Role.PASSING, governed=True), True
             condition = chain.role.assumes or bool(limit or ranges)
             hoisting = condition and (late or (hoisting and is_listed(since)))
             if hoisting and (slot is not None or restricts):
                 at = slot if slot is not None else governed or 0
-                if (
-                    chain.role is Role.PASSING
-                    and not ordered[at].restrictions
-                    and ordered[at].role.assumes
-                ):
+                premise = ordered[at].role.assumes and not ordered[at].restrictions
+                if premise and chain.role is Role.PASSING:
                     ordered[at] = replace(ordered[at], qualified=True)
                 ordered.insert(at, chain)
                 slot = slot if slot is None else slot + 1
@@ -145,9 +135,11 @@ class Composer:
         sides = tuple(map(self.lexicon.term, run.sides))
         names = frozenset(letters).union(*(free_names(side) for side in sides if side))
         links = tuple(self._link(run, k) for k in range(len(run.links)))
-        source = _source(run, 0, len(links))
-        return Chain(
-            next(self.positions), links, sides, source, names, role, True, labels=run.labels
+        within = run.formula.within
+        role = Role.DENIED if any(each.kind is Apart.STRUCK for each in within) else role
+        chain = Chain(next(self.positions), links, sides, _source(run, 0, len(links)), names, role)
+        return replace(
+            chain, governed=True, labels=run.labels, within=within, crashed=run.formula.crashed
         )
 
     def _link(self, run: Run, position: int) -> Link:
@@ -158,29 +150,23 @@ class Composer:
             _source(run, position, position + 1),
             Sense.UNREAD,
             equates=mark.sign.text in ("=", "gets", *DEFINING),
+            partial=any(token.text == "partial" for token in left.tokens + right.tokens),
+            unbased=bool(_UNBASED.search(left.tex) or _UNBASED.search(right.tex)),
         )
         sign, first, second = mark.sign.text, self.lexicon.read(left), self.lexicon.read(right)
         listed = is_list(right.tokens) and not is_list(left.tokens) and sign == "="
         ranged = sign == "=" and bool(re.fullmatch(r"\d\.\.\.\w", spelt(right)))
-        if (
-            sign in ("in", "definite")
-            or listed
-            or ranged
-            or (sign in ("=", ":=") and spelt(right).startswith("argmin_"))
-        ):
+        least = sign in ("=", ":=") and spelt(right).startswith("argmin_")
+        if sign in ("in", "definite") or listed or ranged or least:
             found = in_set(left, mark.sign, right, self.lexicon)
             form = Sense.LIST if listed or ranged else Sense.MEMBERSHIP
             fault = "this set is beyond the notation" * (found is None)
-            return replace(
-                link, form=form, parts=tuple((each,) for each in found or ()), fault=fault
-            )
+            return replace(link, form=form, parts=tuple(zip(found or ())), fault=fault)
         if sign == "sim" and first.terms:
             found, said = of_law(first.terms[0], self.lexicon.term(right), self.other_spread)
             self.described += said
             fault = "a law is beyond the notation"
-            return replace(
-                link, form=Sense.LAW, parts=tuple((each,) for each in found), fault=fault
-            )
+            return replace(link, form=Sense.LAW, parts=tuple(zip(found)), fault=fault)
         link = replace(
             link,
             fault=first.fault or second.fault,
@@ -190,11 +176,8 @@ class Composer:
         if not (first.terms and second.terms):
             return link
         if sign == "to":
-            return replace(
-                link,
-                form=Sense.APPROACH,
-                parts=((Relation(first.terms[0], "=", second.terms[0]),),),
-            )
+            reached = Relation(first.terms[0], "=", second.terms[0])
+            return replace(link, form=Sense.APPROACH, parts=((reached,),))
         if sign not in COMPARISONS | DEFINING:
             return replace(link, fault=f"{mark.tex} is beyond the notation")
         try:
@@ -204,13 +187,8 @@ class Composer:
         except SymaggError as error:
             return replace(link, fault=str(getattr(error, "cause", error)))
         parts = tuple((each,) for each in entries) if entries[1:] else (tuple(ways[:MAX_READINGS]),)
-        return replace(
-            link,
-            form=Sense.COMPARISON,
-            parts=parts,
-            posed=mark.sign.note.strip() == "!",
-            truncated=right.truncated,
-        )
+        link = replace(link, posed=mark.sign.note.strip() == "!", truncated=right.truncated)
+        return replace(link, form=Sense.COMPARISON, parts=parts)
 
 
 def _source(run: Run, first: int, last: int) -> str:

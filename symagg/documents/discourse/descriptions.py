@@ -23,14 +23,13 @@ _MOMENTS = (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE)
 def descriptions(
     sentence: Wording, lexicon: Lexicon, cues: frozenset[Cue]
 ) -> Iterator[Description]:
-    for before, terms, after, line in _mentions(sentence, lexicon):
+    for before, terms, after, run in _mentions(sentence, lexicon):
         if Cue.LOADED in cues:
             yield Description(Trait.WORDED, terms)
         if not pattern(Phrase.HEDGED).search(before):
             passing = role_of(before, after)[0] is Role.PASSING
-            yield from (
-                Description(trait, terms, passing, line) for trait in _traits(before, after)
-            )
+            place = run.formula.span.line, run.formula.within
+            yield from (Description(t, terms, passing, *place) for t in _traits(before, after))
     for position, run in enumerate(sentence.runs):
         term = lexicon.term(run.sides[0])
         if term is None or not _is_bare(term):
@@ -42,17 +41,13 @@ def descriptions(
         )
         sides = (Trait.ON_FIRST, Trait.ON_SECOND)
         traits += [t for t in sides if pattern(t).match(after.replace(FORMULA, following, 1))]
-        said = (t for t in (Trait.RENAMED, Trait.VARYING) if not run.links)
-        traits += [
-            t
-            for t in said
-            if (m := pattern(t).match(before + FORMULA + after[:40]))
-            and m.end() > len(before) >= m[0].rfind(FORMULA)
-        ]
-        traits += [Trait.PARTICULAR] * (
-            not run.links and bool(pattern(Trait.PARTICULAR).search(before))
-        )
-        yield from (Description(trait, (term,)) for trait in traits)
+        for trait in () if run.links else (Trait.RENAMED, Trait.VARYING, Trait.CHANGED):
+            said = pattern(trait).match(before + FORMULA + after[:40].partition(FORMULA)[0])
+            traits += [trait] * bool(said and said.end() > len(before))
+        if pattern(Phrase.WITNESS if run.links else Trait.PARTICULAR).search(before):
+            traits.append(Trait.PARTICULAR)
+        last = not any(each.links for each in sentence.runs[position:]) if traits else False
+        yield from (Description(t, (term,), within=run.formula.within, last=last) for t in traits)
 
 
 def _traits(before: str, after: str) -> Iterator[Trait]:
@@ -71,12 +66,8 @@ def _traits(before: str, after: str) -> Iterator[Trait]:
                 rest = phrase[found.end() :]
                 plain = pattern(Phrase.BEFORE_A_TRAIT).search(phrase[: found.start()])
                 near = phrase != called or len(rest.split()) <= 2
-                if (
-                    plain
-                    and near
-                    and pattern(Phrase.AFTER_A_TRAIT).match(phrase, found.end())
-                    and not pattern(Phrase.LIMITED).search(rest)
-                ):
+                whole = pattern(Phrase.AFTER_A_TRAIT).match(phrase, found.end())
+                if plain and near and whole and not pattern(Phrase.LIMITED).search(rest):
                     yield trait
                 elif phrase != called:
                     yield Trait.WORDED
@@ -92,20 +83,17 @@ def _ends(run: Run, lexicon: Lexicon) -> tuple[Term | None, ...]:
     commas = [
         k for k, (token, outer) in enumerate(outermost(tokens)) if outer and token.kind == "COMMA"
     ]
+    if not commas or not any(token.kind == "DOTS" for token in tokens):
+        return (None,)
     try:
-        ends = (
-            (tokens[: commas[0]], tokens[commas[-1] + 1 :])
-            if commas and any(t.kind == "DOTS" for t in tokens)
-            else ()
-        )
-        return tuple(map(lexicon.of_tokens, ends)) or (None,)
+        return lexicon.of_tokens(tokens[: commas[0]]), lexicon.of_tokens(tokens[commas[-1] + 1 :])
     except SymaggError:
         return (None,)
 
 
 def _mentions(
     sentence: Wording, lexicon: Lexicon
-) -> Iterator[tuple[str, tuple[Term, ...], str, int]]:
+) -> Iterator[tuple[str, tuple[Term, ...], str, Run]]:
     """Each list of bare symbols, as in "X and Y", with the words before and after it."""
     listed: list[Term] = []
     before = ""
@@ -121,10 +109,5 @@ def _mentions(
         joint = sentence.words[position + 1]
         goes_on = bare and sentence.runs[position + 1 :] and is_list(joint) and "or" not in joint
         if listed and not goes_on:
-            yield (
-                before,
-                tuple(listed),
-                sentence.around(position)[1] if bare else "",
-                run.formula.span.line,
-            )
+            yield before, tuple(listed), sentence.around(position)[1] if bare else "", run
             listed = []

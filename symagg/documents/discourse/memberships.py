@@ -54,13 +54,8 @@ def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relat
     spaces = [each.right for each in found if isinstance(each.right, Space)]
     if any(space.kind in ("set", "definite") for space in spaces):
         return None
-    return [
-        each
-        for each in found
-        if not (
-            isinstance(each.right, Space) and (each.right.dimensions or each.right.kind == "reals")
-        )
-    ]
+    idle = [space for space in spaces if space.dimensions or space.kind == "reals"]
+    return [each for each in found if each.right not in idle]
 
 
 def _simplex(member: Term, lexicon: Lexicon) -> Iterator[Relation]:

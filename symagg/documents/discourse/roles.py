@@ -29,6 +29,12 @@ def role_of(
         and (reach is Reach.FAR or not role.assumes or not _is_main_clause(before, match, after))
     ]
     end, role = max(found, key=lambda cue: cue[0], default=(0, Role.PLAIN))
+    if (
+        role is Role.SUPPOSED
+        and before[:end].endswith("that")
+        and Role.PASSING in dict(found).values()
+    ):
+        role = Role.PASSING  # In "if there is an x such that §", it is all one condition.
     if theorem and role is Role.DEDUCED and pattern(Phrase.PROPERTY).match(after):
         return Role.DEFINED, True  # In "then § is convex" the formula only brings the subject.
     solving = [match.end() for match in pattern(Phrase.SOLVING).finditer(before)]

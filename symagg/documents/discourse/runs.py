@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from symagg.documents.discourse.vocabulary import Phrase, pattern
 from symagg.documents.places import Span, Text
+from symagg.documents.readers.remarks import pieces, under_braces
 from symagg.documents.shapes import INNER, NORM
 from symagg.documents.source import Formula, Row
 from symagg.errors import SymaggError
@@ -99,48 +100,54 @@ def runs_of(formula: Formula, previous: Run | None = None) -> list[Run]:
     return found
 
 
+def labels_of(formula: Formula) -> Iterator[Run]:
+    """The runs that the labels of its braces state."""
+    stated = (Row(label) for row in formula.rows for label in under_braces(row.tex))
+    return (run for row in stated for run in _row_runs(row, formula) if run.links)
+
+
 def _row_runs(row: Row, formula: Formula) -> list[Run]:
-    try:
-        parts = clauses(tokenize(row.tex.text, latex=True))
-    except SymaggError as error:
-        return [unreadable(formula, row.tex.span(), str(error))]
-    parts = _without_broken_sides(parts)
     references = _REFERENCE.findall(row.tex.text + (row.note.text if row.note else ""))
     found: list[Run] = []
-    for clause in parts:
-        lead = " ".join(token.text for token in clause.lead)
-        if clause.signs or clause.sides[0]:
-            sides, links = _sides_and_links(clause, row.tex)
-            labels = row.labels + formula.labels
-            found.append(Run(sides, links, formula, lead, "", labels, list(references)))
-        elif found:
-            found[-1].tail = lead
+    words: list[str] = []
+    for piece in pieces(row.tex):
+        if isinstance(piece, str):
+            words += piece.split()
+            continue
+        try:
+            parts = _without_broken_sides(clauses(tokenize(piece.text, latex=True)))
+        except SymaggError as error:
+            return [unreadable(formula, row.tex.span(), str(error))]
+        for clause in parts:
+            words += (token.text for token in clause.lead)
+            if clause.signs or clause.sides[0]:
+                sides, links = _sides_and_links(clause, piece)
+                labels = row.labels + formula.labels
+                found.append(Run(sides, links, formula, " ".join(words), "", labels, [*references]))
+                words = []
+    if found:
+        found[-1].tail = " ".join(words)
     if row.note is not None:
-        remark = _row_runs(Row(row.note.replaced(_DOLLAR)), formula)
+        stated = [run for run in _row_runs(Row(_as_mathematics(row.note)), formula) if run.links]
         said = " ".join(_MARKUP.sub(" ", row.note.text).split())
-        if (
-            found
-            and pattern(Phrase.QUALIFIED_AFTER).match(said)
-            and not any(r.links for r in remark)
-        ):
+        if found and not stated and pattern(Phrase.QUALIFIED_AFTER).match(said):
             found[-1].tail = said
-        found += [replace(run, lead=run.lead or ",") for run in remark if run.links]
+        found += [replace(run, lead=run.lead or ",") for run in stated]
     return found
+
+
+def _as_mathematics(note: Text) -> Text:
+    return note if "\\text" in note.text or "\\mbox" in note.text else note.replaced(_DOLLAR)
 
 
 def _without_broken_sides(parts: list[Clause]) -> list[Clause]:
     r"""A gap between two pieces of one side, as in `2 \quad (a + b)`, is only space."""
     joined: list[Clause] = []
     for clause in parts:
-        gap = clause.sides[0] and {token.kind for token in clause.lead} == {"GAP"}
-        if (
-            joined
-            and gap
-            and not (joined[-1].signs and clause.signs)
-            and clause.sides[0][0].kind == "OPEN"
-            and not any(t.kind in ("RELATION", "WORDS") for t in clause.sides[0])
-            and len(clause.sides[0]) > 3
-        ):
+        first = clause.sides[0]
+        gap = first[3:] and first[0].kind == "OPEN" and {t.kind for t in clause.lead} == {"GAP"}
+        plain = not any(token.kind in ("RELATION", "WORDS") for token in first)
+        if joined and gap and plain and not (joined[-1].signs and clause.signs):
             last = joined.pop()
             sides = (*last.sides[:-1], last.sides[-1] + clause.sides[0], *clause.sides[1:])
             clause = Clause(last.lead, sides, last.signs + clause.signs)

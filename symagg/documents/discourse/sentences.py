@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from symagg.documents import source
-from symagg.documents.discourse.runs import Run, runs_of, unreadable
-from symagg.documents.discourse.vocabulary import FORMULA, Phrase, pattern
+from symagg.documents.discourse.runs import Run, labels_of, runs_of, unreadable
+from symagg.documents.discourse.vocabulary import CONSEQUENCE, FORMULA, Phrase, pattern
 from symagg.exact.precision import cached_property
 
 CUE_REACH = 300  # Cue words are looked for this many characters to each side of a formula.
@@ -22,6 +22,7 @@ class Wording:
     words: list[str] = field(default_factory=lambda: [""])
     runs: list[Run] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
+    labelled: list[Run] = field(default_factory=list)  # What the labels of its braces state.
 
     @cached_property
     def text(self) -> str:
@@ -49,6 +50,13 @@ Event = Wording | source.Break | source.Table | source.Comment | Boundary
 
 def events(items: Iterable[source.Item]) -> Iterator[Event]:
     """The sentences of a stream, with its structure between them."""
+    for event in _events(items):
+        yield event
+        for run in event.labelled if isinstance(event, Wording) else ():
+            yield Wording([CONSEQUENCE, ""], [run])
+
+
+def _events(items: Iterable[source.Item]) -> Iterator[Event]:
     sentence, open_run = Wording(), None
     for item in items:
         if isinstance(item, source.Prose):
@@ -97,6 +105,7 @@ def _add_formula(sentence: Wording, formula: source.Formula, previous: Run | Non
         runs = [unreadable(formula, formula.span, formula.fault)]
     else:
         runs = runs_of(formula, previous)
+        sentence.labelled += labels_of(formula)
     for run in runs:
         if run.lead:
             sentence.words[-1] += f" {run.lead} ".replace(" ,", ",")

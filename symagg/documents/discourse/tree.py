@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from symagg.documents.places import Span
+from symagg.documents.source import Stretch
 from symagg.terms import Relation, Symbol, Term
 
 
@@ -31,6 +32,7 @@ class Cue(Enum):
     """Something that the words of a sentence, or those just before a formula, speak of."""
 
     ABSURD = auto()
+    ACTING = auto()
     ALIKE = auto()
     ALTERING = auto()
     BEST_TEMPERATURE = auto()
@@ -42,8 +44,10 @@ class Cue(Enum):
     CORRELATION = auto()
     DEPENDENCE = auto()
     EQUAL_PRIOR = auto()
+    EQUATED = auto()
     EQUATING = auto()
     EQUATION = auto()
+    EVENT = auto()
     EXPONENTIAL = auto()
     FITTED = auto()
     GENERAL = auto()
@@ -51,6 +55,7 @@ class Cue(Enum):
     MATRIX = auto()
     MAXIMUM = auto()
     MINIMUM = auto()
+    OBSERVED = auto()
     OTHER_ARITHMETIC = auto()
     OTHER_BASE = auto()
     OTHER_CASE = auto()
@@ -67,11 +72,13 @@ class Cue(Enum):
     PRIOR = auto()
     RANGING = auto()
     RESTATED = auto()
+    RESULTING = auto()
     SAMPLE_VARIANCE = auto()
     SECTIONAL = auto()
     SELECTION = auto()
     SLOPE = auto()
     STANDING = auto()
+    SUPPOSING = auto()
     UNASSERTED = auto()
     VANISHING = auto()
     VARIANCE = auto()
@@ -92,6 +99,7 @@ class Trait(Enum):
     NEGATIVE = auto()
     PARTICULAR = auto()  # One index, and not all.
     RENAMED = auto()  # Words give it a meaning, in place of any that it had.
+    CHANGED = auto()  # Words do something to it that was not understood.
     VARYING = auto()  # With some other symbol.
     MEAN = auto()
     DEVIATION = auto()
@@ -108,6 +116,8 @@ class Description:
     terms: tuple[Term, ...]
     passing: bool = False  # It is supposed for one sentence.
     line: int = field(default=0, compare=False)
+    within: tuple[Stretch, ...] = field(default=(), compare=False)
+    last: bool = field(default=False, compare=False)  # No step of its sentence comes after it.
 
 
 class Sense(Enum):
@@ -133,6 +143,8 @@ class Link:
     defines: bool = False  # As := does.
     posed: bool = False  # As an exclamation mark over the sign does.
     truncated: bool = False  # Its decimal ends in dots.
+    partial: bool = False  # A derivative in it holds the other symbols fixed.
+    unbased: bool = False  # A logarithm in it does not say its base.
 
 
 @dataclass(frozen=True)
@@ -152,11 +164,14 @@ class Chain:
     cues: frozenset[Cue] = frozenset()
     restrictions: tuple[Relation, ...] = ()
     qualified: bool = False
-    displayed: bool = False
+    displayed: bool = False  # It opens a row of a display.
+    in_display: bool = False
     follows_row: bool = False  # It stands under another chain of its display.
     labels: tuple[str, ...] = ()
     references: tuple[str, ...] = ()
     directive: str = ""
+    within: tuple[Stretch, ...] = ()
+    crashed: bool = False
 
 
 @dataclass(frozen=True)

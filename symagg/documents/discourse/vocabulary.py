@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from symagg.documents.discourse.tree import Cue, Role, Trait
 
 FORMULA = "§"
+CONSEQUENCE = "so "  # Stands before a formula that is asserted without words.
 
 
 class Reach(Enum):
@@ -20,44 +21,6 @@ class Reach(Enum):
     NEAR = auto()
 
 
-class Phrase(Enum):
-    """Wording that shapes a sentence, and that no later stage hears of."""
-
-    AFTERTHOUGHT = auto()
-    ALTERNATIVE = auto()
-    BEFORE_A_TRAIT = auto()
-    AFTER_A_TRAIT = auto()
-    CAPITALS = auto()
-    CORRECTING = auto()
-    DENIED_AFTER = auto()
-    DENIED_BEFORE = auto()
-    END_OF_PHRASE = auto()
-    END_OF_PROOF = auto()
-    END_OF_SENTENCE = auto()
-    EXAMPLE = auto()
-    HEDGED = auto()
-    JOINED = auto()
-    LIMIT = auto()
-    LIMITED = auto()
-    LIST_GOES_ON = auto()
-    MAIN_CLAUSE = auto()
-    NARROWED = auto()
-    NEUTRAL = auto()
-    NEXT_SUBJECT = auto()
-    NUMBERED = auto()
-    OBEYS = auto()
-    PREDICATE = auto()
-    PROPERTY = auto()
-    QUALIFIED_AFTER = auto()
-    QUALIFIED_BEFORE = auto()
-    SCALED = auto()
-    SOLVING = auto()
-    SUBJECT = auto()
-    TITLE = auto()
-    UNIVERSAL = auto()
-    VECTOR = auto()
-
-
 _ERROR = r"(?:mistake|error|slip|typo|misprint|fallacy|misconception)"
 _UNTRUE = r"(?:false|wrong|incorrect|untrue|invalid|absurd|impossible|a contradiction|a mistake)"
 _NOT = r"(?:\bnot|n['’]t|\bcannot|\bnever|\bno longer)"
@@ -65,8 +28,127 @@ _LOSS = r"(?:(?:empirical |squared )*risk|mse|mean squared error)"
 _MIXED_LOSS = rf"(?:aggregate(?:'s)? )?{_LOSS}|{_LOSS} of the (?:aggregate|mixture)"
 _MIXED = r"(?:aggregate |fitted )?(?:predictions?|vector)"
 _AT = r"(?: \w+ly)?(?: over §)?(?: (?:occurs|is attained|is reached|is))? (?:at|when|by|for) $"
+# A verb that is not known to only show or use its object may change it.
+_HARMLESS = (
+    r"(?:we|us|i|it|one|the|an?|this|that|these|both|each|all|every|any|some|no|not|only|just|also"
+    r"|now|then|next|first|again|thus|so|and|or|but|if|when|wh\w+|since|because|as|at|by|for|from"
+    r"|in|of|on|to|with|without|under|over|given|is|are|be|ha(?:ve|s)|do|can|will|must|may|\w+ly"
+    r"|(?:let|suppos|assum|consider|defin|denot|call|writ|set|put|tak|choos|pick|fix|us|appl|recall"
+    r"|know|not|observ|see|comput|calculat|evaluat|estimat|find|get|giv|obtain|deriv|show|prov"
+    r"|check|verif|compar|conclud|substitut|plug|insert|expand|simplif|rearrang|rewrit|express"
+    r"|solv|eliminat|cancel|factor|collect|combin|differentiat|integrat|sum|bound|minimi[sz]"
+    r"|maximi[sz]|plot|need|want|turn|look|return|keep|kept|round|work|follow|proceed"
+    r"|continu|select|prefer|reject|un\w+)"
+    r"(?:e|y|[tg]?ing|ying|i?e?[sd]|n)?)\b"
+)
+_ACTS = rf"(?!{_HARMLESS})[a-z]+"
+_ON_A_FORMULA = r"(?:sides?|equations?|terms?|squares?|expressions?|inequalit\w+|brackets|through)"
+
 
 # fmt: off
+class Phrase(Enum):
+    """Wording that shapes a sentence, and that no later stage hears of."""
+
+    # Someone else supposes it, or nobody does.
+    ASCRIBED = (
+        r"(?:^\s*|, |\()(?!for |in |on |to |with |as |thus )(?:(?!\bwe\b)[^,;§])*"
+        r"\b(?:[a-z]{3,}s|they|people|some|many|al\.|\d{4}\)) (?:\w+ly |often |sometimes )?"
+        r"(?:assume|suppose|take|set|put|choose|define)d?\b(?! of\b)(?:(?!\bwe\b)[^;])*$"
+        r"|\b(?:assumes|supposes|according to [a-z]+(?= ?[,(]| et)"
+        r"|(?:may|might|can|could) (?:happen|be) that)\b(?:(?!\bwe\b)[^;])*$")
+    WITNESS = r"\bthere (?:is|exists)(?: an?| any| some)?(?: \w+)? $"
+    OBEYS = r"\bsatisf\w+"
+    SOLVING = (r"\b(?:solv(?:e|es|ing)|setting(?!:)|equat(?:e|ing)|first-order|to zero)\b"
+               r"|\b(?:equation|roots of|solutions of)(?: is| of)?:? $")
+    # Only a denial of this very formula excuses it.
+    DENIED_BEFORE = (
+        rf"(?:{_NOT}(?: \w+ly| always| in general| even)?(?: (?:true|the case|hold|follow|imply"
+        r"|mean|say|claim|conclude|assume|expect|have|give|get|write|guarantee|satisfy|require|be|equal"
+        r"|establish|show)\b(?! (?:to|time|much|many)\b)(?:, [\w ]{1,20},)?[^,;:]*(?<=that)?:?)?"
+        rf"|\b(?:whether|rather than|instead of|neither|nor|no reason)\b[^,;:]*"
+        r"|\b(?:unless|except (?:when|if|for|at)|without (?:assum|suppos|requir)ing(?: that)?)"
+        rf"|\b{_UNTRUE} (?:that|to \w+(?: that)?):?|\bdisprove(?: that)?"
+        rf"|\b(?:common|typical|frequent|usual|classic|tempting) {_ERROR}\b[^;]*"
+        r"|\btempt\w+ to\b[^;]*"
+        rf"|\b(?:the|a|this) (?:{_UNTRUE}|erroneous) (?:claim|formula|identity|equation|step|rule)"
+        r"(?: is| that)?:?|\b(?:wrongly|incorrectly|mistakenly|erroneously)\b[^;]*"
+        r"|\b(?:students?|someone|beginners?|a colleague|a friend) (?:\w+ )?(?:writes?|wrote"
+        r"|claims?|says?|argues?|comput\w+|calculat\w+|report\w*|obtain\w*|gets?|finds?"
+        r"|conclude\w*)\b[^;]*"
+        r"|\b(?:might|may|could) (?:think|expect|guess|hope|believe)\b[^;]*)"
+        r" ?(?:§ (?:and|or) )?$")
+    CORRECTING = (
+        r"\b(?:correct(?:ly|ed)?|actually|in fact|should be|so|thus|hence|therefore|because|since"
+        r"|but|although)\b")
+    DENIED_AFTER = (
+        rf"[\s,(]*(?:which |that |this |but this )?(?:\w+ly )?"
+        rf"(?:(?:is|are|would be) (?:\w+ly )?{_UNTRUE}"
+        r"|a contradiction|(?:is|are|does|do|need|will|may|would) ?(?:\w+ly )?(?:not|n['’]t|never"
+        r"|no longer) (?:\w+ly |always |in general )?(?:hold|follow|be |true|correct|right|valid"
+        r"|so\b|the case|possible|an identity|satisfied|guaranteed|justified|required|assumed)"
+        r"|cannot (?:hold|be)|(?:can |may )?fails?\b|holds only|only holds|requires"
+        r"|(?:is true |holds )?(?:only if|only when|if and only if|iff|exactly when))|[^;]*\?\s*$")
+    END_OF_PHRASE = r":|\b(?:is|are|equals|was|were)\b"
+    MAIN_CLAUSE = r" (?:the|we|it|its|this|these|their|there|each|both|one)\b"
+    JOINED = r"(?:[\s,§]|\b(?:and|or|that|also|let|with)\b)*"
+    LIST_GOES_ON = r"\s*(?:,\s*)?(?:(?:and|or|then|we|the|what|which)\b|§)"
+    PROPERTY = r" (?:is (?:\w+ly )?(?:m\w+mi[sz]ed|convex|concave)|has|attains|satisfies)\b"
+    AFTERTHOUGHT = (r"^[^,;]*(?<!and )(?<!but )(?<!while )\b(?:when|if|at|for|with)\b[^,;]*$"
+                    r"|\bwhere\b[^;]*$|^[ ,]*(?:if|for|when)\b[^,;]*$")
+    UNIVERSAL = r"[ ,(]*(?:for|when|whenever|if)?(?: ?(?:for )?(?:all|every|each|any))?[ ,]*"
+    LIMIT = r"[ ,]*as "
+    ALTERNATIVE = r"[^,;§]*\bor\b[^,;§]*"
+    QUALIFIED_AFTER = (
+        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever) (?!§)|unless|eventually|only\b"
+        r"|under §|except|for (?:some|most|large|small|sufficiently|almost|at least|infinitely)"
+        r"|with (?:high )?probability|approximately|on average|up to|in the limit|asymptotically)")
+    QUALIFIED_BEFORE = (r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
+                        r"|with (?:high )?probability|at least one|usually|often"
+                        r"|unless|except|one of|up to|ignoring"
+                        r"|dropping|neglecting|omitting)\b[^;]*$")
+    # After a formula with an index or an argument, anything but "for every candidate".
+    NARROWED = (
+        r"[\s,]*(?:on|over|near) (?!the (?:left|right|other))"
+        r"|[\s,]*for (?!§|example|instance|\w+ity\b|short"
+        r"|(?:all|every|each|any)(?: \w+)?(?: §)? ?(?:$|[.,;:]|(?:and|then|with|the|we)\b))")
+    END_OF_SENTENCE = (r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
+                       r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)")
+    END_OF_PROOF = (r"[∎□■◻]|\\(?:(?:black)?square|box|qed)\b|\bq\.?e\.?d\b"
+                    r"|(?:complet|finish|end)\w+ the proof")
+    TITLE = (r"[\d. ]*(?:worked |a |an )?"
+             r"(theorem|lemma|proposition|corollary|claim|fact|proof|solution|example)\b")
+    EXAMPLE = r"example"
+    # A trait counts only between words that cannot change its sense.
+    PREDICATE = r" (?:be|is|are|as) ([^§.;:]*)"
+    NEXT_SUBJECT = r",|\band\b"
+    HEDGED = r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $"
+    BEFORE_A_TRAIT = (
+        r"(?:^|,|\b(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly"
+        r"|strictly|real|fixed|known|given|arbitrary|positive|independent)) ?$")
+    AFTER_A_TRAIT = (
+        r" ?(?:$|,|(?:and|with|then|random|real|standard|normal|identically|integers?|numbers?"
+        r"|scalars?|constants?(?! \w)|(?<!independent )variables?|parameters?|errors?|weights?"
+        r"|temperature|copies|samples|draws|observations|forecasts)\b)")
+    LIMITED = r"\b(?:given|conditional\w*|or|only|except|unless|if)\b|^ of\b"
+    VECTOR = (
+        # Or anything else that does not multiply as the reals do.
+        r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian|complex|sets"
+        r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$")
+    CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
+    SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"
+    NUMBERED = (
+        r"\b(?:candidate|model|expert|forecast|observation|row|step|example|equation|eq\.|section"
+        r"|table|figure|theorem|lemma|exercise|case|round|at)s? [\d.]+(?:(?:, | and )\d+)*"
+        r"|\d+ (?:decimal|digit|place|sig)|\b(?:the|these|all) \d+ [a-z]+s\b")
+    # Words that carry an argument along, and can put no condition on a symbol.
+    NEUTRAL = (
+        r"\b(?:a|algebra|all|also|an|and|any|arbitrary|be|by|each|every|expand\w*|finally|following"
+        r"|follows|for|get|gives|has|have|hence|holds?|identity|in|indeed|inequality|is|it|let"
+        r"|moreover|note|now|numbers?|obtain|on|one|particular|real|reals|satisfies|simplex"
+        r"|simplifying|so|that|the|then|therefore|thus|we|weights|with)\b")
+    SCALED = r"%|percent|×|thousand|million|\b(?:of|on|for|at|in|to|from|with|by|vs\.?|log)\s*§"
+
+
 WORDS: dict[object, str] = {
     # The role of a formula.
     (Role.SUPPOSED, Reach.FAR):
@@ -91,84 +173,17 @@ WORDS: dict[object, str] = {
         r"at(?! most| least)|case|against|test(?:s|ing)?(?= §| whether| that| if)",
     (Role.SUPPOSED, Reach.NEAR): r"set|put|take|taking|choose|choosing|pick|fix|fixing",
     (Role.NOTED, Reach.NEAR): r"for|with|given(?! by| as| in)|under",
-    Phrase.OBEYS: r"\bsatisf\w+",
-    Phrase.SOLVING: r"\b(?:solv(?:e|es|ing)|setting(?!:)|equat(?:e|ing)|first-order|to zero)\b"
-                    r"|\b(?:equation|roots of|solutions of)(?: is| of)?:? $",
-    # Only a denial of this very formula excuses it.
-    Phrase.DENIED_BEFORE:
-        rf"(?:{_NOT}(?: \w+ly| always| in general| even)?(?: (?:true|the case|hold|follow|imply"
-        r"|mean|say|claim|conclude|assume|expect|have|give|get|write|guarantee|satisfy|require|be|equal"
-        r"|establish|show)\b(?! (?:to|time|much|many)\b)(?:, [\w ]{1,20},)?[^,;:]*(?<=that)?:?)?"
-        rf"|\b(?:whether|rather than|instead of|neither|nor|no reason)\b[^,;:]*"
-        r"|\b(?:unless|except (?:when|if|for|at)|without (?:assum|suppos|requir)ing(?: that)?)"
-        rf"|\b{_UNTRUE} (?:that|to \w+(?: that)?):?|\bdisprove(?: that)?"
-        rf"|\b(?:common|typical|frequent|usual|classic|tempting) {_ERROR}\b[^;]*"
-        r"|\btempt\w+ to\b[^;]*"
-        rf"|\b(?:the|a|this) (?:{_UNTRUE}|erroneous) (?:claim|formula|identity|equation|step|rule)"
-        r"(?: is| that)?:?|\b(?:wrongly|incorrectly|mistakenly|erroneously)\b[^;]*"
-        r"|\b(?:students?|someone|beginners?|a colleague|a friend) (?:\w+ )?(?:writes?|wrote"
-        r"|claims?|says?|argues?|comput\w+|calculat\w+|report\w*|obtain\w*|gets?|finds?"
-        r"|conclude\w*)\b[^;]*"
-        r"|\b(?:might|may|could) (?:think|expect|guess|hope|believe)\b[^;]*)"
-        r" ?(?:§ (?:and|or) )?$",
-    Phrase.CORRECTING:
-        r"\b(?:correct(?:ly|ed)?|actually|in fact|should be|so|thus|hence|therefore|because|since"
-        r"|but|although)\b",
-    Phrase.DENIED_AFTER:
-        rf"[\s,(]*(?:which |that |this |but this )?(?:\w+ly )?"
-        rf"(?:(?:is|are|would be) (?:\w+ly )?{_UNTRUE}"
-        r"|a contradiction|(?:is|are|does|do|need|will|may|would) ?(?:\w+ly )?(?:not|n['’]t|never"
-        r"|no longer) (?:\w+ly |always |in general )?(?:hold|follow|be |true|correct|right|valid"
-        r"|so\b|the case|possible|an identity|satisfied|guaranteed|justified|required|assumed)"
-        r"|cannot (?:hold|be)|(?:can |may )?fails?\b|holds only|only holds|requires"
-        r"|(?:is true |holds )?(?:only if|only when|if and only if|iff|exactly when))|[^;]*\?\s*$",
-    Phrase.END_OF_PHRASE: r":|\b(?:is|are|equals|was|were)\b",
-    Phrase.MAIN_CLAUSE: r" (?:the|we|it|its|this|these|their|there|each|both|one)\b",
-    Phrase.JOINED: r"(?:[\s,§]|\b(?:and|or|that|also|let|with)\b)*",
-    Phrase.LIST_GOES_ON: r"\s*(?:,\s*)?(?:(?:and|or|then|we|the|what|which)\b|§)",
-    Phrase.PROPERTY: r" (?:is (?:\w+ly )?(?:m\w+mi[sz]ed|convex|concave)|has|attains|satisfies)\b",
-    Phrase.AFTERTHOUGHT: r"^[^,;]*(?<!and )(?<!but )(?<!while )\b(?:when|if|at|for|with)\b[^,;]*$"
-                         r"|\bwhere\b[^;]*$|^[ ,]*(?:if|for|when)\b[^,;]*$",
-    Phrase.UNIVERSAL: r"[ ,(]*(?:for|when|whenever|if)?(?: ?(?:for )?(?:all|every|each|any))?[ ,]*",
-    Phrase.LIMIT: r"[ ,]*as ",
-    Phrase.ALTERNATIVE: r"[^,;§]*\bor\b[^,;§]*",
-    Phrase.QUALIFIED_AFTER:
-        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever) (?!§)|unless|eventually|only\b"
-        r"|except|for (?:some|most|large|small|sufficiently|almost|at least|infinitely)"
-        r"|with (?:high )?probability|approximately|on average|up to|in the limit|asymptotically)",
-    Phrase.QUALIFIED_BEFORE: r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
-                             r"|with (?:high )?probability|at least one|usually|often"
-                             r"|unless|except|one of|up to|ignoring"
-                             r"|dropping|neglecting|omitting)\b[^;]*$",
-    # After a formula with an index or an argument, anything but "for every candidate".
-    Phrase.NARROWED:
-        r"[\s,]*(?:on|over) (?!the (?:left|right|other))"
-        r"|[\s,]*for (?!§|example|instance|\w+ity\b|short"
-        r"|(?:all|every|each|any)(?: \w+)?(?: §)? ?(?:$|[.,;:]|(?:and|then|with|the|we)\b))",
-    Phrase.END_OF_SENTENCE: r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
-                            r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)",
-    Phrase.END_OF_PROOF:
-        r"[∎□■◻]|\\(?:(?:black)?square|box|qed)\b|\bq\.?e\.?d\b"
-        r"|(?:complet|finish|end)\w+ the proof",
-    Phrase.TITLE: r"[\d. ]*(?:worked |a |an )?"
-                  r"(theorem|lemma|proposition|corollary|claim|fact|proof|solution|example)\b",
-    Phrase.EXAMPLE: r"example",
 
-    # What is said of symbols. A trait counts only between words that cannot change its sense.
-    Phrase.PREDICATE: r" (?:be|is|are|as) ([^§.;:]*)",
-    Phrase.NEXT_SUBJECT: r",|\band\b",
-    Phrase.HEDGED: r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $",
-    Phrase.BEFORE_A_TRAIT:
-        r"(?:^|,|\b(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly"
-        r"|strictly|real|fixed|known|given|arbitrary|positive|independent)) ?$",
-    Phrase.AFTER_A_TRAIT:
-        r" ?(?:$|,|(?:and|with|then|random|real|standard|normal|identically|integers?|numbers?"
-        r"|scalars?|constants?(?! \w)|(?<!independent )variables?|parameters?|errors?|weights?"
-        r"|temperature|copies|samples|draws|observations|forecasts)\b)",
-    Phrase.LIMITED: r"\b(?:given|conditional\w*|or|only|except|unless|if)\b|^ of\b",
+    # What is said of symbols.
     Trait.RANDOM: r"(?<!non-)(?<!not )\b(?:random|drawn|sampled|estimated|distributed|stopping"
                   r"|poisson|rademacher|gaussian)\b",
     Trait.RENAMED: r"(?:.*\blet|\s*here) § (?:be|is|denotes?) (?:the|an?) ",
+    Trait.CHANGED:  # As the object of a verb, or as a subject after "now" or the like.
+        rf"(?:\s*|.*\b(?:we|us|now|then|next|after) ){_ACTS}"
+        r"(?: (?:the \w+ of|\w+ (?:to|from)|§ (?:to|from|and)))? §"
+        r"(?:(?<=ing §)|(?! (?:are|be|can|will|may|must|\w+ed|\w+(?<!ward)s)\b))"
+        rf"|(?:.*\b(?:now|then|next|suppose|if)(?: that)?,? § |.*§ (?=\w+ (?:now|then) ))"
+        rf"(?:(?:is|are|gets)(?: now| then)? {_ACTS}(?<=ed)\b|{_ACTS}(?<=es)[.,])",
     Trait.VARYING: r".*§ (?:(?:be|is) a function of|depends? on|grows?|var(?:y|ies) with)\b",
     Trait.CONSTANT: r"\b(?:constants?|fixed|deterministic|non-?random)\b",
     Trait.INDEPENDENT: r"\b(?:independent|i\.?i\.?d)\b",
@@ -184,22 +199,31 @@ WORDS: dict[object, str] = {
     Trait.VARIANCE: r"(?<!sample )\bvariance $",
     Trait.ON_FIRST: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 1\b|first|f_\{?1)",
     Trait.ON_SECOND: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 2\b|second|f_\{?2)",
-    Phrase.VECTOR:  # Or anything else that does not multiply as the reals do.
-        r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian|complex|sets"
-        r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$",
-    Phrase.CAPITALS: r"\b(?:capital|upper-?case)\b.*\bmatrices",
-    Phrase.SUBJECT: r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $",
 
     # What a sentence speaks of.
     Cue.ABSURD: r"\b(?:absurd|impossible|contradict)",
-    Cue.DEPENDENCE: r"\b(?:be|are|is) (?:now |\w+ly )?(?:correlated|dependent|not independent)",
-    Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall",
+    Cue.DEPENDENCE: r"\b(?:be|are|is) (?:now |\w+ly )?(?:correlated|dependent|not independent)"
+                    r"|no longer (?:assum|suppos|requir)",
+    Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall"
+                 r"|^\s*for (?:any |an? )?(?:(?:an)?other|arbitrary|general|un\w+ed) [^§,]*,",
     Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm",
     Cue.OTHER_CASE:
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
+        r"|no longer (?:assum|suppos|requir)"
         r"|\bunder the alternative|\b(?:drop|relax|remov)\w* th\w+ (?:assumption|hypothesis)",
     Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
+    Cue.ACTING:
+        rf"^\s*(?:(?:now|next|then),? (?:we )?|we (?:now|then|next) |after (?=\w+ing))"
+        rf"(?!\w+s\b){_ACTS}(?![^§,]*\b{_ON_A_FORMULA}\b) [^§]*?[a-z](?:[,.]|$)"
+        r"|\b(?:drop|relax|remov|without|no longer)[^§,]*(?:independen|uncorrelated)",
+    Cue.EVENT: r"\b(?:when|whenever|event|given|conditional\w*)\b[^,;]*$",
+    Cue.EQUATED: r"^(?!.*\b(?:defin|denot)).*\b(?:is|are|as|by|equals|reads):?[§, ]*$",
+    Cue.SUPPOSING: r"\b(?:suppos|assum|case\b)",
+    Cue.OBSERVED: r"\b(?:note|notice|observe|recall|since|because|similarly|likewise|indeed"
+                  r"|known)\b[^;§]*$",
+    Cue.RESULTING: r"^(?!.*\b(?:let|choos|find|exist|there|m\w+mi[sz]))(?:.*[,§])?\s*"
+                   r"(?:such|so) that[^§]*$",
     Cue.ALTERING:
         r"^\s*(?:now|next|suppose|let us)\b[^§]*\b(?:shift|(?:re)?scal|doubl|halv|multipl|add|remov"
         r"|drop|swap|replac|chang)\w*[^§]*\b(?:respons|observation|prediction|candidate|data|prior)",
@@ -235,10 +259,6 @@ WORDS: dict[object, str] = {
         r"|different|fresh|larger|smaller)"
         r" (?:day|year|week|month|period|case|sample|run|data|pair))"
         r"|\s\d|^\s*(?:after|under|with|on|for)\b(?! example| instance| th[ei]se?\b)[^§,]*,",
-    Phrase.NUMBERED:
-        r"\b(?:candidate|model|expert|forecast|observation|row|step|example|equation|eq\.|section"
-        r"|table|figure|theorem|lemma|exercise|case|round|at)s? [\d.]+(?:(?:, | and )\d+)*"
-        r"|\d+ (?:decimal|digit|place|sig)|\b(?:the|these|all) \d+ [a-z]+s\b",
     Cue.OTHER_LOSS:
         r"(?:summed|total|cumulative|absolute|log|logarithmic|hinge|pinball|quantile|zero-one|0-1"
         r"|half|root(?: mean)?)[ -](?:the )?(?:squared )?(?:loss|error|risk)"
@@ -266,15 +286,9 @@ WORDS: dict[object, str] = {
     # A sentence that is hypothetical, or speaks of falsehood, may only show its formula.
     Cue.UNASSERTED:
         r"\b(?:would|contradict|inconsisten|violat|typo|misprint|naive|abuse|fallac|degenerate)"
-        r"|\b(?:wrong|false|incorrect)\b(?! \w)|\b(?:find|spot|correct) the (?:error|mistake)|~~",
+        r"|\b(?:wrong|false|incorrect)\b(?! \w)|\b(?:find|spot|correct) the (?:error|mistake)",
     Cue.VARIANCE: r"variance|standard deviation",
     Cue.VERTEX: r"vertex",
-    # Words that carry an argument along, and can put no condition on a symbol.
-    Phrase.NEUTRAL:
-        r"\b(?:a|algebra|all|also|an|and|any|arbitrary|be|by|each|every|expand\w*|finally|following"
-        r"|follows|for|get|gives|has|have|hence|holds?|identity|in|indeed|inequality|is|it|let"
-        r"|moreover|note|now|numbers?|obtain|on|one|particular|real|reals|satisfies|simplex"
-        r"|simplifying|so|that|the|then|therefore|thus|we|weights|with)\b",
 
     # What the formula after these words is said to be.
     Cue.BEST_TEMPERATURE: r"(?:best|optimal|minimi[sz]ing) temperature(?: is)?(?: therefore)? $",
@@ -299,8 +313,6 @@ WORDS: dict[object, str] = {
     ("rows", "corner"): r"candidate|predictor|model|expert",
     ("rows", "label"): r"f_\{?(\d+)\}?|candidate (\d+)",
     ("rows", "empirical"): r"empirical",
-    Phrase.SCALED:
-        r"%|percent|×|thousand|million|\b(?:of|on|for|at|in|to|from|with|by|vs\.?|log)\s*§",
 }
 # fmt: on
 OF_THE_NEXT = frozenset(key for key in Cue if WORDS.get(key, "").endswith("$"))
@@ -308,6 +320,8 @@ OF_THE_NEXT = frozenset(key for key in Cue if WORDS.get(key, "").endswith("$"))
 
 @cache
 def pattern(key: object) -> re.Pattern[str]:
+    if isinstance(key, Phrase):
+        return re.compile(key.value)
     cue_word = isinstance(key, tuple) and isinstance(key[0], Role)
     return re.compile(rf"(?<![\w-])(?:{WORDS[key]})(?![\w-])" if cue_word else WORDS[key])
 

@@ -7,10 +7,10 @@ from symagg.documents.places import Text
 from symagg.documents.readers.context import ReaderState
 from symagg.documents.readers.definitions import DEFINERS
 from symagg.documents.readers.spellings import without_escapes
-from symagg.documents.readers.stream import Stream
+from symagg.documents.readers.stream import IN_PARAGRAPH, Stream
 from symagg.documents.readers.tex import MATH_ENVIRONMENTS, Groups, count_words, up_to_closer
 from symagg.documents.readers.unread import UNKNOWN_SETTING, bare_relation, holds_formula
-from symagg.documents.source import Code, Reference
+from symagg.documents.source import Apart, Code, Reference
 
 _TAGS = (
     "a|abbr|b|blockquote|br|center|dd|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i"
@@ -25,6 +25,8 @@ _SPECIAL = re.compile(
     | (?P<comment><!--)
     | <(?P<element>pre|code|script|style|math)\b[^<>]*>
     | (?P<block_end></(?:p|li|t[dh])>)
+    | <(?P<tag>/?(?:del|s|strike|aside|small|blockquote|li))(?:\s[^<>$]*)?>
+    | (?P<struck>~~) | \^\[(?P<note>(?:[^\[\]\n]|\[[^\[\]\n]*\])++)\]
     | (?P<delimiter>\$\$|\\\\?[(\[])
     | (?P<dollar>\$)
     | \\begin\s*\{{(?P<environment>{MATH_ENVIRONMENTS}|array|cases)\*?\}}
@@ -41,6 +43,10 @@ _SPECIAL = re.compile(
     """,
     re.X,
 )
+_APART = {
+    **dict.fromkeys(("del", "s", "strike"), Apart.STRUCK),
+    **{"aside": Apart.ASIDE, "small": Apart.ASIDE, "blockquote": Apart.QUOTATION, "li": Apart.ITEM},
+}
 _PARAGRAPH_GOES_ON = r"\n(?![ \t>]*+(?:\n|```|\#+ |<!--))"
 _TO_DOLLAR = re.compile(
     rf"(?:\\(?:text|mbox)\{{[^{{}}]*\}}|\\.|[^$\\\n`]|{_PARAGRAPH_GOES_ON})++(?=\$)"
@@ -118,11 +124,30 @@ class Inline:
             self.stream.add(Reference(match[kind]))
         elif kind == "block_end":
             self.stream.end_paragraph()
+            if match[0] == "</li>":
+                self.stream.leave("li")
+        elif kind in ("tag", "struck", "note"):
+            self._stretch(match)
         elif kind == "address":
             self.stream.add(Code(match[kind]))
         elif kind != "markup":
             self.stream.prose(html.unescape(match[kind]))
         return match.end()
+
+    def _stretch(self, match: re.Match[str]) -> None:
+        if match["note"]:
+            self.stream.enter("^[", Apart.ASIDE)
+            self.stream.prose(" ")
+            Inline(self.text[slice(*match.span("note"))], self.stream, self.context).line(0)
+            self.stream.leave("^[")
+        elif name := match["tag"]:
+            self.stream.leave(name.lstrip("/"))
+            if name in _APART:
+                self.stream.enter(name, _APART[name])
+        elif IN_PARAGRAPH in self.stream.marks:
+            self.stream.leave(IN_PARAGRAPH)
+        elif self._next("~~", match.end())[0] < self._next(_BLANK_LINE.pattern, match.end())[0]:
+            self.stream.enter(IN_PARAGRAPH, Apart.STRUCK)
 
     def _role(self, match: re.Match[str], group: str) -> None:
         if match["role"] in (None, "math"):

@@ -18,7 +18,7 @@ from symagg.documents.readers.tex import (
     up_to_closer,
 )
 from symagg.documents.readers.unread import UNKNOWN_SETTING, bare_relation, holds_formula
-from symagg.documents.source import Begin, Cell, End, Heading, Item, Reference
+from symagg.documents.source import Apart, Begin, Cell, End, Heading, Item, Reference
 from symagg.errors import LimitError
 
 _CODE = (
@@ -69,6 +69,13 @@ _LEVELS = {
     "subparagraph": 6,
 }
 _REFERENCES = ("eqref", "ref", "cref", "Cref", "autoref")
+# The commands and environments that set their text apart.
+_APART = {
+    **dict.fromkeys(("footnote", "footnotetext", "marginpar", "sidenote", "todo"), Apart.ASIDE),
+    **dict.fromkeys(("sout", "xout", "st", "deleted"), Apart.STRUCK),
+    **dict.fromkeys(("quote", "quotation", "displayquote"), Apart.QUOTATION),
+    **dict.fromkeys(("itemize", "enumerate", "description", "compactitem"), Apart.ITEM),
+}
 _PARTING = {"item", "par", "ensuremath", *_LEVELS}
 # Commands whose arguments are not part of the text.
 _SILENT = re.compile(
@@ -218,11 +225,18 @@ class _Walker:
         name, end = match["command"], match.end()
         if name in ("par", "item"):
             self.stream.end_paragraph()
+            if name == "item":
+                self.stream.leave(Apart.ITEM)
+                self.stream.enter(Apart.ITEM, Apart.ITEM)
         elif _SILENT.fullmatch(name):
             after = self.groups.argument(self._after_options(end))[1]
             return self._after_options(after) if name == "newtheorem" else after
-        elif name == "footnote":
+        elif name in _APART and self.text.text.startswith("{", self._after_options(end)):
+            inside, end = self.groups.argument(self._after_options(end))
             self.stream.prose(" ")
+            self.stream.enter(name, _APART[name])
+            _Walker(inside or self.text[:0], self.stream, self.context, self.depth + 1).read()
+            self.stream.leave(name)
         elif name == "textcolor":
             return self.groups.argument(end)[1]
         elif name in (*_LEVELS, *_REFERENCES, "ensuremath"):
@@ -244,6 +258,10 @@ class _Walker:
     def _environment(self, match: re.Match[str]) -> int:
         name = match["environment"]
         kind = self.context.environments.get(name) or kind_of(name)
+        if (apart := _APART.get(name)) and match["edge"] == "begin":
+            self.stream.enter(apart, apart)
+        elif apart:
+            self.stream.leave(apart)
         if match["edge"] == "end":
             if kind:
                 self.stream.add(End(kind))

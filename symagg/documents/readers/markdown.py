@@ -16,7 +16,7 @@ from symagg.documents.readers.tables import listed, table_at
 from symagg.documents.readers.tex import skip
 from symagg.documents.readers.titles import carries_on, is_bare_tex, is_title
 from symagg.documents.readers.unread import holds_formula
-from symagg.documents.source import Begin, Code, End, Heading, Item
+from symagg.documents.source import Apart, Begin, Code, End, Heading, Item
 
 _KEY = r"[\w\"'-][\w\"' .-]*+:(?:[ \t].*)?\n"
 # YAML has a key before any text, and no line of plain words.
@@ -43,6 +43,7 @@ _PANDOC_MARKER = re.compile(
     r"(?:\(?(?:[a-zA-Z#]|[ivxl]+|[IVXL]+|\d+|@[\w-]*)\)|(?:[a-z#]|[ivxl]+|[IVXL]{2,})\."
     r"|[A-Z]\.[ \t]|[:~])[ \t]++"
 )
+_FOOTNOTE = re.compile(r"\[\^[^\[\]\s]*\]:")
 _CODE_INDENT = 4
 _LOOK_AHEAD = 200
 _UNWRAPPED = 240  # a line this long is a paragraph, with or without a blank line after it
@@ -94,6 +95,7 @@ class _Blocks:
         self.inline.quotes = margin["quotes"].count(">")
         start, indent = margin.end(), len(margin["indent"].expandtabs(_CODE_INDENT))
         line, end = self._line(start)
+        self._mark_stretches(line.text, indent)
         if not line.text:
             self._close()
             return end
@@ -116,6 +118,25 @@ class _Blocks:
                 return after
         return self._paragraph(line, start, end, indent)
 
+    def _mark_stretches(self, line: str, indent: int) -> None:
+        """The mark of an item or a footnote is the indent of its first line."""
+        if not self.inline.quotes and not (line and self.above):
+            self.stream.leave(">")
+        elif self.inline.quotes and ">" not in self.stream.marks:
+            self.stream.enter(">", Apart.QUOTATION)
+        footnote = _FOOTNOTE.match(line)
+        item = footnote or self._marker(line)
+        if item or (line and not self.above and not line.startswith(("$$", "\\", "<!--"))):
+            for mark in self.stream.marks:
+                if isinstance(mark, int) and mark >= indent:
+                    self.stream.leave(mark)
+        if item:
+            self.stream.enter(indent, Apart.ASIDE if footnote else Apart.ITEM)
+
+    def _marker(self, line: str) -> re.Match[str] | None:
+        pandoc = not self.above or self.indent or line.startswith((":", "~"))
+        return _LIST_MARKER.match(line) or (_PANDOC_MARKER.match(line) if pandoc else None)
+
     def _indented(self, position: int, line: Text) -> int:
         """Code, or else a paragraph of a list that a renderer will show as code."""
         depth = self.indent + _CODE_INDENT
@@ -133,10 +154,7 @@ class _Blocks:
 
     def _paragraph(self, line: Text, start: int, end: int, indent: int) -> int:
         after = self._bare_tex(line, start, end) if not self.above or line.text[0] != "-" else None
-        marker = _LIST_MARKER.match(line.text)
-        if not self.above or self.indent or line.text[0] in ":~":
-            marker = marker or _PANDOC_MARKER.match(line.text)
-        if after is None and marker:
+        if after is None and (marker := self._marker(line.text)):
             self._close()
             self.indent = indent + marker.end()
             start += marker.end()

@@ -36,6 +36,7 @@ _SYSTEM = re.compile(
 _LABEL = re.compile(
     rf"\\(?:label|tag\*?)\s*{_BRACED}|\\l?eqno\s*\(([^()]*)\)|\(\\?#(eq:[\w:./-]+)\)"
 )
+_TAG_AS_REMARK = re.compile(rf"\\tag\*?(?=\s*\{{[^{{}}$]*\$[^$]*?{RELATION})")
 _BOXED = re.compile(r"\s*\\boxed\s*(?=\{)")
 _INTERTEXT = re.compile(rf"\\(?:short)?intertext\s*{_BRACED}")
 _SILENT = re.compile(
@@ -61,7 +62,7 @@ def formula(tex: Text, span: Span, display: bool, labels: tuple[str, ...] = ()) 
     if OVERFLOW in tex.text:
         fault = f"a macro here expands to more than {MAX_EXPANSION:,} tokens"
         return Formula((), span, display, labels, fault)
-    tex = in_plain_spelling(tex)
+    tex = in_plain_spelling(tex).replaced(_TAG_AS_REMARK, r"\quad\text")
     if not re.search(rf"\\begin\s*\{{(?:{NUMBERED_ROWS})\*?\}}", tex.text):
         labels += _labels(tex)
         tex = tex.replaced(_LABEL)

@@ -1,6 +1,7 @@
 """Collect the items of a document as a reader meets them."""
 
 import re
+from dataclasses import replace
 
 from symagg.documents.places import Span, Text
 from symagg.documents.readers.kinds import lead_in
@@ -8,6 +9,7 @@ from symagg.documents.readers.macros import Macros
 from symagg.documents.readers.rows import carried_on, formula
 from symagg.documents.readers.tex import RULES, split, split_rows
 from symagg.documents.source import (
+    Apart,
     Begin,
     Break,
     Cell,
@@ -17,6 +19,7 @@ from symagg.documents.source import (
     Heading,
     Item,
     Prose,
+    Stretch,
     Table,
     words,
 )
@@ -37,6 +40,7 @@ _RULED_ARRAY = re.compile(
     r"(?P<rows>(?:(?!\\end\{array\}).)*+)\\end\{array\}[\s.]*+",
     re.S,
 )
+IN_PARAGRAPH = "¶"  # The mark of a stretch that ends with its paragraph at the latest.
 _BOUNDARIES = (Break, Heading, Begin, End, Table)
 
 
@@ -47,6 +51,20 @@ class Stream:
         self._items: list[Item] = []
         self._prose: list[str] = []
         self._opening = True  # nothing has been said in this paragraph yet
+        self._open: list[tuple[object, Stretch | None]] = []
+
+    @property
+    def marks(self) -> list[object]:
+        """What opened each stretch that is still open."""
+        return [mark for mark, _ in self._open]
+
+    def enter(self, mark: object, kind: Apart) -> None:
+        self._open.append((mark, Stretch(kind)))
+
+    def leave(self, mark: object) -> None:
+        """End the latest stretch that this mark opened, if there is one."""
+        if mark in self.marks:
+            del self._open[-1 - self.marks[::-1].index(mark)]
 
     def prose(self, text: str) -> None:
         self._prose.append(text)
@@ -57,6 +75,7 @@ class Stream:
 
     def end_paragraph(self) -> None:
         self._flush()
+        self.leave(IN_PARAGRAPH)
         if not self._opening:
             if self._items[-1] == Prose(" "):
                 self._items.pop()
@@ -113,6 +132,13 @@ class Stream:
         last = self._items[-2:]
         if len(last) == 2 and isinstance(last[1], Break) and _same_sentence(last[0], item):
             self._items.pop()
+        if isinstance(item, Formula) and self._open:
+            item = replace(item, within=tuple(each for _, each in self._open if each))
+        elif isinstance(item, Begin | Heading):  # A quotation only frames a theorem or the like.
+            self._open = [
+                (mark, None if each and each.kind is Apart.QUOTATION else each)
+                for mark, each in self._open
+            ]
         self._items.append(item)
         if not isinstance(item, Comment):
             self._opening = isinstance(item, _BOUNDARIES)

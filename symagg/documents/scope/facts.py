@@ -49,10 +49,18 @@ class Stated:
     steps: tuple[int, ...] = ()
     approximate: bool = False
     lent: bool = False  # It is called a definition, so a proof may lend it to its theorem.
+    recalled: tuple[int, ...] = ()  # The step that states it as a known result, if one does.
+    event: bool = False  # Said of a random variable, it would hold only on some outcomes.
+    doubted: bool = False  # It was set aside, though the author may still mean it.
 
     @cached_property
     def names(self) -> frozenset[str]:
         return free_names(self.relation)
+
+    @property
+    def is_remembered(self) -> bool:
+        """Whether the author may still mean it in a later paragraph, once it has lapsed."""
+        return self.use is not Usage.VALUE or self.doubted
 
     def __str__(self) -> str:
         return f"{self.source} (line {self.line})"
@@ -83,6 +91,16 @@ class Environment:
     altered: bool = False  # Words have changed the data since a formula last gave any.
     wordy: bool = False  # Words in this example may have put a condition on its symbols.
 
+    @property
+    def facts(self) -> tuple[Stated, ...]:
+        """All but the definitions that last."""
+        return *self.local, *self.relations
+
+    @cached_property
+    def bound(self) -> frozenset[str]:
+        """The names that have a definition or a value."""
+        return frozenset(key[0] for key, facts in self.bindings.items() if facts)
+
     def adding(self, fact: Stated) -> Environment:
         if fact.use is Usage.RELATION:
             for old in self.relations[: -MAX_RELATIONS + 1]:
@@ -92,7 +110,8 @@ class Environment:
         key = key_of(fact.relation.left)
         bindings = {**self.bindings, key: (*self.bindings.get(key, ())[-MAX_RELATIONS:], fact)}
         local = (*self.local, fact) if fact.lifetime < Lifetime.DOCUMENT else self.local
-        return replace(self, bindings=bindings, local=local)
+        lapsed = (f for f in self.lapsed if not f.doubted or f.relation.left != fact.relation.left)
+        return replace(self, bindings=bindings, local=local, lapsed=tuple(lapsed))
 
     def recalling(self, facts: Iterable[Stated]) -> Environment:
         for fact in facts:
@@ -116,6 +135,17 @@ class Environment:
             local=tuple(fact for fact in self.local if fact not in gone),
         )
 
+    def doubting(self, said: Iterable[Stated | Description]) -> Environment:
+        """Without what may no longer hold. A step that needs it is told so."""
+        if not (said := list(said)):
+            return self
+        facts = [each for each in said if isinstance(each, Stated) and self.has(each)]
+        return replace(
+            self.without(facts),
+            descriptions={d: life for d, life in self.descriptions.items() if d not in said},
+            lapsed=(*self.lapsed, *(replace(f, doubted=True) for f in facts))[-MAX_LAPSED:],
+        )
+
     def hiding(self, facts: Iterable[Stated], until: Lifetime) -> Environment:
         """Without these facts for a while."""
         facts = list(facts)
@@ -124,7 +154,7 @@ class Environment:
 
     def ending(self, lifetime: Lifetime) -> Environment:
         """Without what lasts no longer than this."""
-        ended = [fact for fact in (*self.local, *self.relations) if fact.lifetime <= lifetime]
+        ended = [fact for fact in self.facts if fact.lifetime <= lifetime]
         ended = [f for f in ended if lifetime > Lifetime.SENTENCE or f not in self.resumed]
         described = self.descriptions
         if any(own <= lifetime for own in described.values()):

@@ -6,12 +6,13 @@ one. A later link of a chain, a relation between numbers and whatever follows a 
 
 from functools import lru_cache
 
-from symagg.documents.discourse.tree import Chain, Cue, Role
+from symagg.documents.discourse.tree import Chain, Cue, Genre, Role, Sense
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Environment, Stated, Usage, View
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.unfolding import EVERYTHING, Depth, Unfolding
 from symagg.documents.shapes import (
+    PROBABILITY,
     RISKS,
     SPREADS,
     has_families,
@@ -19,6 +20,8 @@ from symagg.documents.shapes import (
     is_closed,
     is_datum,
     is_head,
+    is_simple,
+    is_slope,
     key_of,
     letter_of,
     slots,
@@ -110,28 +113,16 @@ class Novelty:
     def is_new(self, head: Term, body: Term) -> bool:
         """Whether `head = body` can only define it."""
         name = key_of(head)[0]
-        equations = (
-            f for f in self.environment.relations if f.relation.sign == "=" and not f.steps
-        )
-        tied = any(
-            key_of(p) == key_of(head) and _may_coincide(p, head)
-            for f in equations
-            if name in f.names
-            for p in walk(f.relation)
-        )
-        concluded = head in self.environment.concluded
-        return (
-            not (tied or concluded)
-            and self.is_undefined(head, body)
-            and not self.is_circular(head, body)
-        )
+        stated = (f for f in self.environment.relations if name in f.names and not f.steps)
+        parts = (p for f in stated if f.relation.sign == "=" for p in walk(f.relation))
+        tied = any(key_of(p) == key_of(head) and _may_coincide(p, head) for p in parts)
+        if tied or head in self.environment.concluded:
+            return False
+        return self.is_undefined(head, body) and not self.is_circular(head, body)
 
     def brings_a_name(self, relation: Relation) -> bool:
         names = vocabulary(relation) - self.environment.known
-        bound = {
-            key[0] for key, facts in self.environment.bindings.items() if facts and key[0] in names
-        }
-        return bool(names - bound)
+        return bool(names - self.environment.bound)
 
 
 def _may_coincide(part: Term, head: Term) -> bool:
@@ -162,6 +153,29 @@ def laid_down(
     return _reason(chain.role) if _is_constraint(chain, relation, novelty, defining) else None
 
 
+def is_recalled(chain: Chain, kind: Genre) -> bool:
+    """Whether what would be laid down is stated as a known result, with no word to define it."""
+    link, (head, last), cues = chain.links[0], (chain.sides[0], chain.sides[-1]), chain.cues
+    datum = last is not None and is_closed(last) and isinstance(head, Symbol)
+    local = kind in (Genre.DEFINITION, Genre.EXAMPLE, Genre.SOLUTION)
+    if link.defines or datum or local or link.form is Sense.LIST:
+        return False
+    shown = chain.displayed or (chain.in_display and (link.equates or link.form is Sense.LAW))
+    if kind is Genre.PROOF and shown and Cue.RESULTING in cues:
+        return True
+    if chain.role is Role.NOTED and chain.displayed and link.equates and not is_head(head):
+        return last is None or not is_closed(last)
+    formal = kind in (Genre.PROOF, Genre.THEOREM)
+    if formal and Cue.EQUATED in cues and not (chain.role.assumes and chain.governed):
+        return shown or kind is Genre.PROOF
+    if chain.role is not Role.PLAIN and (chain.role is not Role.NOTED or chain.governed):
+        return False
+    said = Cue.OBSERVED in cues or (Cue.RESTATED in cues and not is_head(head))
+    meant = isinstance(head, Moment) or key_of(head)[0] in (PROBABILITY.name, "P", "Pr")
+    worked = meant and link.equates and (last is None or not is_simple(last))
+    return said or worked or (shown and (formal or bool(chain.references)))
+
+
 def _reason(role: Role) -> Cause | None:
     return {Role.PASSING: Cause.CASE, Role.SOLVED: Cause.POSED}.get(role, Cause.HYPOTHESIS)
 
@@ -178,21 +192,20 @@ def _later(chain: Chain, position: int, relation: Relation, novelty: Novelty) ->
     if novelty.is_determined(relation):
         return None
     if relation.sign not in ("=", "~"):
-        bounds = all(is_head(side) or is_closed(side) for side in children(relation))
+        bounds = all(map(is_simple, children(relation)))
+        supposed = _is_supposed(chain) and not (chain.displayed and chain.links[2:])
         opened = chain.links[0].parts and laid_down(
             chain, 0, chain.links[0].parts[0][0], novelty, False
         )
-        return _reason(chain.role) if opened and (bounds or _is_supposed(chain)) else None
-    slope = isinstance(first, Derivative) or key_of(first)[0].endswith("'")
+        return _reason(chain.role) if opened and (bounds or supposed) else None
+    slope = is_slope(first)
     asked = chain.role in (Role.SOLVED, Role.PASSING) or (
         _is_supposed(chain) and not is_head(first)
     )
     zeroed = slope and relation.right == ZERO
-    return (
-        _reason(Role.SOLVED if slope else chain.role)
-        if last and is_closed(relation.right) and (asked or zeroed)
-        else None
-    )
+    if last and is_closed(relation.right) and (asked or zeroed):
+        return _reason(Role.SOLVED if slope else chain.role)
+    return None
 
 
 def _names_its_left(chain: Chain, position: int, relation: Relation, novelty: Novelty) -> bool:
@@ -202,11 +215,7 @@ def _names_its_left(chain: Chain, position: int, relation: Relation, novelty: No
         return False
     earlier = frozenset[str]().union(*(free_names(side) for side in chain.sides[:-1] if side))
     unseen = key_of(right)[0] not in novelty.environment.seen | earlier
-    return (
-        unseen
-        and (position > 0 or chain.role is not Role.DEDUCED)
-        and novelty.is_new(right, relation.left)
-    )
+    return unseen and not has_opaque(right) and novelty.is_new(right, relation.left)
 
 
 def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | None:
@@ -227,11 +236,8 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
     ):
         return _reason(chain.role) if _is_supposed(chain) else None
     if chain.role is Role.SOLVED:
-        return (
-            Cause.POSED
-            if chain.governed and not chain.follows_row and isinstance(head, Apply)
-            else None
-        )
+        posed = chain.governed and not chain.follows_row and isinstance(head, Apply)
+        return Cause.POSED if posed else None
     if Cue.RESTATED in chain.cues and earlier is None:
         return None
     if _is_supposed(chain):
@@ -275,12 +281,8 @@ def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining:
     if alike or (again and chain.role is Role.NOTED) or novelty.is_determined(relation):
         return False
     if chain.role.assumes:
-        return (
-            chain.role is not Role.NOTED
-            or quantities
-            or novelty.brings_a_name(relation)
-            or chain.governed
-        )
+        own = chain.role is not Role.NOTED or chain.governed
+        return own or quantities or novelty.brings_a_name(relation)
     if has_opaque(relation.left) and not defining:
         return False
     above = novelty.environment.relations[-1:]
@@ -297,9 +299,7 @@ def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining:
         not is_head(side) or novelty.is_undefined(side, ZERO) for side in children(relation)
     )
     return (
-        bool(system)
-        or (defining and simple)
-        or (introduced and (simple or Cue.EQUATION in chain.cues))
+        system or (defining and simple) or (introduced and (simple or Cue.EQUATION in chain.cues))
     )
 
 

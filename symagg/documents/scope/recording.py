@@ -9,10 +9,12 @@ from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
     PROBABILITY,
     has_tuples,
+    is_a_list,
     is_closed,
     is_datum,
     is_head,
     is_marked,
+    is_simple,
     key_of,
     letter_of,
     slots,
@@ -81,16 +83,12 @@ def fact_of(
 
 def _is_whole_range(restrictions: tuple[Relation, ...]) -> bool:
     """Whether these say only that an index runs from 0 or 1 to some count."""
+    counts = {s for each in restrictions if isinstance(s := each.right, Symbol)}
+    counts = {each for each in counts if each.name not in _RUNNING}
     return all(
         isinstance(each.right, Space)
         or (each.sign == ">=" and each.right in (ZERO, ONE))
-        or (
-            each.sign == "<="
-            and (
-                (isinstance(each.right, Symbol) and each.right.name not in _RUNNING)
-                or each.left == ONE
-            )
-        )
+        or (each.sign == "<=" and (each.right in counts or each.left == ONE))
         for each in restrictions
     )
 
@@ -115,33 +113,24 @@ def _parameters(
     """The parts of a head that stand for anything: the j and x of `f_j(x)`."""
     if not slots(head):
         return frozenset()
-    environment, found = novelty.environment, set()
+    particular, random = map(novelty.environment.names, (Trait.PARTICULAR, Trait.RANDOM))
+    found = set()
     names = free_names(body).union(
         free_names(novelty.unfolded(body, Depth(conventions=True))), *map(free_names, domain)
     )
     for position, slot in enumerate(slots(head)):
         if not isinstance(slot, Symbol):
             continue
-        if (
-            slot.indices
-            and slot in walk(body)
-            and key_of(head)[0] != PROBABILITY.name
-            and slot.name != "f"
-        ):
+        entry = slot.indices and slot.name != "f" and key_of(head)[0] != PROBABILITY.name
+        if entry and slot in walk(body):
             found.add(slot)
         elif slot.indices:
             found.update(i for i in slot.indices if isinstance(i, Symbol) and i.name in names)
         elif position < key_of(head)[1]:
-            runs = slot.name in _RUNNING - environment.names(Trait.PARTICULAR)
-            found.update(
-                [slot] * (runs or slot.name in names - environment.names(Trait.PARTICULAR))
-            )
+            found.update([slot] * (slot.name in (_RUNNING | names) - particular))
         # A function of a random variable, such as its skewness, depends on more than its value.
-        elif letter_of(slot.name) not in "UVWXYZAB" and slot.name not in environment.names(
-            Trait.RANDOM
-        ):
-            chosen = slot.name in environment.names(Trait.PARTICULAR)
-            point = chosen and (is_closed(body) or is_head(body))
+        elif letter_of(slot.name) not in "UVWXYZAB" and slot.name not in random:
+            point = slot.name in particular and is_simple(body)
             runs = slot.name in names or (slot.name == "x" and is_closed(body))
             found.update([slot] * (runs and not point))
     return frozenset(found)
@@ -191,34 +180,21 @@ def recorded(environment: Environment, fact: Stated, fellows: list[Stated]) -> E
     """The environment with a fact. Its `fellows` came in the same sentence, and so stay."""
     rivals = [old for old in _rivals(environment, fact) if old not in fellows]
     ranged = {side for side in children(fact.relation) if isinstance(side, Symbol)}
-    if (
-        fact.use is Usage.RELATION
-        and not fact.steps
-        and fact.relation.sign not in ("=", "!=")
-        and any(map(is_closed, children(fact.relation)))
-    ):
+    bounds = fact.relation.sign not in ("=", "!=") and any(map(is_closed, children(fact.relation)))
+    if bounds and not fact.steps:
         environment = replace(environment, withheld=environment.withheld | ranged)
     if fact.use is Usage.VALUE:
         name = key_of(fact.relation.left)[0]
         altered = environment.altered and name not in ("y", "Y", "f", "pi")
-        altered |= (
-            name in ("y", "Y")
-            and not has_tuples(fact.relation.right)
-            and any(has_tuples(f.relation.right) for f in rivals)
-        )
-        limits = {
-            variable: point for variable, point in environment.limits.items() if variable != name
-        }
+        shrunk = any(has_tuples(f.relation.right) > has_tuples(fact.relation.right) for f in rivals)
+        altered |= name in ("y", "Y") and shrunk
+        limits = {each: point for each, point in environment.limits.items() if each != name}
         environment = replace(
             environment, withheld=environment.withheld - ranged, altered=altered, limits=limits
         )
     if rivals:
         # What was asserted may have followed from what is withdrawn.
-        rivals += [
-            old
-            for old in (*environment.local, *environment.relations)
-            if old.steps and not fact.steps
-        ]
+        rivals += [old for old in environment.facts if old.steps and not fact.steps]
         environment = environment.hiding(rivals, fact.lifetime)
     return environment.adding(fact)
 
@@ -232,20 +208,11 @@ def _rivals(environment: Environment, fact: Stated) -> list[Stated]:
         plain = (old for old in alike if old.use is Usage.VALUE and is_datum(old.relation.right))
         return [old for old in plain if is_datum(body) and old.relation.right != body]
     # A value for a name that has a formula stands beside it, until the formula's inputs change.
-    found = [
-        old
-        for old in alike
-        if (fact.use is Usage.DEFINITION or old.use is Usage.VALUE)
-        and old.relation != fact.relation
-    ]
+    others = (old for old in alike if old.relation != fact.relation)
+    found = [old for old in others if fact.use is Usage.DEFINITION or old.use is Usage.VALUE]
     if fact.use is Usage.VALUE:
-        found += [
-            old
-            for old in environment.local
-            if old.use is Usage.VALUE
-            and old not in alike
-            and _is_outdated(environment, old, key_of(head)[0])
-        ]
+        values = (old for old in environment.local if old.use is Usage.VALUE and old not in alike)
+        found += [old for old in values if _is_outdated(environment, old, key_of(head)[0])]
     names = vocabulary(fact.relation)
     for old in (*environment.relations, *(environment.local if fact.use is Usage.RELATION else ())):
         if not old.steps and vocabulary(old.relation) == names and _is_another_case(fact, old):
@@ -255,15 +222,9 @@ def _rivals(environment: Environment, fact: Stated) -> list[Stated]:
 
 def _is_outdated(environment: Environment, value: Stated, name: str) -> bool:
     key = key_of(value.relation.left)
-    formulas = (
-        f
-        for k in (key, (*key[:2], 1))
-        for f in environment.bindings.get(k, ())
-        if f.use is Usage.DEFINITION
-    )
-    return not slots(value.relation.left) and any(
-        name in formula.names - {key[0]} for formula in formulas
-    )
+    facts = (f for k in (key, (*key[:2], 1)) for f in environment.bindings.get(k, ()))
+    inputs = (f.names - {key[0]} for f in facts if f.use is Usage.DEFINITION)
+    return not slots(value.relation.left) and any(name in each for each in inputs)
 
 
 def _is_another_case(new: Stated, old: Stated) -> bool:
@@ -291,7 +252,7 @@ def vague(environment: Environment, chain: Chain, lifetime: Lifetime, given: boo
     """Mark the names of a premise that was only partly understood. A head loses its meaning."""
     head = chain.sides[0]
     if (
-        head is not None
+        head
         and is_head(head)
         and given
         and chain.links[0].equates
@@ -299,13 +260,6 @@ def vague(environment: Environment, chain: Chain, lifetime: Lifetime, given: boo
     ):
         own = environment.bindings.get(key_of(head), ())
         environment = environment.without(old for old in own if old.relation.left == head)
-    subject = (
-        [head]
-        if head is not None
-        and (
-            (is_head(head) and not chain.qualified)
-            or (not is_closed(head) and all(map(is_head, getattr(head, "items", [None]))))
-        )
-        else list(map(Symbol, sorted(chain.names)))
-    )
+    named = head is not None and ((is_head(head) and not chain.qualified) or is_a_list(head))
+    subject = [head] if head and named else map(Symbol, sorted(chain.names))
     return environment.describing(Description(Trait.VAGUE, tuple(subject)), lifetime)

@@ -394,18 +394,13 @@ def entry(vector: Term, index: Term) -> Term | None:
     position = 1 if constant and isinstance(index, Symbol) else integer_of(index)
     if position is None or not has_tuples(vector):
         return None
-    missing = []
+    if not all(1 <= position <= len(p.items) for p in walk(vector) if isinstance(p, Tuple)):
+        return None
 
     def pick(part: Term) -> Term:
-        if not isinstance(part, Tuple):
-            return rebuild(part, pick)
-        if 1 <= position <= len(part.items):
-            return part.items[position - 1]
-        missing.append(part)
-        return part
+        return part.items[position - 1] if isinstance(part, Tuple) else rebuild(part, pick)
 
-    picked = pick(vector)
-    return None if missing else picked
+    return pick(vector)
 
 
 def _written_out(operator: str, parts: list[Term]) -> Term:

@@ -1,12 +1,11 @@
 """What the words of a sentence take out of scope, with no formula to say so."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
-from symagg.documents.discourse.tree import Chain, Cue, Sense, Sentence, Trait
+from symagg.documents.discourse.tree import Chain, Cue, Description, Sense, Sentence, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.shapes import has_tuples, key_of, slots, vocabulary
-from symagg.terms import ZERO, Moment, Symbol, free_names
+from symagg.terms import ZERO, Moment, Symbol, children, free_names
 
 _APART = (Trait.INDEPENDENT, Trait.UNCORRELATED)
 
@@ -18,23 +17,44 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
         environment = environment.without(case)
     if Cue.ALTERING in cues and not sentence.chains:
         environment = environment.without(f for f in environment.local if f.use is Usage.VALUE)
-    if Cue.DEPENDENCE in cues or any(_ties(chain, environment) for chain in sentence.chains):
-        kept = {d: life for d, life in environment.descriptions.items() if d.trait not in _APART}
-        environment = replace(environment, descriptions=kept)
+    apart = [each for each in environment.descriptions if each.trait in _APART]
+    acts = Cue.ACTING in cues
+    if (
+        Cue.DEPENDENCE in cues
+        or (acts and Cue.CHANCE in cues)
+        or any(_ties(chain, environment) for chain in sentence.chains)
+    ):
+        environment = environment.doubting(apart)
+    if acts:  # On something that only words name, which may be any number of the example.
+        environment = environment.doubting(f for f in environment.local if is_case(f, environment))
     for description in sentence.descriptions:
-        if description.trait is Trait.RENAMED and isinstance(name := description.terms[0], Symbol):
-            keys = ((name.name, len(name.indices), arguments) for arguments in range(3))
-            old = (fact for key in keys for fact in environment.bindings.get(key, ()))
-            environment = environment.hiding(old, Lifetime.EXAMPLE)
+        if description.trait is Trait.RENAMED:
+            environment = environment.hiding(_meanings(environment, description), Lifetime.EXAMPLE)
+    environment = changed(environment, (each for each in sentence.descriptions if not each.last))
     if Cue.GENERAL in cues:
         ranged = (c.sides[0] for c in sentence.chains if c.links[0].form is Sense.MEMBERSHIP)
         subjects = [*sentence.mentions, *filter(None, ranged)]
         subjects = subjects or [side for c in sentence.chains for side in c.sides if side]
         names = frozenset[str]().union(*map(free_names, subjects))
-        own = (f for f in (*environment.local, *environment.relations) if is_case(f, environment))
+        own = (f for f in environment.facts if is_case(f, environment))
         about = (f for f in own if vocabulary(f.relation) and vocabulary(f.relation) <= names)
         environment = environment.hiding(about, Lifetime.SENTENCE)
     return environment
+
+
+def changed(environment: Environment, said: Iterable[Description]) -> Environment:
+    """Without the value and the bounds of each symbol that words do something to."""
+    for description in (each for each in said if each.trait is Trait.CHANGED):
+        values = (f for f in _meanings(environment, description) if not f.parameters)
+        bounds = (f for f in environment.relations if description.terms[0] in children(f.relation))
+        environment = environment.doubting((*values, *bounds))
+    return environment
+
+
+def _meanings(environment: Environment, description: Description) -> list[Stated]:
+    name = description.terms[0]
+    keys = ((*key_of(name)[:2], count) for count in range(3) if isinstance(name, Symbol))
+    return [fact for key in keys for fact in environment.bindings.get(key, ())]
 
 
 def _ties(chain: Chain, environment: Environment) -> bool:

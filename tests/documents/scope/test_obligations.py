@@ -5,7 +5,7 @@ import pytest
 from symagg.documents.discourse.blocks import sections
 from symagg.documents.readers import read_text
 from symagg.documents.results import Cause
-from symagg.documents.scope.obligations import obligations
+from symagg.documents.scope.walk import obligations
 
 
 def found(source):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import cache
 
 from symagg.documents.discourse.tree import Cue, Trait
@@ -214,18 +215,7 @@ class Aggregation:
                 of_candidates = letter_of(head.name) in ("w", "f", "R", "pi")
                 size = self.count if of_candidates else len(self.vector(head.name) or ())
                 if size and size > 1:
-                    return Custom(
-                        Big(
-                            big.operator,
-                            big.index,
-                            big.body,
-                            ONE,
-                            as_term(size),
-                            None,
-                            big.excluding,
-                        ),
-                        "",
-                    )
+                    return Custom(replace(big, lower=ONE, upper=as_term(size)), "")
         return None
 
     def _sum(self, body: Term) -> Term:

@@ -66,17 +66,17 @@ def _is_random(name: str, view: View, levels: int) -> bool:
     if named(name).letter in _USUALLY_RANDOM or named(name).accents:
         return True
     bodies = (f.relation.right for count in range(3) for f in view.bound((name, count, 0)))
-    inner = {each for body in bodies for each in _outside_moments(body)} if levels else set()
+    inner = {each for body in bodies for each in outside_moments(body)} if levels else set()
     said = view.environment.names(Trait.RANDOM) | _RANDOM_CAPITALS
     inner -= view.environment.names(Trait.CONSTANT)
     return any(each in said or _is_random(each, view, levels - 1) for each in inner)
 
 
-def _outside_moments(term: Term) -> Iterator[str]:
+def outside_moments(term: Term | Relation) -> Iterator[str]:
     if isinstance(term, Symbol):
         yield term.name
     elif not isinstance(term, Moment):
-        yield from (name for child in children(term) for name in _outside_moments(child))
+        yield from (name for child in children(term) for name in outside_moments(child))
 
 
 def _are_whole_families(group: tuple[Term, ...]) -> bool:
@@ -164,11 +164,8 @@ def _called(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]
     random = view.environment.names(Trait.RANDOM) or {each.name for each in variables}
     for trait in (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE):
         terms = {group[0] for group in view.environment.groups(trait)}
-        if (
-            len(terms) == len(random) == 1
-            and Symbol(*random) in variables
-            and not free_names(*terms) & random
-        ):
+        alone = len(terms) == len(random) == 1
+        if alone and Symbol(*random) in variables and not free_names(*terms) & random:
             moment = Moment("E" if trait is Trait.MEAN else "Var", (Symbol(*random),))
             yield moment, terms.pop() ** 2 if trait is Trait.DEVIATION else terms.pop()
 

@@ -23,18 +23,12 @@ def meaning(term: Term, data: Aggregation) -> Custom | None:
     if name.marks[:1] == ("bar",) and term.indices in ((), (_N,)) and _is_sample(sample, data):
         member, size = Symbol(sample, (_I,)), _size(sample, data)
         return Custom(
-            Big("sum", "i", member, ONE, size) / size,
-            f"{text(term)} {MEAN} {text(member)}",
+            Big("sum", "i", member, ONE, size) / size, f"{text(term)} {MEAN} {text(member)}"
         )
     letters = "".join(name.labels)
-    spread = (
-        name.letter == "s"
-        and not (name.marks or term.indices)
-        and letters.isalpha()
-        and len(letters) <= 2
-    )
+    spread = name.letter == "s" and not (name.marks or term.indices or letters[2:])
     stated = any(fact.relation.left == term**2 for fact in data.view.relations if not fact.steps)
-    if spread and not stated and Cue.SAMPLE_VARIANCE in data.section.topics:
+    if spread and letters.isalpha() and not stated and Cue.SAMPLE_VARIANCE in data.section.topics:
         first, second = (Symbol(x, (_I,)) - Symbol(f"bar({x})") for x in (letters[0], letters[-1]))
         size = _size(letters[0], data)
         body = Big("sum", "i", first * second, ONE, size) / (size - 1)
@@ -60,10 +54,7 @@ def _sizes(name: str, data: Aggregation) -> set[Term]:
 
 def _size(name: str, data: Aggregation) -> Term:
     sizes = _sizes(name, data)
-    if len(sizes) == 1 and not data.size("n"):
-        return sizes.pop()
-    return (
-        _N
-        if data.size("n")
-        else Symbol(next((n for n in "nNTm" if n in data.section.indices), "n"))
-    )
+    if data.size("n"):
+        return _N
+    usual = Symbol(next((n for n in "nNTm" if n in data.section.indices), "n"))
+    return sizes.pop() if len(sizes) == 1 else usual

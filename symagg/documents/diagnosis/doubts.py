@@ -1,0 +1,185 @@
+"""Why a step that is false in general may still be right as its author means it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from symagg.documents.diagnosis import cures
+from symagg.documents.diagnosis.failures import Failure, listed
+from symagg.documents.diagnosis.rounding import compare, significant_digits
+from symagg.documents.discourse.tree import Cue, Role, Trait
+from symagg.documents.scope.facts import Usage
+from symagg.documents.shapes import (
+    decimals,
+    has_families,
+    is_closed,
+    is_head,
+    is_simple,
+    key_of,
+    slots,
+    symbols_in,
+    unsquared,
+    varies,
+    vocabulary,
+)
+from symagg.errors import SymaggError
+from symagg.prover import simplified
+from symagg.terms import (
+    INFINITY,
+    ONE,
+    Add,
+    Call,
+    Limit,
+    Mul,
+    Relation,
+    Symbol,
+    Term,
+    Tuple,
+    children,
+    free_names,
+    walk,
+)
+
+
+def doubt_about(failure: Failure) -> str:
+    """Why a refuted step may be right as the author means it."""
+    attempt, obligation = failure.attempt, failure.obligation
+    names = free_names(attempt.relation) | free_names(failure.relation)
+    vague = names & (
+        failure.environment.names(Trait.VAGUE) | failure.environment.names(Trait.BINARY)
+    )
+    row = vague and not obligation.opens and not failure.apart and failure.is_evident_slip
+    if vague and not (row and failure.repair and not failure.repair[1].facts):
+        return f"what is said of {listed(vague)} was only partly understood"
+    if obligation.by_contradiction or failure.chain.qualified:
+        return "it is stated under a condition that was not understood"
+    if doubt := failure.prover.theories.doubt(attempt.conventions, failure.chain.cues) or _misread(
+        failure
+    ):
+        return doubt
+    if failure.chain.role.assumes and obligation.opens and not is_head(failure.relation.left):
+        return "it does not hold in general, but may be meant as a hypothesis"
+    residual = failure.verdict.residual
+    incurable = residual is not None and is_closed(residual) and failure.relation.sign == "="
+    if failure.is_evident_slip or (incurable and not obligation.opens):
+        return ""
+    everything = replace(failure.depth, withheld=frozenset())
+    if failure.prover.first_proof([failure.prover.unfolded(failure.relation, everything)]):
+        return "it holds only at the values in scope"
+    if _stands_alone(failure):
+        return ""
+    if failure.apart:
+        return failure.untied()
+    if failure.worded:
+        return f"it does not hold in general, but {listed(failure.worded)} may be defined in words"
+    if _is_plain_algebra(failure):
+        return ""
+    return "it does not hold in general, but may be meant as a definition or a condition"
+
+
+def _misread(failure: Failure) -> str:
+    """Why the step may not say what it was read as."""
+    opens, (left, right) = failure.obligation.opens, children(failure.relation)
+    posed = failure.chain.role is Role.SOLVED and failure.chain.governed and not failure.row_above
+    if Cue.UNASSERTED in failure.chain.cues or (posed and opens and not varies(failure.relation)):
+        return "it does not hold in general, but may be shown, and not asserted"
+    if opens and (called := _called(left) & _called(right)):
+        return f"it fails as a product, but {listed(called)} may be a function"
+    if _has_differential(left) and _has_differential(right):
+        return "its d may be that of a differential"
+    if _is_nearly_equal(failure):
+        return "it is not exact, though its decimals may be rounded"
+    if _holds_in_another_reading(failure) or not _survives_signs(failure):
+        return "it fails in some readings of the formula, or for some signs, but not in all"
+    return ""
+
+
+def _holds_in_another_reading(failure: Failure) -> bool:
+    for other in failure.obligation.readings[1:]:
+        with suppress(SymaggError):
+            if not failure.prepared(other).samples.refute():
+                return True
+    return False
+
+
+def _stands_alone(failure: Failure) -> bool:
+    """Whether a conclusion has all its hypotheses in formulas, and all its symbols known."""
+    obligation, relation = failure.obligation, failure.attempt.relation
+    constrained = {name for each in failure.attempt.context.hypotheses for name in vocabulary(each)}
+    known = not failure.apart or (obligation.concludes and failure.apart <= constrained)
+    bare = not failure.environment.wordy and obligation.is_deduced and not is_closed(relation.right)
+    posed = not obligation.concludes and _could_be_solved(relation)
+    harmless = set("yYxXw") if obligation.concludes else set()
+    return bare and known and not posed and failure.worded <= harmless
+
+
+def _is_plain_algebra(failure: Failure) -> bool:
+    """Whether an equation in the same symbols on both sides must be meant as an identity."""
+    obligation, relation, cues = failure.obligation, unsquared(failure.relation), failure.chain.cues
+    branching = any(isinstance(p, Call) and p.name not in ("exp", "log") for p in walk(relation))
+    posed = failure.chain.role is Role.SOLVED or (obligation.opens and Cue.EQUATING in cues)
+    if branching or posed or relation.sign != "=":
+        return False
+    if not obligation.opens:
+        return not failure.attempt.context.hypotheses or not failure.environment.lapsed
+    if any(is_head(side) and all(map(is_simple, slots(side))) for side in children(relation)):
+        # A name that this example has defined or worked out is not defined anew.
+        own = [f for f in failure.attempt.facts if key_of(f.relation.left) == key_of(relation.left)]
+        recent = (
+            obligation.is_deduced
+            and own
+            and all(f.example == failure.environment.example and not f.steps for f in own)
+        )
+        evaluated = any(f.use is Usage.VALUE for f in failure.attempt.facts) and (
+            obligation.is_deduced or not own or not isinstance(relation.left, Symbol)
+        )
+        return (
+            bool((recent and not failure.environment.wordy) or evaluated)
+            and Cue.OTHER_DATA not in cues
+        )
+    if failure.attempt.context.hypotheses and failure.chain.follows_row:
+        return False
+    equated = obligation.is_deduced and Cue.EQUATING in failure.environment.section.topics
+    return len(vocabulary(relation)) > 1 or not (equated or _could_be_solved(relation))
+
+
+def _survives_signs(failure: Failure) -> bool:
+    """Whether the step is still refuted with its symbols positive."""
+    for attempt, _ in cures.of_sign(failure.attempt):
+        verdict = attempt.decided()
+        return verdict.status == "wrong" or verdict.contradictory
+    return True
+
+
+def _is_nearly_equal(failure: Failure) -> bool:
+    example = failure.verdict.counterexample
+    rough = any(significant_digits(each) > 1 for each in decimals(failure.relation))
+    if not rough or example is None or isinstance(example.left, Tuple):
+        return False
+    gap, size = Call("abs", (example.left - example.right,)), Call("abs", (example.left,))
+    return compare(gap * 20, size) <= 0
+
+
+def _called(side: Term) -> set[str]:
+    """The letters that stand only before a bracket, as K does in `K(x - y)`."""
+    pairs = (
+        pair for part in walk(side) if isinstance(part, Mul) for pair in pairwise(part.factors)
+    )
+    before = Counter(a for a, b in pairs if isinstance(a, Symbol) and isinstance(b, Add))
+    everywhere = Counter(symbols_in(side))
+    return {a.name for a, count in before.items() if count == everywhere[a] and not a.indices}
+
+
+def _has_differential(side: Term) -> bool:
+    return any(isinstance(part, Mul) and Symbol("d") in part.factors[:-1] for part in walk(side))
+
+
+def _could_be_solved(relation: Relation) -> bool:
+    """Whether an equation has one unknown, and sides that do not even grow alike."""
+    names = free_names(relation)
+    if len(names) != 1 or relation.sign != "=" or any(map(has_families, children(relation))):
+        return len(names) == 1 or len(vocabulary(relation)) <= 1
+    return simplified(Limit(relation.left / relation.right, min(names), INFINITY)) != ONE

@@ -1,0 +1,96 @@
+"""The relations that the links of a chain state, and which of them need a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence
+from symagg.documents.results import Cause
+from symagg.documents.scope.premises import Novelty, laid_down
+from symagg.documents.shapes import is_a_list, is_closed, is_datum, is_head, is_simple, key_of
+from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Symbol
+
+UNREAD = Opaque("")
+
+
+def parts(
+    chain: Chain, position: int, novelty: Novelty, kind: Genre
+) -> Iterator[tuple[tuple[Relation, ...], Cause | None]]:
+    """The relations of a link, each with the reason why it needs no proof, if there is one."""
+    link, defining = chain.links[position], kind is Genre.DEFINITION
+    if link.form is Sense.COMPARISON:
+        shared = _shared(chain, position, novelty)
+        if shared and (reason := laid_down(chain, 0, shared[0], novelty, defining)):
+            yield shared, reason
+            return
+        for readings in link.parts:
+            own = laid_down(chain, position, readings[0], novelty, defining)
+            yield readings, None if shared else own
+        return
+    left, right = chain.sides[position : position + 2]
+    if link.form is Sense.APPROACH:
+        taken = key_of(left)[1:] == (0, 0) and is_head(left) and right and is_closed(right)
+        follows = left is not None and chain.role is Role.DEDUCED and novelty.binding(left)
+        taken = taken and (chain.role.assumes or not (novelty.environment.limits or follows))
+        yield link.parts[0], Cause.CASE if taken else None
+        return
+    # What cannot be read is laid down, or not, as an equation for its left side would be.
+    sign: Sign = "=" if link.form is Sense.UNREAD and link.equates else "<="
+    stand_in = Relation(
+        left or Opaque(link.source, tuple(map(Symbol, sorted(chain.names)))), sign, UNREAD
+    )
+    asserted = chain.role in (Role.DEDUCED, Role.CLAIMED) or is_closed(stand_in.left) or position
+    if link.form is Sense.UNREAD:
+        given = None if position else laid_down(chain, 0, stand_in, novelty, defining)
+    else:
+        defined = not is_head(stand_in.left) or not novelty.is_undefined(stand_in.left, UNREAD)
+        defined &= link.form is Sense.MEMBERSHIP and not link.fault and bool(link.parts)
+        defined &= not is_a_list(stand_in.left)
+        claimed = (asserted and link.form is not Sense.LIST) or (defined and not chain.role.assumes)
+        given = None if claimed and not (position and chain.role.assumes) else Cause.HYPOTHESIS
+    stated = link.parts if given or link.form is Sense.MEMBERSHIP else ()
+    checkable = [part for part in stated if given or part[0].sign != "in"]
+    yield from ((part, given) for part in checkable)
+    unread = link.fault and link.form is not Sense.LAW
+    if not checkable or unread or len(checkable) < len(stated):
+        yield (), given
+
+
+def _shared(chain: Chain, position: int, novelty: Novelty) -> tuple[Relation, ...]:
+    """In `a = b = 0`, each name gets the last side."""
+    *names, value = chain.sides
+    equal = all(link.equates for link in chain.links)
+    if len(names) < 2 or not equal or value is None or not all(map(is_head, names)):
+        return ()
+    head = names[position]
+    assert head is not None
+    plain = is_closed(value) or chain.role.assumes or novelty.is_new(head, value)
+    return (Relation(head, "=", value),) if plain else ()
+
+
+def is_conclusion(chain: Chain, novelty: Novelty) -> bool:
+    """Whether a chain in a theorem says something to prove, and is no datum or bound."""
+    if chain.role not in (Role.PLAIN, Role.DEDUCED) or chain.links[0].defines:
+        return False
+    if chain.role is Role.DEDUCED or chain.displayed:
+        return chain.links[0].form is not Sense.LIST
+    ends = [side for side in (chain.sides[0], chain.sides[-1]) if side is not None]
+    if chain.links[0].form is not Sense.COMPARISON:
+        return False
+    simple = all(map(is_simple, ends))
+    compared = (
+        not chain.links[0].equates
+        and any(isinstance(side, Apply) for side in ends)
+        and not any(map(is_closed, ends))
+    )
+    known = any(is_head(side) and not novelty.is_undefined(side, ZERO) for side in ends)
+    return not simple or compared or known
+
+
+def alternatives_in(sentence: Sentence) -> list[Chain]:
+    """The chains that give one name several values, as in "the roots x = 1 and x = 2"."""
+    inline = (c for c in sentence.chains if not (c.links[1:] or c.restrictions or c.displayed))
+    heads = [c.sides[0] for c in inline if c.role in (Role.PLAIN, Role.NOTED)]
+    valued = (c for c in sentence.chains if all(s and is_datum(s) for s in c.sides[1:]))
+    stated = (c for c in valued if c.links[0].form is Sense.COMPARISON and is_head(c.sides[0]))
+    return [chain for chain in stated if heads.count(chain.sides[0]) > 1]

@@ -1,0 +1,166 @@
+"""One pass through the tree, which gives each step what is in scope for it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sentence
+from symagg.documents.results import Cause
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.scope.links import UNREAD, alternatives_in, is_conclusion, parts
+from symagg.documents.scope.obligations import Obligation
+from symagg.documents.scope.premises import Novelty, is_recalled
+from symagg.documents.scope.recorder import Recorder
+from symagg.documents.scope.recording import vague
+from symagg.documents.scope.withdrawals import changed, is_case, withdrawn
+from symagg.documents.shapes import is_head, key_of, unsquared
+from symagg.terms import ZERO, Relation, free_names
+from symagg.terms.printing import text
+
+_LAID_DOWN = (Cause.DEFINITION, Cause.DATA, Cause.HYPOTHESIS)
+
+
+def obligations(sections: Sequence[Section]) -> list[Obligation]:
+    """In the order in which to judge them: a theorem's conclusions come after its proof."""
+    walk = _Walk(Environment(sections[0]))
+    for section in sections:
+        walk.environment = replace(walk.environment.without(walk.sectional), section=section)
+        for block in section.blocks:
+            walk.block(block)
+    return walk.found
+
+
+class _Walk(Recorder):
+    def __init__(self, environment: Environment) -> None:
+        super().__init__(environment)
+        self.found: list[Obligation] = []
+        self.case: list[Stated] = []  # The latest suppositions.
+        self.reductio: list[Stated] = []  # Those made for a contradiction.
+        self.sectional: list[Stated] = []  # Those said to hold in this section.
+        self.by_contradiction, self.count = False, 0
+
+    def end_example(self) -> None:
+        self.environment = self.environment.ending(Lifetime.EXAMPLE)
+        self.shown, self.by_contradiction = (), False
+
+    def block(self, block: Block) -> None:
+        if block.kind not in (Genre.REMARK, Genre.DEFINITION, Genre.SOLUTION):
+            self.end_example()
+        self.supposed, self.earned = [], []
+        for each in (block, *block.blocks):
+            if each is not block and each.kind is Genre.PROOF:
+                self.resume()
+            self.kind = each.kind
+            for sentence in each.sentences:
+                self.sentence(sentence)
+        for obligation in self.conclusions:
+            names = free_names(obligation.relation) if obligation.readings else frozenset()
+            own = (f for f in self.earned if key_of(f.relation.left)[0] in names)
+            clashing = {f for f in own if not (f.steps or f.lent)}
+            environment = obligation.environment.recalling(
+                f for f in self.earned if f not in clashing
+            )
+            environment = replace(environment, lapsed=self.environment.lapsed)
+            self.found.append(replace(obligation, environment=environment))
+        if block.kind is Genre.THEOREM:
+            self.conclusions = []
+            self.end_example()
+
+    def resume(self) -> None:
+        """A proof keeps the "if" of its theorem."""
+        for each in self.supposed:
+            if isinstance(each, Stated):
+                self.environment = self.environment.adding(each)
+            else:
+                self.environment = self.environment.describing(each, Lifetime.EXAMPLE)
+        self.environment = replace(
+            self.environment, resumed=frozenset(f for f in self.supposed if isinstance(f, Stated))
+        )
+
+    def sentence(self, sentence: Sentence) -> None:
+        self.fellows, self.tabular = [], sentence.row is not None
+        environment = withdrawn(self.environment, sentence, self.case)
+        self.by_contradiction |= Cue.CONTRADICTION in sentence.cues
+        self.environment = replace(
+            environment,
+            altered=environment.altered or (Cue.ALTERING in sentence.cues and not sentence.chains),
+            wordy=environment.wordy or Cue.WORDY in sentence.cues,
+        )
+        line = sentence.chains[0].links[0].sign.line if sentence.chains else 0
+        for description in sentence.descriptions:
+            self.move(description.within)
+            self.describe(description, Cue.STANDING in sentence.cues)
+        for relation in sentence.row or ():
+            counter = Stated(relation, Usage.VALUE, text(relation), line, Lifetime.SENTENCE)
+            self.keep(replace(counter, example=environment.example))
+        if sentence.subject is not None:
+            self.show(Relation(UNREAD, "=", sentence.subject), line)
+        alternatives = alternatives_in(sentence)
+        for chain in sentence.chains:
+            self.move(chain.within)
+            with suppress(Exception):  # A bug in one formula must not cost the others.
+                if not chain.crashed:
+                    self.chain(replace(chain, qualified=True) if chain in alternatives else chain)
+                    continue
+            self.count += 1
+            self.found.append(Obligation(self.count, chain, 0, (), self.environment, Cause.CRASH))
+            self.environment = vague(self.environment, chain, Lifetime.DOCUMENT, True)
+        self.environment = changed(self.environment, (d for d in sentence.descriptions if d.last))
+        seen = frozenset[str]().union(*map(free_names, sentence.mentions))
+        self.environment = replace(self.environment, seen=self.environment.seen | seen)
+        supposed = [fact for fact in self.fellows if is_case(fact, self.environment)]
+        self.case = supposed if supposed and self.kind is not Genre.THEOREM else self.case
+        if Cue.ABSURD in sentence.cues and Cue.CONTRADICTION not in sentence.cues:
+            self.environment = self.environment.without((*self.case, *self.reductio))
+        self.reductio = supposed if Cue.CONTRADICTION in sentence.cues else self.reductio
+        self.sectional += self.fellows if {Cue.STANDING, Cue.SECTIONAL} <= sentence.cues else ()
+        if not sentence.aside:
+            self.environment = self.environment.ending(Lifetime.SENTENCE)
+        if sentence.ends_paragraph or self.tabular:
+            lapsed = (fact for fact in self.environment.lapsed if fact.is_remembered)
+            self.environment = replace(self.environment, lapsed=tuple(lapsed))
+
+    def is_gloss(self, chain: Chain) -> bool:
+        """Whether a formula says what a name in an earlier conclusion stands for."""
+        head, body = chain.sides[0], chain.sides[-1]
+        used = (each.relation.right for each in self.conclusions if each.readings)
+        awaited = any(key_of(head)[0] in free_names(side) for side in used)
+        new = head and body and is_head(head) and Novelty(self.environment).is_new(head, body)
+        return bool(awaited and new and chain.links[0].equates)
+
+    def chain(self, chain: Chain) -> None:
+        concludes = self.kind is Genre.THEOREM and is_conclusion(chain, Novelty(self.environment))
+        if concludes and chain.role is Role.PLAIN and self.is_gloss(chain):
+            chain, concludes = replace(chain, role=Role.DEFINED), False
+        if chain.directive == "expect-wrong" or concludes:
+            chain = replace(chain, role=Role.CLAIMED if chain.directive else Role.DEDUCED)
+        cited = tuple(fact for label in chain.references for fact in self.labelled.get(label, ()))
+        recalled = not self.tabular and is_recalled(chain, self.kind)
+        counts = not (concludes or chain.directive or chain.role is Role.DENIED)
+        made: list[Obligation] = []
+        for position in range(len(chain.links)):
+            for readings, given in parts(chain, position, Novelty(self.environment), self.kind):
+                self.count += 1
+                own = Obligation(self.count, chain, position, readings, self.environment, given)
+                own = replace(own, cited=cited, concludes=concludes, shown=self.shown)
+                owed = given in _LAID_DOWN and recalled and not position
+                made.append(replace(own, by_contradiction=self.by_contradiction, recalled=owed))
+                if not (given or position):
+                    self.confinement.conclude()
+                if counts:
+                    self.record(made[-1])
+        (self.conclusions if concludes else self.found).extend(made)
+        if counts:
+            self.record_ends(chain, made)
+        environment = self.environment
+        heads = frozenset(
+            unsquared(Relation(s, "=", ZERO)).left for s in chain.sides[:1] if s and concludes
+        )
+        self.environment = replace(
+            environment,
+            known=environment.known | chain.names,
+            seen=environment.seen | chain.names,
+            concluded=environment.concluded | heads,
+        )
