@@ -64,6 +64,7 @@ class Composer:
             ).search(before)
             chain = self.chain(run, role)
             hedged = hedged or (pattern(Phrase.NARROWED).match(after) if _letters(chain) else None)
+            value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.
             if pattern(Phrase.ASCRIBED).search(before):
                 ascribed = ascribed or (Stretch(Apart.ASIDE),)
             chain = replace(
@@ -71,7 +72,7 @@ class Composer:
                 within=chain.within + ascribed,
                 governed=governed,
                 cues=cues | cues_before(before),
-                qualified=bool(hedged),
+                qualified=bool(hedged or (wording.is_label and value and is_closed(value))),
                 displayed=displayed,
                 in_display=run.formula.display,
                 follows_row=above is not None and above.formula is run.formula and not run.lead,

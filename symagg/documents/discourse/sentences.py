@@ -22,6 +22,7 @@ class Wording:
     words: list[str] = field(default_factory=lambda: [""])
     runs: list[Run] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
+    is_label: bool = False
     labelled: list[Run] = field(default_factory=list)  # What the labels of its braces state.
 
     @cached_property
@@ -53,7 +54,7 @@ def events(items: Iterable[source.Item]) -> Iterator[Event]:
     for event in _events(items):
         yield event
         for run in event.labelled if isinstance(event, Wording) else ():
-            yield Wording([CONSEQUENCE, ""], [run])
+            yield Wording([f"{CONSEQUENCE}{run.lead} ", run.tail], [run], is_label=True)
 
 
 def _events(items: Iterable[source.Item]) -> Iterator[Event]:

@@ -38,7 +38,8 @@ _HARMLESS = (
     r"|check|verif|compar|conclud|substitut|plug|insert|expand|simplif|rearrang|rewrit|express"
     r"|solv|eliminat|cancel|factor|collect|combin|differentiat|integrat|sum|bound|minimi[sz]"
     r"|maximi[sz]|plot|need|want|turn|look|return|keep|kept|round|work|follow|proceed"
-    r"|continu|select|prefer|reject|un\w+)"
+    r"|continu|select|prefer|reject|un\w+|stud|examin|discuss|describ|explain|illustrat|present"
+    r"|analy[sz]|stat|determin|ask|answer|interpret|report|list|summari[sz]|explor|investigat)"
     r"(?:e|y|[tg]?ing|ying|i?e?[sd]|n)?)\b"
 )
 _ACTS = rf"(?!{_HARMLESS})[a-z]+"

@@ -160,7 +160,7 @@ class _Walker:
     def __init__(self, text: Text, stream: Stream, context: ReaderState, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
             raise LimitError(
-                f"{text.span()}: tables or titles are nested more than {MAX_DEPTH} deep"
+                f"{text.span()}: tables, titles or notes are nested more than {MAX_DEPTH} deep"
             )
         self.text = text
         self.stream = stream

@@ -41,6 +41,7 @@ _RULED_ARRAY = re.compile(
     re.S,
 )
 IN_PARAGRAPH = "¶"  # The mark of a stretch that ends with its paragraph at the latest.
+_DEEPEST = 30  # A stretch inside so many counts as part of the one around it.
 _BOUNDARIES = (Break, Heading, Begin, End, Table)
 
 
@@ -59,7 +60,7 @@ class Stream:
         return [mark for mark, _ in self._open]
 
     def enter(self, mark: object, kind: Apart) -> None:
-        self._open.append((mark, Stretch(kind)))
+        self._open.append((mark, Stretch(kind) if len(self._open) < _DEEPEST else None))
 
     def leave(self, mark: object) -> None:
         """End the latest stretch that this mark opened, if there is one."""
