@@ -29,6 +29,7 @@ from symagg.terms import (
     Call,
     Derivative,
     Limit,
+    Moment,
     Mul,
     Number,
     Opaque,
@@ -119,8 +120,10 @@ class Unfolding:
                 if square := self._by_convention(term, given):
                     return square
         named = isinstance(term, Pow) and is_head(term.base)
-        term = rebuild(term, lambda child: self(child, given))
+        written, term = term, rebuild(term, lambda child: self(child, given))
         match term:
+            case Moment() if has_opaque(term) and not has_opaque(written):
+                raise SymaggError("a mean of something unread, which may be random")
             case Pow(Call("sqrt", (variance,)), Number(power)) if named and power % 2 == 0:
                 return variance if power == 2 else variance ** as_term(power / 2)
         return self._by_convention(term, given) or term
@@ -306,8 +309,13 @@ class Unfolding:
         if found is None or self.depth.only not in (None, found[0]):
             return None
         fact, bindings = found
+        body, moved = fact.relation.right, (old for old, new in bindings.items() if old != new)
+        if has_opaque(body) and any(
+            slots(p) or key_of(p)[0] not in free_names(body) for p in moved
+        ):
+            return None  # An unread part takes a new value only for a letter that it shows.
         self.used[fact] = None
-        return self._inside(head, fact.relation.right, {**given, **bindings})
+        return self._inside(head, body, {**given, **bindings})
 
     def _by_convention(self, term: Term, given: Bindings) -> Term | None:
         if not self.depth.conventions or term in self._open:
@@ -366,9 +374,8 @@ def _matched(
                 return None
         elif slots(pattern) and key_of(pattern) == key_of(actual):  # f(x_i) with i a parameter
             inner = _matched(list(zip(slots(pattern), slots(actual), strict=True)), parameters)
-            if inner is None:
+            if inner is None or any(bindings.setdefault(p, new) != new for p, new in inner.items()):
                 return None
-            bindings |= inner
         elif pattern != actual:
             return None
     return bindings
