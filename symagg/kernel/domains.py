@@ -26,6 +26,7 @@ from symagg.kernel.terms import (
     Variable,
     ordered,
     variables_of,
+    walk,
 )
 
 
@@ -45,6 +46,21 @@ class Condition(NamedTuple):
 def conditions(*terms: Expr) -> list[Condition]:
     """What these terms need, the inner conditions first."""
     return list(dict.fromkeys(each for term in terms for each in _conditions(term)))
+
+
+def implied(*terms: Expr) -> list[Fact]:
+    """What a hypothesis about these terms implies: that they have values.
+
+    It does not imply what a function was merely given on, nor the p > 0 of p log p, since readers
+    take 0 log 0 to be 0.
+    """
+    parts = [part for term in terms for part in walk(term)]
+    provisos = {part.parts[1] for part in parts if str(part.head).startswith("where")}
+    for factors in (part.parts for part in parts if part.head == "mul"):
+        logs = (each.parts[0] for each in factors if each.head == "log")
+        provisos.update(x for x in logs if any(f.symbols and f in walk(x) for f in factors))
+    found = (each.fact for each in conditions(*terms) if each.need != Need.USUAL)
+    return [fact for fact in found if fact.comparison.left not in provisos]
 
 
 @lru_cache(maxsize=2**12)

@@ -10,7 +10,7 @@ from symagg.errors import UndecidedError
 from symagg.exact.precision import cached_property
 from symagg.kernel import limits
 from symagg.kernel.budget import STEP, Budget
-from symagg.kernel.domains import Condition, Need, conditions, positive_base, without_idle
+from symagg.kernel.domains import Condition, Need, conditions, implied, positive_base, without_idle
 from symagg.kernel.normal import Normaliser
 from symagg.kernel.powers import has_power
 from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
@@ -59,9 +59,9 @@ class StatementPremises:
         self._scopes: dict[tuple[Fact, ...], Normaliser] = {}
         facts = dict(zip(statement.hypotheses, range(len(statement.hypotheses)), strict=True))
         for fact, position in list(facts.items()):
-            for inner, need in conditions(*fact.comparison.sides):
+            for inner in implied(*fact.comparison.sides):
                 whole = Fact(inner[0], fact.variables + inner.variables, fact.guards + inner.guards)
-                if need != Need.USUAL and len(set(whole.variables)) == len(whole.variables):
+                if len(set(whole.variables)) == len(whole.variables):
                     facts.setdefault(whole, position)
         self.given, self.positions = list(facts), list(facts.values())
         needs = conditions(*statement.claim.sides)

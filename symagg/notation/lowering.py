@@ -404,6 +404,8 @@ class Lowering:
         brackets = brackets_ahead(row)
         if brackets is None or brackets.parts[0].text in _ENCLOSING:
             ends = self.ends_argument if head.kind == "FUNCTION" else _ends_moment
+            if row[2:] and row[-1].text == "1" and row[-2].kind == "DIVIDE":  # As in `\log 1/p`.
+                ends = lambda rest: rest[-1].kind != "DIVIDE" and self.ends_argument(rest)  # noqa: E731
             if row[1:] and row[-1].kind == "fraction" and split(row[-2])[0].kind == "BIG":
                 averages = row[-1].parts[1].spelling() == "1"  # As in `\log \frac1n \sum`.
                 ends = _ends_moment if averages and self.usual("reach of a function") else ends
@@ -416,8 +418,9 @@ class Lowering:
             arguments = tuple(map(self.term, inner.parts[::2] if inner.kind == "list" else [inner]))
             if after and self.raises_argument(head, brackets):
                 arguments, after = (self.raised(arguments[0], after), *arguments[1:]), ()
-            more = head.text == "E" and inner.kind == "sum" and not after and _goes_on(inner, row)
-            if more and self.usual("reach of E") == (brackets.parts[0].text == "("):
+            may_go_on = head.text == "E" and inner.kind == "sum" and not after
+            round_ = brackets.parts[0].text == "("
+            while may_go_on and _goes_on(inner, row) and self.usual("reach of E") == round_:
                 arguments = (arguments[0] * self.signed(row),)
         if len(arguments) != _ARITY.get(head.text, 1):
             raise head.refusal(f"{head.text} takes {_ARITY.get(head.text, 1)} argument(s)")
@@ -494,9 +497,10 @@ class Lowering:
         following, scripts = split(row[-2] if row[-1].kind in OPERATORS else row[-1])
         if following.kind == "BIG":
             letters = [leaf.text for s in scripts for leaf in s.leaves() if leaf.kind == "NAME"]
-            return letters[:1] == indices[:1] and not any(
-                leaf.text == "!=" for script in scripts for leaf in script.leaves()
-            )
+            skips = any(leaf.text == "!=" for script in scripts for leaf in script.leaves())
+            if letters[:1] == indices[:1] or base.text != "prod":
+                return letters[:1] == indices[:1] and not skips
+            return not any(leaf.text in indices for node in row for leaf in node.leaves())
         if base.text == "sum" or any(leaf.text in indices for n in row for leaf in n.leaves()):
             return False
         return not self.usual("reach of a product")
@@ -511,7 +515,7 @@ def _goes_on(first: Node, row: Row) -> bool:
     """Whether the next factor may be under a mean too, as the last X of `E(X - m) X` is."""
     if not row or row[-1].kind in OPERATORS or _ends_moment(row) or row[-1].text == "E":
         return False
-    letters = {leaf.text for leaf in first.leaves() if leaf.kind == "NAME"}
+    letters = {leaf.text for leaf in first.leaves() if leaf.kind == "NAME"} | set("XYZ")
     return bool(brackets_ahead(row)) or any(leaf.text in letters for leaf in row[-1].leaves())
 
 

@@ -33,6 +33,7 @@ class Names:
     unknowns: frozenset[str] = frozenset()
     spreads: frozenset[str] = frozenset()
     prefixes: frozenset[tuple[str, str]] = frozenset()
+    subscripts: frozenset[tuple[str, tuple[str, ...]]] = frozenset()
 
     @property
     def has_several_laws(self) -> bool:
@@ -103,7 +104,8 @@ def _covers(accent: str, base: Node, scripts: tuple[Node, ...]) -> bool:
     """Whether an accent is on a whole power. An estimate of sigma^2 is the square of sigma's."""
     if accent in ("hat", "tilde", "dot"):
         powers = (script.spelling() for script in scripts if script.kind == "power")
-        return any(p.lstrip("^-").isdigit() and (base.text, p) != ("sigma", "^2") for p in powers)
+        whole = (p for p in powers if p.lstrip("^-").isdigit() or p[1:] in ("k", "p", "r"))
+        return any((base.text, p) != ("sigma", "^2") for p in whole)
     return accent == "bar" and any(script.kind != "subscript" for script in scripts)
 
 
@@ -154,6 +156,13 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
                 yield from _roles(script.parts, False)
 
 
+def subscript_letters(node: Node) -> tuple[str, ...]:
+    """The letters and digits of a subscript that has both an index and what may be a label."""
+    found = tuple(leaf.text for leaf in node.leaves() if leaf.kind in ("NAME", "NUMBER"))
+    indices = [each in INDEX_LETTERS or each.isdigit() for each in found]
+    return found if any(indices) and not all(indices) else ()
+
+
 def letters_of(node: Node) -> set[str]:
     """The letters of a run such as `opt`, which is a word unless they all stand elsewhere."""
     node = node.unbraced()
@@ -168,6 +177,8 @@ def _name_roles(
         letters = [leaf.text for leaf in script.leaves() if leaf.kind == "NAME"]
         if script.kind == "subscript" and len(letters) == 2 and set(letters) <= INDEX_LETTERS:
             yield "grids", name
+        if script.kind == "subscript" and (mixed := subscript_letters(script)):
+            yield "subscripts", (name, mixed)
     if after is None or after.kind != "brackets":
         yield "variables", name
         return

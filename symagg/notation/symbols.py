@@ -6,7 +6,14 @@ from fractions import Fraction
 
 from symagg.errors import LimitError
 from symagg.kernel.names import named
-from symagg.notation.names import INDEX_LETTERS, Names, letters_of, plain_name, split
+from symagg.notation.names import (
+    INDEX_LETTERS,
+    Names,
+    letters_of,
+    plain_name,
+    split,
+    subscript_letters,
+)
 from symagg.notation.refusal import MAX_DIGITS
 from symagg.notation.syntax import Node
 from symagg.notation.vocabulary import GREEK
@@ -44,7 +51,7 @@ def symbol(
             label += "".join(f"_{word}" for word in words)
         elif script.text == "'":
             primes += "'"
-        elif script.text == "*" or _is_label(name, script, indices, names):
+        elif script.text in ("*", "dagger") or _is_label(name, script, indices, names):
             label += f"_{content.spelling()}"
         elif script.kind == "power" and name != "e" and _is_counter(script.parts[-1]):
             label += "_()"
@@ -94,6 +101,10 @@ def _subscript(
     if pair or re.fullmatch("0[0-9]", content.text):
         return [content.text], ()  # Neither sigma_12 nor p_01 is a member of a family.
     letters = INDEX_LETTERS | names.indices
+    if (name, (mixed := subscript_letters(content))[::-1]) in names.subscripts and len(
+        set(mixed)
+    ) > 1:
+        letters |= set(mixed)  # Beside P_{ts}, the s of P_{st} is no label.
     labels: list[str] = []
     indices: list[Term] = []
     if _is_enclosed(content):  # x_{(1)} is not x_1

@@ -202,7 +202,7 @@ class _Scanner:
         mark = _MARK.match(self.text, self.position)
         if mark:
             self.position = mark.end()
-            self.emit("PRIME", "'" if "prime" in mark[2] else "*", start)
+            self.emit("PRIME", {r"\prime": "'", r"\dagger": "dagger"}.get(mark[2], "*"), start)
             if not mark[1]:
                 return
             if self.peek() == "}":

@@ -30,7 +30,6 @@ _VARIATES = frozenset("UVWXYZ") | _NOISE  # Other capitals often name constants.
 _OBSERVATIONS = frozenset("uxyz")
 _DATA = frozenset("esuyz")  # Seldom constants, even where a claim takes them out of a mean.
 _ERRORS = frozenset("euyz") | {"nu"}  # Seldom constants, unless a claim takes them out.
-_SERIES = frozenset("dfglmprvw")
 _SIZES = frozenset("CKMNT")
 _PATHS = frozenset("XYZ") | _NOISE  # Seldom fixed functions, as X(t) and Y(1) are not.
 _WEIGHTS = frozenset("nw")
@@ -70,7 +69,7 @@ def chance_in(
         return Chance()
     means = _Means(relations, definitions)
     alone = {name for names in means.operands if len(names) == 1 for name in names}
-    never = {*indices, *(name for name in sizes if not (name in alone and name.isupper()))}
+    never = {*indices, *(name for name in sizes if name not in alone)}
     uncertain: set[str] = set()
     if context.random is None:
         present = set[str]().union(*map(free_names, relations))
@@ -191,12 +190,16 @@ class _Means:
 
         Where means name their `laws`, nearly anything may be.
         """
-        taken_out = self.exposed(self.claim)
+        taken_out = set(_outside_means(self.claim))
         calls = parts_of(self.claim, Apply)
         points = set[str]().union(*(free_names(a) for call in calls for a in call.arguments))
         for operand in (a for moment in parts_of(self.claim, Moment) for a in moment.arguments):
             names = self.exposed(operand)
-            for name in () if names & random else names.difference(() if laws else points):
+            for name in (
+                ()
+                if names & random
+                else names - self.indices - (set() if laws else points & taken_out)
+            ):
                 letter = named(name).letter
                 if (laws and letter not in set("abc")) or "bar" in named(name).marks:
                     yield name
@@ -205,7 +208,7 @@ class _Means:
                     sampled = any(map(str.isupper, named(name).labels))
                     if sampled or any(Symbol("n") in head.indices for head in heads):
                         yield name
-                elif letter in _DATA or (letter in _SERIES and name not in taken_out):
+                elif letter in _DATA or not (name in taken_out or letter in set("abc")):
                     yield name
 
     def entangled(self, random: set[str]) -> Iterator[str]:

@@ -7,18 +7,19 @@ meet whatever else they may mean, and is barred where that cannot be stated.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 
 from symagg.errors import UndecidedError
 from symagg.kernel.propositions import Comparison, Fact
-from symagg.kernel.statement import Statement, check_fact
-from symagg.kernel.terms import Declaration, Expr
+from symagg.kernel.statement import LIMITS, Statement, check_fact
+from symagg.kernel.terms import Declaration, Expr, walk
 from symagg.statements.bars import bars
 from symagg.statements.context import Context
 from symagg.statements.display import Display
 from symagg.statements.doubts import conventions, stronger_reading, whole_bounds
 from symagg.statements.facts import Facts, Sources
 from symagg.statements.families import Families
-from symagg.statements.formulas import Formulas, spelt_out
+from symagg.statements.formulas import spelt_out
 from symagg.statements.lemmas import lemma
 from symagg.statements.quantifiers import Scoped, quantified
 from symagg.statements.ranges import Ranges
@@ -67,6 +68,9 @@ def elaborate(claim: Relation, context: Context) -> Elaboration:
     assumed = tuple(_assume(facts, hypotheses))
     _doubt(facts, hypotheses)
     refuse_ties(variations, list(facts.sure), translator, taken, ZERO in children(claim))
+    plain = [fact for fact in facts.sure if not any(map(_varies, walk(fact.comparison.gap)))]
+    refuse_ties(translator.variations[len(variations) :], plain, translator, taken, True)
+    variations = translator.variations
     primed = {str(symbol.name) for symbol in translator.derivatives.primed}
     reasons = bars(formulas, hypotheses, families, symbols, context, taken, primed)
 
@@ -83,6 +87,10 @@ def elaborate(claim: Relation, context: Context) -> Elaboration:
         _reading(facts, hypotheses, claims, variations, context),
         Display(translator.letters, frozenset(formulas.unsaid.made)),
     )
+
+
+def _varies(term: Expr) -> bool:
+    return term.head == "slope" or term.head in LIMITS
 
 
 def _assume(facts: Facts, hypotheses: Sequence[Scoped]) -> Iterator[Relation]:
@@ -142,17 +150,20 @@ def _reading(
     formulas, ranges, chance = facts.formulas, facts.ranges, facts.symbols.chance
     counts, made = facts.symbols.sorts.counts, formulas.unsaid.made
     declared = facts.translator.declared.values()
-    members = {k: Quantifier(k) for each in hypotheses for k in (*each.singled, *each.doubtful)}
-    for point, spans, sure in ranges.placements:
-        if sure and isinstance(point, Symbol):
-            members[point.name] = ranges.shown(point.name, spans[0])
+    placed = [
+        ranges.shown(point.name, spans[0])
+        for point, spans, sure in ranges.placements
+        if sure and isinstance(point, Symbol)
+    ]
+    letters = (k for each in hypotheses for k in (*each.singled, *each.doubtful))
+    loose = (Quantifier(k) for k in letters if all(k != each.letter for each in placed))
     held = {str(s.name) for v in variations for s in v.symbols if not (s.arguments or s.depends)}
     opaque = (s for s in declared if s.opaque and not s.depends)
     claimed = (str(s.name) for s in opaque if any(s in each.gap.symbols for each in claims))
     return Reading(
-        hypotheses=tuple(dict.fromkeys(_hypotheses(formulas, hypotheses, ranges, context))),
+        hypotheses=tuple(dict.fromkeys(_hypotheses(facts, hypotheses, context))),
         counts=tuple(sorted(counts.difference(made))),
-        members=tuple(members.values()),
+        members=tuple(dict.fromkeys((*loose, *placed))),
         random=tuple(sorted(chance.random)),
         constant=tuple(sorted(chance.constant)),
         depends=tuple((str(s.name), str(name)) for s in declared for name in s.depends),
@@ -165,15 +176,20 @@ def _reading(
 
 
 def _hypotheses(
-    formulas: Formulas, hypotheses: Sequence[Scoped], ranges: Ranges, context: Context
+    facts: Facts, hypotheses: Sequence[Scoped], context: Context
 ) -> Iterator[Hypothesis]:
     """Each hypothesis as it was written, with its quantifiers, and then the declarations."""
+    formulas = facts.formulas
     for each in hypotheses:
         origin = formulas.hypotheses[each.relation]
         if isinstance(origin.right, Space | Tuple) and origin.right != each.relation.right:
             yield from [Hypothesis(origin)] * isinstance(origin.right, Space)  # It was spelt out.
         elif each.holds:
-            quantifiers = tuple(ranges.quantifier(each, letter) for letter in each.running)
-            yield Hypothesis(origin, quantifiers, each.restrictions)
+            everywhere = facts.symbols.defined_by(each.relation)  # It is put in at any index.
+            options = (
+                [Quantifier(letter)] if everywhere else facts.ranges.quantifiers(each, letter)
+                for letter in each.running
+            )
+            yield from (Hypothesis(origin, own, each.restrictions) for own in product(*options))
     stated = set(formulas.hypotheses.values())
     yield from (Hypothesis(r) for r in context.hypotheses if r.sign == "in" and r not in stated)

@@ -122,11 +122,13 @@ def _distinct(
 ) -> Iterator[Relation]:
     """The i != j that is left unsaid in Cov(X_i, X_j) = 0, and in r_ij = r beside r_ii = 1."""
     pairs = list(_pairs(relation, free))
-    head, right = children(relation)
-    pins = relation.sign == "=" and free_variables(right).isdisjoint(free)
-    if pins and len(free) == 2 and isinstance(head, Symbol):
+    head = relation.left
+    if relation.sign == "=" and len(free) == 2 and isinstance(head, Symbol):
         diagonals = {Symbol(head.name, (Symbol(k),) * 2) for k in INDEX_LETTERS}
-        if any(each.sign == "=" and each.left in diagonals for each in letters.hypotheses):
+        equations = [each for each in letters.hypotheses if each.sign == "="]
+        names = any(isinstance(e.left, Moment) and e.right == head for e in equations)
+        varies = any(isinstance(e.left, Moment) and e.left.name == "Var" for e in equations)
+        if (names and varies) or any(each.left in diagonals for each in equations):
             pairs.append(tuple(sorted(free)))
     if not _is_reflexive(relation, [*free, *(singled := letters.singled.get(relation, ()))]):
         extrema = parts_of(relation, Big)
@@ -154,6 +156,8 @@ def parameters(relation: Relation) -> set[str]:
     names = {part.name for part in left.arguments if isinstance(part, Symbol) and not part.indices}
     if len(names) < len(left.arguments) or left.function.name in free_names(right):
         return set()
+    if any(map(str.isupper, names)) or set(left.function.name) & set("|=<>"):
+        return set()  # P(X = k) and SD(X) are about X, and p(x|z) about x and z.
     is_estimate = not any(is_plain(name) or name == "hat(y)" for name in names)
     is_crossing = names <= _POINTS and isinstance(right, Symbol | Apply)
     return set() if is_estimate or is_crossing or not names & free_variables(right) else names

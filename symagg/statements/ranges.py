@@ -122,16 +122,15 @@ class Ranges:
                 ends[sign[0]] = plus(end, 0 if "=" in sign else 1 if sign == ">" else -1)
         return (ends.get(">"), ends.get("<"), None) if counts else UNSAID
 
-    def quantifier(self, scoped: Scoped, letter: str) -> Quantifier:
+    def quantifiers(self, scoped: Scoped, letter: str) -> list[Quantifier]:
         """How a running letter is shown: with a range only if a sum or a restriction gives one."""
         try:
-            span = next(iter(self.spans(scoped, letter)), UNSAID)
             summed = any(extent.spans for extent in self.families.of(scoped.relation, letter))
-            return self.shown(
-                letter, span if summed or span == self._stated(scoped, letter) else UNSAID
-            )
+            stated = self._stated(scoped, letter)
+            spans = (span for span in self.spans(scoped, letter) if summed or span == stated)
+            return [self.shown(letter, span) for span in spans] or [Quantifier(letter)]
         except UndecidedError:
-            return Quantifier(letter)
+            return [Quantifier(letter)]
 
     def shown(self, letter: str, span: Span) -> Quantifier:
         names = {span[2]}.union(*(free_names(end) for end in span[:2] if end))

@@ -13,6 +13,7 @@ from symagg.statements.reading import Quantifier
 from symagg.terms import (
     ONE,
     ZERO,
+    Add,
     Apply,
     Big,
     Call,
@@ -21,6 +22,7 @@ from symagg.terms import (
     Relation,
     Symbol,
     Term,
+    children,
     free_indices,
     free_variables,
     rebuild,
@@ -64,8 +66,10 @@ def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
     bigs = [big for relation in relations for big in parts_of(relation, Big)]
     if any((big.lower is None) != (big.upper is None) for big in bigs):
         raise UndecidedError("a sum has only one of its bounds")
-    factors = (each for big in bigs if isinstance(big.upper, Mul) for each in big.upper.factors)
-    for name in (each.name for each in factors if isinstance(each, Symbol)):
+    ends = (end for big in bigs for end in (big.lower, big.upper) if isinstance(end, Mul | Add))
+    products = (part for end in ends for part in (end, *children(end)) if isinstance(part, Mul))
+    factors = (f for each in products for f in each.factors if not isinstance(f, Call))
+    for name in (name for factor in factors for name in sorted(free_variables(factor))):
         if name in GREEK | {"p", "q"}:
             raise UndecidedError(f"{name} is in a bound, but may not be whole; name the bound")
     if all(span_of(big) != UNSAID for big in bigs):
