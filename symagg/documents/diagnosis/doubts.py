@@ -43,6 +43,8 @@ from symagg.terms import (
     walk,
 )
 
+_SLIPS = ("sign", "number", "factor", "direction")
+
 
 def doubt_about(failure: Failure) -> str:
     """Why a refuted step may be right as the author means it."""
@@ -62,6 +64,10 @@ def doubt_about(failure: Failure) -> str:
         return doubt
     if failure.chain.role.assumes and obligation.opens and not is_head(failure.relation.left):
         return "it does not hold in general, but may be meant as a hypothesis"
+    # Words can make y² equal y, a term vanish or two members agree, but mend no sign or digit.
+    slipped = failure.is_evident_slip and failure.repair and failure.repair[0].kind in _SLIPS
+    if failure.environment.premised and (attempt.conventions or not slipped):
+        return "it does not hold in general, but may rest on what only words say"
     residual = failure.verdict.residual
     incurable = residual is not None and is_closed(residual) and failure.relation.sign == "="
     if failure.is_evident_slip or (incurable and not obligation.opens):

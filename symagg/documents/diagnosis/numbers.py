@@ -8,7 +8,13 @@ from functools import partial
 
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
-from symagg.documents.diagnosis.rounding import agrees, rounds_to, significant_digits, value_text
+from symagg.documents.diagnosis.rounding import (
+    agrees,
+    is_rough,
+    rounds_to,
+    significant_digits,
+    value_text,
+)
 from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
@@ -147,6 +153,8 @@ class Arithmetic:
         loose = near or (self.relation.sign == "=" and not is_closed(self.relation))
         if inputs and loose and agrees(left, right, inputs | self._rounded(attempt), True):
             return Cause.CONDITION, "it holds if the decimals in it are themselves rounded"
+        if near and is_rough(left, right):
+            return Cause.CONDITION, "it holds only as a rough figure"
         for base in (2, 10):
             based = attempt.relation.map(partial(in_base, base=base))
             if based != attempt.relation and self._holds(replace(attempt, relation=based)):

@@ -44,13 +44,21 @@ def rounds_to(value: Term, shown: Number, cut: bool = False) -> bool:
     return stands_for(shown.value, unit, lambda edge: compare(as_term(edge), value), cut)
 
 
-def loosened(shown: Number) -> Number:
+def loosened(shown: Number, kept: int = 2) -> Number:
     """After ≈, the zeros that end a whole number may only hold its place."""
     if shown.places is not None or not shown.value:
         return shown
     digits = str(abs(shown.value.numerator))
     zeros = len(digits) - len(digits.rstrip("0"))
-    return Number(shown.value, -min(zeros, max(len(digits) - 2, 0)))
+    return Number(shown.value, -min(zeros, max(len(digits) - kept, 0)))
+
+
+def is_rough(left: Term, right: Term) -> bool:
+    """Whether the right side has one significant digit of the left, or rounds each of its parts."""
+    if shown := numeral(right):
+        return not isinstance(left, Tuple) and rounds_to(left, loosened(shown, 1))
+    pairs = [] if isinstance(left, Tuple) else _paired(left, right)
+    return bool(pairs) and all(agrees(a, b, (), True) or is_rough(a, b) for a, b in pairs)
 
 
 def extremes(term: Term, rounded: Collection[Fraction]) -> tuple[Term, Term]:

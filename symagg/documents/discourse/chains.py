@@ -62,6 +62,10 @@ class Composer:
             hedged = pattern(Phrase.QUALIFIED_AFTER).match(after) or pattern(
                 Phrase.QUALIFIED_BEFORE
             ).search(before)
+            if above and (equivalent := pattern(Phrase.EQUIVALENT).fullmatch(since)):
+                # That one half implies the other would not prove them equivalent.
+                role, hedged = Role.DEDUCED, equivalent
+                chains[-1] = replace(chains[-1][0], qualified=True), chains[-1][1]
             chain = self.chain(run, role)
             hedged = hedged or (pattern(Phrase.NARROWED).match(after) if _letters(chain) else None)
             value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.

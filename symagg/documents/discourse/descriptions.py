@@ -35,12 +35,12 @@ def descriptions(
         if term is None or not _is_bare(term):
             continue
         before, after = sentence.around(position)
-        traits = [trait for trait in _MOMENTS if pattern(trait).search(before)]
+        yield from _moments(sentence, position, term, lexicon)
         following = "".join(
             each.sides[0].tex for each in sentence.runs[position + 1 : position + 2]
         )
         sides = (Trait.ON_FIRST, Trait.ON_SECOND)
-        traits += [t for t in sides if pattern(t).match(after.replace(FORMULA, following, 1))]
+        traits = [t for t in sides if pattern(t).match(after.replace(FORMULA, following, 1))]
         for trait in () if run.links else (Trait.RENAMED, Trait.VARYING, Trait.CHANGED):
             said = pattern(trait).match(before + FORMULA + after[:40].partition(FORMULA)[0])
             traits += [trait] * bool(said and said.end() > len(before))
@@ -48,6 +48,20 @@ def descriptions(
             traits.append(Trait.PARTICULAR)
         last = not any(each.links for each in sentence.runs[position:]) if traits else False
         yield from (Description(t, (term,), within=run.formula.within, last=last) for t in traits)
+
+
+def _moments(
+    sentence: Wording, position: int, value: Term, lexicon: Lexicon
+) -> Iterator[Description]:
+    """That in "let § have mean §", if all the words between the two formulas are known."""
+    before, after = sentence.around(position)
+    said = pattern(Phrase.HAS_MOMENT).search(before)
+    if said and not pattern(Phrase.LIMITED).match(after.lstrip()):
+        run = sentence.runs[position - said[0].count(FORMULA)]
+        subject = None if run.links else lexicon.term(run.sides[0])
+        if subject and not pattern(Phrase.HEDGED).search(before[: said.start()]):
+            trait = next(each for each in _MOMENTS if pattern(each).search(before))
+            yield Description(trait, (subject, value), within=run.formula.within)
 
 
 def _traits(before: str, after: str) -> Iterator[Trait]:
@@ -64,10 +78,13 @@ def _traits(before: str, after: str) -> Iterator[Trait]:
         for trait in _ADJECTIVES:
             if found := pattern(trait).search(phrase):
                 rest = phrase[found.end() :]
-                plain = pattern(Phrase.BEFORE_A_TRAIT).search(phrase[: found.start()])
-                near = phrase != called or len(rest.split()) <= 2
+                plain = pattern(Phrase.OF_THE_SUBJECT).fullmatch(phrase, 0, found.start())
+                if phrase == called and len(rest.split()) <= 2:
+                    plain = pattern(Phrase.BEFORE_A_TRAIT).search(phrase[: found.start()])
+                elif phrase == called:
+                    continue
                 whole = pattern(Phrase.AFTER_A_TRAIT).match(phrase, found.end())
-                if plain and near and whole and not pattern(Phrase.LIMITED).search(rest):
+                if plain and whole and not pattern(Phrase.LIMITED).search(rest):
                     yield trait
                 elif phrase != called:
                     yield Trait.WORDED

@@ -19,7 +19,9 @@ def role_of(
     cues = [(role, reach, pattern((role, reach))) for role, reach in _CUES]
     # "The weights satisfy" brings the conclusion of a theorem, and elsewhere a constraint.
     supposing = pattern((Role.SUPPOSED, Reach.FAR)).search(before)
-    obeyed = Role.SUPPOSED if supposing else Role.NOTED
+    deducing = (pattern((Role.DEDUCED, Reach.FAR)), pattern(Phrase.EVERY))
+    claimed = Role.DEDUCED if any(each.search(before) for each in deducing) else Role.NOTED
+    obeyed = Role.SUPPOSED if supposing else claimed
     cues += [] if theorem else [(obeyed, Reach.CLAUSE, pattern(Phrase.OBEYS))]
     found = [
         (match.end(), role)

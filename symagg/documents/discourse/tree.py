@@ -35,6 +35,7 @@ class Cue(Enum):
     ACTING = auto()
     ALIKE = auto()
     ALTERING = auto()
+    BEST = auto()
     BEST_TEMPERATURE = auto()
     BEST_WEIGHTS = auto()
     BOUNDARY = auto()
@@ -50,7 +51,9 @@ class Cue(Enum):
     EVENT = auto()
     EXPONENTIAL = auto()
     FITTED = auto()
+    FRAMED = auto()
     GENERAL = auto()
+    HAPPENING = auto()
     LOADED = auto()
     MATRIX = auto()
     MAXIMUM = auto()
@@ -69,6 +72,7 @@ class Cue(Enum):
     OTHER_SPREAD = auto()
     OTHER_WEIGHTS = auto()
     POPULATION = auto()
+    PREMISED = auto()
     PRIOR = auto()
     RANGING = auto()
     RESTATED = auto()
@@ -101,7 +105,7 @@ class Trait(Enum):
     RENAMED = auto()  # Words give it a meaning, in place of any that it had.
     CHANGED = auto()  # Words do something to it that was not understood.
     VARYING = auto()  # With some other symbol.
-    MEAN = auto()
+    MEAN = auto()  # This and the next two hold a variable, and then the value.
     DEVIATION = auto()
     VARIANCE = auto()
     ON_FIRST = auto()  # The weight on that of two candidates.

@@ -27,12 +27,15 @@ _NOT = r"(?:\bnot|n['’]t|\bcannot|\bnever|\bno longer)"
 _LOSS = r"(?:(?:empirical |squared )*risk|mse|mean squared error)"
 _MIXED_LOSS = rf"(?:aggregate(?:'s)? )?{_LOSS}|{_LOSS} of the (?:aggregate|mixture)"
 _MIXED = r"(?:aggregate |fitted )?(?:predictions?|vector)"
-_AT = r"(?: \w+ly)?(?: over §)?(?: (?:occurs|is attained|is reached|is))? (?:at|when|by|for) $"
-# A verb that is not known to only show or use its object may change it.
-_HARMLESS = (
-    r"(?:we|us|i|it|one|the|an?|this|that|these|both|each|all|every|any|some|no|not|only|just|also"
-    r"|now|then|next|first|again|thus|so|and|or|but|if|when|wh\w+|since|because|as|at|by|for|from"
-    r"|in|of|on|to|with|without|under|over|given|is|are|be|ha(?:ve|s)|do|can|will|must|may|\w+ly"
+_AT = (
+    r"(?: \w+ly)?(?: over §)?(?: (?:occurs|is attained|is reached|is))? (?:at|when|by|for)"
+    r"(?: choosing| taking)? $"
+)
+# Words that neither change nor limit a formula beside them. Any other verb may change its object.
+_GOES_ON = (
+    r"(?:we|us|i|it|one|the|an?|this|that|these|both|each|all|every|any|also|now|then|next|again"
+    r"|thus|so|and|or|but|if|wh\w+|since|because|as|by|to|with|given|is|are|be|ha(?:ve|s)|do|can"
+    r"|does|will|must|may"
     r"|(?:let|suppos|assum|consider|defin|denot|call|writ|set|put|tak|choos|pick|fix|us|appl|recall"
     r"|know|not|observ|see|comput|calculat|evaluat|estimat|find|get|giv|obtain|deriv|show|prov"
     r"|check|verif|compar|conclud|substitut|plug|insert|expand|simplif|rearrang|rewrit|express"
@@ -42,7 +45,27 @@ _HARMLESS = (
     r"|analy[sz]|stat|determin|ask|answer|interpret|report|list|summari[sz]|explor|investigat)"
     r"(?:e|y|[tg]?ing|ying|i?e?[sd]|n)?)\b"
 )
-_ACTS = rf"(?!{_HARMLESS})[a-z]+"
+_ACTS = (
+    rf"(?!{_GOES_ON}|(?:some|not?|only|just|first|at|for|from|in|of|on|without|under|over|\w+ly)\b)"
+    r"[a-z]+"
+)
+_PREMISE = r"(?:assumption|hypothes[ie]s|constraint|condition|restriction)s?"
+_MOMENT = r"(?:expected value|expectation|mean|standard deviation|variance)"
+_PLAIN = (  # Words that leave an adjective after them to the same noun.
+    r"(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly|strictly|real"
+    r"|fixed|known|given|arbitrary|positive|independent)"
+)
+_KIND = (
+    rf"(?:{_PLAIN}|random|variables?|numbers?|standard|normal(?:ly)?|gaussian|distributed"
+    r"|identically|real-valued|discrete|continuous|non-?negative|integrable)"
+)
+# What follows "for" or "in" without bringing a case of its own.
+_NO_CASE = (
+    r"(?:th(?:is|at|e[so]e)|such|our|both|each|all|every|any|either|which|example|instance|fact"
+    r"|particular|addition|other words|short(?! \w)|total|summary|turn|general|comparison|reference"
+    r"|so|we|the end|\w+ing(?=,| the)|\w+(?:ity|ness|ence)"
+    r"|[^§,]*\b(?:same|terms?|steps?|sides?|parts?|lines?|bounds?|above))\b"
+)
 _ON_A_FORMULA = r"(?:sides?|equations?|terms?|squares?|expressions?|inequalit\w+|brackets|through)"
 
 
@@ -59,6 +82,8 @@ class Phrase(Enum):
         r"|(?:may|might|can|could) (?:happen|be) that)\b(?:(?!\bwe\b)[^;])*$")
     WITNESS = r"\bthere (?:is|exists)(?: an?| any| some)?(?: \w+)? $"
     OBEYS = r"\bsatisf\w+"
+    EVERY = r"^\s*(?:every|any)\b"
+    EQUIVALENT = r",? (?:(?:holds )?(?:if and only if|iff)|is equivalent to|means(?: that)?):? ?"
     SOLVING = (r"\b(?:solv(?:e|es|ing)|setting(?!:)|equat(?:e|ing)|first-order|to zero)\b"
                r"|\b(?:equation|roots of|solutions of)(?: is| of)?:? $")
     # Only a denial of this very formula excuses it.
@@ -100,16 +125,28 @@ class Phrase(Enum):
     LIMIT = r"[ ,]*as "
     ALTERNATIVE = r"[^,;§]*\bor\b[^,;§]*"
     QUALIFIED_AFTER = (
-        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever) (?!§)|unless|eventually|only\b"
-        r"|under §|except|for (?:some|most|large|small|sufficiently|almost|at least|infinitely)"
-        r"|with (?:high )?probability|approximately|on average|up to|in the limit|asymptotically)")
+        r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever|until) (?!§)|unless|eventually"
+        r"|only\b|under §|except|for (?:some|most|large|small|sufficiently|almost|at least"
+        r"|infinitely)|with (?:high )?probability|approximately|on average|up to|in the limit"
+        r"|asymptotically)"
+        # Something is done to the formula itself.
+        r"| (?:is|are|was|were) (?:\w+ly |now |then )?(?:(?:not|never|no longer) \w+ed\b"
+        r"|(?!satisf|assum|suppos|impos|requir|need|fix|us|obtain|verif|prov|defin|call)"
+        r"\w+ed[.,;])")
     QUALIFIED_BEFORE = (r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
                         r"|with (?:high )?probability|at least one|usually|often"
                         r"|unless|except|one of|up to|ignoring"
-                        r"|dropping|neglecting|omitting)\b[^;]*$")
+                        r"|dropping|neglecting|omitting)\b[^;]*$|\b(?:never|goal|aim)\b[^;,§]*$"
+                        r"|^\s*(?:ideal|asymptotic|typic|norm|occasion|eventu|optim|hypothetic)"
+                        r"(?:al)?ly\b[^;§]*$|^\s*(?!th(?:is|at)|it)\w+ means(?: that)? $"
+                        r"|\bwe (?!add|impos|enforc|us|ha|need|mak|assum|consider|get|obtain|keep)"
+                        rf"\w+ the (?:\w+ )?{_PREMISE}(?: that)? $")
     # After a formula with an index or an argument, anything but "for every candidate".
     NARROWED = (
-        r"[\s,]*(?:on|over|near) (?!the (?:left|right|other))"
+        rf" (?!{_GOES_ON}|(?:for|on|into|such|hence|therefore|holds?|yields?|implies|leads?"
+        r"|becomes?|denotes?|represents?|throughout|everywhere|always|respectively|exactly|from|of"
+        r"|instead|(?:in|at) (?:all|every|each|any|general|terms|place|§)|subject|under)(?!\w))"
+        r"(?!measures? |counts? |stands? )[a-z]|[\s,]*(?:on|over|near) (?!the (?:left|right|other))"
         r"|[\s,]*for (?!§|example|instance|\w+ity\b|short"
         r"|(?:all|every|each|any)(?: \w+)?(?: §)? ?(?:$|[.,;:]|(?:and|then|with|the|we)\b))")
     END_OF_SENTENCE = (r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
@@ -123,9 +160,10 @@ class Phrase(Enum):
     PREDICATE = r" (?:be|is|are|as) ([^§.;:]*)"
     NEXT_SUBJECT = r",|\band\b"
     HEDGED = r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $"
-    BEFORE_A_TRAIT = (
-        r"(?:^|,|\b(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly"
-        r"|strictly|real|fixed|known|given|arbitrary|positive|independent)) ?$")
+    BEFORE_A_TRAIT = rf"(?:^|,|\b{_PLAIN}) ?$"
+    OF_THE_SUBJECT = rf"(?:{_KIND},? )*"
+    HAS_MOMENT = (rf"§,? (?:ha(?:ve|s)|(?:(?:be|is) (?:{_KIND} )+)?with) "
+                  rf"(?:{_MOMENT} (?:§|zero),? (?:and )?)*(?:finite )?{_MOMENT} $")
     AFTER_A_TRAIT = (
         r" ?(?:$|,|(?:and|with|then|random|real|standard|normal|identically|integers?|numbers?"
         r"|scalars?|constants?(?! \w)|(?<!independent )variables?|parameters?|errors?|weights?"
@@ -153,7 +191,8 @@ class Phrase(Enum):
 WORDS: dict[object, str] = {
     # The role of a formula.
     (Role.SUPPOSED, Reach.FAR):
-        r"let(?! us|'s|’s| me)|letting|consider|suppos\w+|assum\w+|hypothes[ie]s|imagine|impos\w+"
+        r"let(?! us|'s|’s| me)|letting|consider|suppos\w+|assum(?:e[sd]?|ing)|imagine|impos\w+"
+        r"|(?<!this )(?<!that )(?:assumptions?|hypothes[ie]s)"
         r"|restrict\w*|throughout|there (?:is|are|exists?)(?! the )",
     (Role.DEFINED, Reach.FAR): r"(?:re)?defin(?:e|ed|es|ing)|denot\w+|abbreviat\w+|introduc\w+",
     (Role.DEDUCED, Reach.FAR):
@@ -171,7 +210,9 @@ WORDS: dict[object, str] = {
         r"|(?:that|which|to) satisf\w+|want|wish",
     (Role.NOTED, Reach.CLAUSE): r"where|(?<!can )writ(?:e|ing)",
     (Role.PASSING, Reach.NEAR):
-        r"at(?! most| least)|case|against|test(?:s|ing)?(?= §| whether| that| if)",
+        r"(?<!arrive )(?<!arrives )(?<!arriving )at(?! most| least| this )"
+        r"|(?<!this )(?<!that )(?<!either )(?<!which )(?<!any )case"
+        r"|against|test(?:s|ing)?(?= §| whether| that| if)",
     (Role.SUPPOSED, Reach.NEAR): r"set|put|take|taking|choose|choosing|pick|fix|fixing",
     (Role.NOTED, Reach.NEAR): r"for|with|given(?! by| as| in)|under",
 
@@ -184,7 +225,7 @@ WORDS: dict[object, str] = {
         r"(?: (?:the \w+ of|\w+ (?:to|from)|§ (?:to|from|and)))? §"
         r"(?:(?<=ing §)|(?! (?:are|be|can|will|may|must|\w+ed|\w+(?<!ward)s)\b))"
         rf"|(?:.*\b(?:now|then|next|suppose|if)(?: that)?,? § |.*§ (?=\w+ (?:now|then) ))"
-        rf"(?:(?:is|are|gets)(?: now| then)? {_ACTS}(?<=ed)\b|{_ACTS}(?<=es)[.,])",
+        rf"(?:(?:is|are|gets)(?: now| then)? {_ACTS}(?<=ed)\b|{_ACTS}(?:(?<=es)[.,]|(?<=s) by ))",
     Trait.VARYING: r".*§ (?:(?:be|is) a function of|depends? on|grows?|var(?:y|ies) with)\b",
     Trait.CONSTANT: r"\b(?:constants?|fixed|deterministic|non-?random)\b",
     Trait.INDEPENDENT: r"\b(?:independent|i\.?i\.?d)\b",
@@ -195,9 +236,9 @@ WORDS: dict[object, str] = {
     Trait.NEGATIVE: r"\bnegative\b",
     Trait.PARTICULAR:
         r"\b(?:let|choose|pick|fix|some|one|there (?:is|exists)|particular)(?: an?)?(?: \w+)? $",
-    Trait.MEAN: r"(?<!sample )\b(?:expected value|expectation|mean) $",
-    Trait.DEVIATION: r"(?<!sample )\bstandard deviation $",
-    Trait.VARIANCE: r"(?<!sample )\bvariance $",
+    Trait.MEAN: r"(?:value|expectation|mean) $",
+    Trait.DEVIATION: r"deviation $",
+    Trait.VARIANCE: r"variance $",
     Trait.ON_FIRST: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 1\b|first|f_\{?1)",
     Trait.ON_SECOND: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 2\b|second|f_\{?2)",
 
@@ -211,7 +252,19 @@ WORDS: dict[object, str] = {
     Cue.OTHER_CASE:
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
         r"|no longer (?:assum|suppos|requir)"
-        r"|\bunder the alternative|\b(?:drop|relax|remov)\w* th\w+ (?:assumption|hypothesis)",
+        rf"|\bunder the alternative|\b(?:drop|relax|remov|without)\w* th\w+ {_PREMISE}"
+        rf"|{_PREMISE} fails",
+    Cue.FRAMED:
+        rf"^\s*(?:(?:for|in|on|if|when) (?!{_NO_CASE})[^§,\d]*(?:,| we )"
+        r"|an? [^§,]* has (?!shown|been|given|\w+ed\b))",
+    Cue.HAPPENING:
+        rf"^[^§]*\b(?:(?:is|are|was|were|been) (?:then |now |\w+ly )?{_ACTS}(?<=ed)(?:[,.]| by )"
+        rf"|(?:one|two) (?:more|fewer)|(?:twice|half|times) as)|^\s*after {_ACTS}(?<=ing),",
+    Cue.PREMISED:
+        rf"(?:^|\b(?:because|since|as) )[^§,]*\b(?:vanish\w*|(?:is|are) "
+        r"(?!simple|easy|complete|clear|immediate|straightforward|short|routine|similar|true)"
+        rf"{_ACTS}(?: \w+){{0,2}})[.,]"
+        rf"|(?:^\s*|§,? )for (?!{_NO_CASE})[a-z -]+[.,]",
     Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
     Cue.ACTING:
@@ -292,12 +345,14 @@ WORDS: dict[object, str] = {
     Cue.VERTEX: r"vertex",
 
     # What the formula after these words is said to be.
+    Cue.BEST: rf"(?:smallest|largest|greatest|peaks|m\w+mum of §){_AT}"
+              r"|\b(?:best|optimal) \w+ is $",
     Cue.BEST_TEMPERATURE: r"(?:best|optimal|minimi[sz]ing) temperature(?: is)?(?: therefore)? $",
     Cue.BEST_WEIGHTS: r"(?:optimal|best|least[ -]squares) weights? (?:is|are)(?: still)? $",
     Cue.MAXIMUM: rf"(?:maximi[sz]ed|maximum){_AT}|maximi[sz]er(?: of §)? is(?: \w+)? $",
     Cue.MINIMUM: rf"(?:minimi[sz]ed|minimum){_AT}|(?:minimi[sz]er(?: of §)?|optimum) is(?: \w+)? $",
     Cue.RESTATED: r"(?:, or |\b(?:that is|i\.e\.|namely|equivalently)[, ]*(?:(?:when|at|if) )?)$",
-    Cue.VANISHING: r"(?:vanishes|is zero|equals zero) (?:at|when) $"
+    Cue.VANISHING: r"(?:vanishes|is zero|equals zero) (?:at|when|for) $"
                    r"|(?:to zero|first-order|stationary point|critical point)[^;]*$",
 
     # Headers of tables in words, by the symbol of the first column, with the formula for each.

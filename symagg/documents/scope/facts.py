@@ -90,6 +90,7 @@ class Environment:
     local: tuple[Stated, ...] = ()  # The bindings that will end before the document does.
     altered: bool = False  # Words have changed the data since a formula last gave any.
     wordy: bool = False  # Words in this example may have put a condition on its symbols.
+    premised: bool = False  # This paragraph says something of what only words name.
 
     @property
     def facts(self) -> tuple[Stated, ...]:
@@ -181,6 +182,7 @@ class Environment:
             example=self.example + 1,
             altered=False,
             wordy=False,
+            premised=False,
         )
 
     def has(self, fact: Stated) -> bool:

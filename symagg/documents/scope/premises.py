@@ -46,8 +46,9 @@ from symagg.terms import (
 )
 
 OPTIMA = frozenset(
-    {Cue.MINIMUM, Cue.MAXIMUM, Cue.VANISHING, Cue.BEST_TEMPERATURE, Cue.BEST_WEIGHTS}
+    {Cue.BEST, Cue.MINIMUM, Cue.MAXIMUM, Cue.VANISHING, Cue.BEST_TEMPERATURE, Cue.BEST_WEIGHTS}
 )
+_CHANCES = (PROBABILITY.name, "P", "Pr")
 _SIZES = ("n", "M", "pi")
 
 
@@ -168,11 +169,14 @@ def is_recalled(chain: Chain, kind: Genre) -> bool:
     formal = kind in (Genre.PROOF, Genre.THEOREM)
     if formal and Cue.EQUATED in cues and not (chain.role.assumes and chain.governed):
         return shown or kind is Genre.PROOF
-    if chain.role is not Role.PLAIN and (chain.role is not Role.NOTED or chain.governed):
+    distant = chain.role is Role.SUPPOSED and kind is Genre.PROOF and not is_head(head)
+    distant |= chain.role is Role.NOTED
+    if chain.role is not Role.PLAIN and (not distant or chain.governed):
         return False
     said = Cue.OBSERVED in cues or (Cue.RESTATED in cues and not is_head(head))
-    meant = isinstance(head, Moment) or key_of(head)[0] in (PROBABILITY.name, "P", "Pr")
-    worked = meant and link.equates and (last is None or not is_simple(last))
+    meant = isinstance(head, Moment) or key_of(head)[0] in _CHANCES
+    worked = last is None or not is_simple(last) or key_of(last)[0] in _CHANCES
+    worked &= meant and link.equates
     return said or worked or (shown and (formal or bool(chain.references)))
 
 
@@ -215,7 +219,9 @@ def _names_its_left(chain: Chain, position: int, relation: Relation, novelty: No
         return False
     earlier = frozenset[str]().union(*(free_names(side) for side in chain.sides[:-1] if side))
     unseen = key_of(right)[0] not in novelty.environment.seen | earlier
-    return unseen and not has_opaque(right) and novelty.is_new(right, relation.left)
+    plain = not has_opaque(right) and all(map(is_simple, slots(right)))
+    plain &= not (position and key_of(right)[0] in _CHANCES)
+    return unseen and plain and novelty.is_new(right, relation.left)
 
 
 def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | None:
@@ -243,9 +249,8 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
     if _is_supposed(chain):
         return named if chain.role is not Role.PASSING else Cause.CASE
     if earlier is None:
-        recurs = (
-            novelty.is_circular(head, body) and head not in walk(body) and not chain.follows_row
-        )
+        recurs = slots(head) and novelty.is_circular(head, body) and head not in walk(body)
+        recurs = recurs and not chain.follows_row
         # With no data in scope, the value of a risk or a weight is the data.
         stated = (
             not has_families(body)
@@ -264,7 +269,8 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
 def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining: bool) -> bool:
     left, right = map(vocabulary, children(relation))
     quantities = all(_is_quantity(side) or is_closed(side) for side in children(relation))
-    alike = left == right and not quantities
+    moments = {side.name for side in children(relation) if isinstance(side, Moment)}
+    alike = left == right and (not quantities or len(moments) > 1)
     if chain.role is Role.SUPPOSED and not quantities and novelty.is_determined(relation):
         return False
     if _is_supposed(chain):

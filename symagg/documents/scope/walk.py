@@ -14,7 +14,7 @@ from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
 from symagg.documents.scope.recorder import Recorder
 from symagg.documents.scope.recording import vague
-from symagg.documents.scope.withdrawals import changed, is_case, withdrawn
+from symagg.documents.scope.withdrawals import changed, framed, is_case, withdrawn
 from symagg.documents.shapes import is_head, key_of, unsquared
 from symagg.terms import ZERO, Relation, free_names
 from symagg.terms.printing import text
@@ -82,11 +82,14 @@ class _Walk(Recorder):
     def sentence(self, sentence: Sentence) -> None:
         self.fellows, self.tabular = [], sentence.row is not None
         environment = withdrawn(self.environment, sentence, self.case)
+        if Cue.FRAMED in sentence.cues and self.kind not in (Genre.THEOREM, Genre.PROOF):
+            environment = framed(environment)
         self.by_contradiction |= Cue.CONTRADICTION in sentence.cues
         self.environment = replace(
             environment,
             altered=environment.altered or (Cue.ALTERING in sentence.cues and not sentence.chains),
             wordy=environment.wordy or Cue.WORDY in sentence.cues,
+            premised=environment.premised or Cue.PREMISED in sentence.cues,
         )
         line = sentence.chains[0].links[0].sign.line if sentence.chains else 0
         for description in sentence.descriptions:
@@ -120,7 +123,7 @@ class _Walk(Recorder):
             self.environment = self.environment.ending(Lifetime.SENTENCE)
         if sentence.ends_paragraph or self.tabular:
             lapsed = (fact for fact in self.environment.lapsed if fact.is_remembered)
-            self.environment = replace(self.environment, lapsed=tuple(lapsed))
+            self.environment = replace(self.environment, lapsed=tuple(lapsed), premised=False)
 
     def is_gloss(self, chain: Chain) -> bool:
         """Whether a formula says what a name in an earlier conclusion stands for."""

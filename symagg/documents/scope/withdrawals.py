@@ -1,6 +1,7 @@
 """What the words of a sentence take out of scope, with no formula to say so."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Cue, Description, Sense, Sentence, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
@@ -27,6 +28,9 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
         environment = environment.doubting(apart)
     if acts:  # On something that only words name, which may be any number of the example.
         environment = environment.doubting(f for f in environment.local if is_case(f, environment))
+    if Cue.HAPPENING in cues:
+        values = (f for f in environment.local if f.use is Usage.VALUE)
+        environment = environment.doubting(f for f in values if is_case(f, environment))
     for description in sentence.descriptions:
         if description.trait is Trait.RENAMED:
             environment = environment.hiding(_meanings(environment, description), Lifetime.EXAMPLE)
@@ -40,6 +44,14 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
         about = (f for f in own if vocabulary(f.relation) and vocabulary(f.relation) <= names)
         environment = environment.hiding(about, Lifetime.SENTENCE)
     return environment
+
+
+def framed(environment: Environment) -> Environment:
+    """For one sentence that opens with a case of its own in words, as "for a biased coin" is."""
+    own = (fact for fact in environment.facts if is_case(fact, environment))
+    cases = [f for f in own if f.use is Usage.RELATION or not slots(f.relation.left)]
+    hidden = environment.hiding(cases, Lifetime.SENTENCE).hidden
+    return replace(environment.doubting(cases), hidden=hidden)
 
 
 def changed(environment: Environment, said: Iterable[Description]) -> Environment:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import View
@@ -160,13 +160,11 @@ def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]
 
 
 def _called(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]]:
-    """ "X with mean μ and variance σ²", in a text on one random variable."""
-    random = view.environment.names(Trait.RANDOM) or {each.name for each in variables}
-    for trait in (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE):
-        terms = {group[0] for group in view.environment.groups(trait)}
-        alone = len(terms) == len(random) == 1
-        if alone and Symbol(*random) in variables and not free_names(*terms) & random:
-            moment = Moment("E" if trait is Trait.MEAN else "Var", (Symbol(*random),))
+    """ "X with mean μ and variance σ²", unless it is given two."""
+    for trait, variable in product((Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE), variables):
+        terms = {value for own, value in view.environment.groups(trait) if own == variable}
+        if len(terms) == 1 and not variable.indices and variable.name not in free_names(*terms):
+            moment = Moment("E" if trait is Trait.MEAN else "Var", (variable,))
             yield moment, terms.pop() ** 2 if trait is Trait.DEVIATION else terms.pop()
 
 
