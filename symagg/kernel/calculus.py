@@ -3,100 +3,163 @@
 from dataclasses import replace
 
 from symagg.errors import UndecidedError
-from symagg.kernel.operators import OPERATORS, log, mean
-from symagg.kernel.sums import over
+from symagg.kernel.dimensions import SCALAR
+from symagg.kernel.operators import OPERATORS, log
 from symagg.kernel.terms import (
-    MEANS,
+    AVERAGES,
     ONE,
+    OVER_OUTCOMES,
     ZERO,
     Binder,
     Declaration,
     Expr,
     Operation,
+    Rational,
     Unknown,
     Variable,
+    fresh,
+    matmul,
     product,
     total,
+    transpose,
+    variables_of,
 )
 
 
 class Derivatives:
-    """Takes derivatives. It declares f' once for each unknown function f of one number."""
+    """Takes derivatives. `primed` gathers the unknown functions whose derivatives it needed."""
 
     def __init__(self) -> None:
-        self.primed: dict[Declaration, Declaration] = {}
+        self.primed: set[Declaration] = set()
 
-    def prime(self, symbol: Declaration) -> Declaration:
-        name = symbol.name._replace(primes=symbol.name.primes + 1)
-        sort = symbol.sort._replace(numbers="real")
-        return self.primed.setdefault(symbol, replace(symbol, name=name, sort=sort))
+    def prime(self, call: Expr) -> Expr:
+        """The derivative of an unknown function of one argument. In a vector it is a gradient."""
+        symbol, shape = call.head, call.parts[-1].shape
+        self.primed.add(symbol)
+        if shape not in symbol.derivatives:
+            name, own = symbol.name._replace(primes=symbol.name.primes + 1), call.shape
+            if shape != SCALAR:
+                name = symbol.name._replace(marks=("nabla", *symbol.name.marks))
+                own = shape if own == SCALAR else (own[0], shape[0])
+            # A Hessian is symmetric, which no model is made to respect.
+            opaque = symbol.opaque or SCALAR not in (shape, call.shape)
+            sort = symbol.sort._replace(numbers="real")
+            symbol.derivatives[shape] = replace(symbol, name=name, sort=sort, opaque=opaque).shaped(
+                own
+            )
+        return Unknown(symbol.derivatives[shape], *call.parts)
 
-    def of(self, term: Expr, variable: Expr) -> Expr:
-        """The partial derivative, wherever both `term` and the result have a value.
+    def of(self, term: Expr, variable: Expr, direction: Expr = ONE) -> Expr:
+        """The partial derivative in a direction, wherever both `term` and the result have a value.
 
         Side conditions: a variable that counts, or a random one under a mean, cannot vary alone.
         """
         if not _holds(term, variable):
             return ZERO
         if isinstance(term, Variable | Unknown):
-            return self._of_symbol(term, variable)
+            return self._of_symbol(term, variable, direction)
         if isinstance(term, Binder):
-            return self._of_binder(over(term, term.variable.range, variable), variable)
-        if term.head in MEANS and variable.random:
-            raise UndecidedError("a mean has no derivative in a random variable")
-        return self._of_operation(term, variable)
+            new = fresh(term.variable.range, variables_of((term, variable)))
+            renamed = Binder(term.head, new, term.at(new), *term.parts[2:])
+            return self._of_binder(renamed, variable, direction)
+        averages = term.head in OVER_OUTCOMES
+        if averages and (
+            variable.random
+            or (term.head != "Cov" and any(_holds(p, variable) for p in term.parts[1:]))
+        ):
+            raise UndecidedError("a mean has no derivative in a random variable, or in its law")
+        return self._of_operation(term, variable, direction)
 
-    def _of_operation(self, term: Expr, variable: Expr) -> Expr:
+    def _of_operation(self, term: Expr, variable: Expr, direction: Expr) -> Expr:
         name, parts, record = term.head, term.parts, OPERATORS[term.head]
         if record.means and not record.derivative and not list(record.usual(*parts)):
-            return self.of(record.means(*parts), variable)
-        slopes = [self.of(part, variable) for part in parts]
+            return self.of(record.means(*parts), variable, direction)
+        if name == "pow" and parts[0].head == "norm" and parts[1] == Rational(2):
+            (inner,) = parts[0].parts
+            return _inner(inner, self.of(inner, variable, direction)) * 2
+        slopes = [self.of(part, variable, direction) for part in parts]
         if name == "add":
             return _total(slopes)
-        if name == "neg":
-            return -slopes[0]
-        if name == "mul":
-            return _total(
-                [_product([*parts[:k], s, *parts[k + 1 :]]) for k, s in enumerate(slopes)]
-            )
+        if name in ("mul", "matmul"):
+            each = ([*parts[:k], s, *parts[k + 1 :]] for k, s in enumerate(slopes) if s != ZERO)
+            return _total([_product(f) if name == "mul" else matmul(*f) for f in each])
         if name == "div":
-            return slopes[0] / parts[1] - _product([parts[0], slopes[1]]) / parts[1] ** 2
+            first, second = slopes[0], _product([parts[0], slopes[1]])
+            quotients = (first, parts[1]), (second, -(parts[1] ** 2))
+            return _total([top / bottom for top, bottom in quotients if top != ZERO])
         if name == "pow":
             base, exponent = parts
             lowered = ZERO if exponent == ZERO else base ** (exponent - 1)
             by_base = _product([exponent, lowered, slopes[0]])
             return _total([by_base, _product([term, log(base), slopes[1]])])
-        if name == "E":
-            return mean(slopes[0])
+        if slopes[0] == ZERO and not any(_holds(part, variable) for part in parts[1:]):
+            return ZERO
+        if name in ("neg", "transpose", "trace", "diag", *AVERAGES):
+            return term.with_parts(slopes[0], *parts[1:])
+        if name in _OF_MATRICES:
+            return _OF_MATRICES[name](term, parts[0], slopes[0])
         if record.derivative is None:
             raise UndecidedError(f"there is no rule for the derivative of {name}")
         return _product([record.derivative(parts[0]), slopes[0]])
 
-    def _of_symbol(self, term: Expr, variable: Expr) -> Expr:
+    def _of_symbol(self, term: Expr, variable: Expr, direction: Expr) -> Expr:
         if term == variable:
-            return ONE
+            return direction
         varying = [k for k, part in enumerate(term.parts) if _holds(part, variable)]
         if isinstance(term, Unknown) and term.head is variable.head and not varying:
             pairs = zip(term.parts, variable.parts, strict=True)
-            return product([Operation("delta", a, b) for a, b in pairs if a != b])
+            return _product([*(Operation("delta", a, b) for a, b in pairs if a != b), direction])
         if isinstance(term, Unknown) and varying == [len(term.parts) - 1] == [term.head.indices]:
-            slope = Unknown(self.prime(term.head), *term.parts)
-            return _product([slope, self.of(term.parts[-1], variable)])
+            slope, step = self.prime(term), self.of(term.parts[-1], variable, direction)
+            if step.shape == SCALAR:
+                return _product([slope, step])
+            return _inner(slope, step) if term.shape == SCALAR else matmul(slope, step)
         raise UndecidedError("there is no rule for the derivative of an unknown of several numbers")
 
-    def _of_binder(self, term: Binder, variable: Expr) -> Expr:
-        if term.head not in ("sum", "prod") or _holds(term.variable, variable):
+    def _of_binder(self, term: Binder, variable: Expr, direction: Expr) -> Expr:
+        """Side condition: the body of an integral is continuous at an end that moves."""
+        ends = term.parts[2:]
+        if term.head not in ("sum", "prod", "integral") or (
+            _holds(term.variable, variable) and not ends
+        ):
             raise UndecidedError("there is no rule for the derivative of an extremum or of a bound")
-        inner = self.of(term.body, variable)
-        if term.head == "sum":
-            return term.of(inner)
-        return term * Binder("sum", term.variable, inner / term.body)
+        inner = self.of(term.body, variable, direction)
+        if term.head == "prod":
+            return term * Binder("sum", term.variable, inner / term.body)
+        moves = [(end, self.of(end, variable, direction)) for end in ends]
+        edges = [_product([term.at(end), step]) if step != ZERO else step for end, step in moves]
+        below = [-each for each in edges[:1] if each != ZERO]
+        return _total([ZERO if inner == ZERO else term.of(inner), *edges[1:], *below])
+
+
+def _inner(a: Expr, b: Expr) -> Expr:
+    whole = matmul(transpose(a), b)
+    return whole if whole.shape == SCALAR else Operation("trace", whole)
+
+
+# From the term, its operand and the operand's derivative.
+_OF_MATRICES = {
+    "inverse": lambda term, _, step: -matmul(term, step, term),
+    "det": lambda term, a, step: term * _inner(transpose(Operation("inverse", a)), step),
+    "norm": lambda term, a, step: _inner(a, step) / term,
+}
 
 
 def _holds(term: Expr, variable: Expr) -> bool:
-    if isinstance(variable, Variable):
-        return variable in term.variables
-    return variable.head in term.symbols
+    """Whether a term varies. The variable of an integral does not, though its ends may."""
+    if isinstance(variable, Unknown):
+        own = variable.head
+        if any(each.entries is own or own.entries is each for each in term.symbols):
+            raise UndecidedError("there is no rule for a derivative of a matrix in its entries")
+    if term == variable or not any(each.range.interval for each in term.variables):
+        return (
+            variable in term.variables
+            if isinstance(variable, Variable)
+            else variable.head in term.symbols
+        )
+    if isinstance(term, Variable):
+        return not term.range.interval and any(_holds(part, variable) for part in term.parts)
+    return term.head is variable.head or any(_holds(part, variable) for part in term.parts)
 
 
 def _product(factors: list[Expr]) -> Expr:

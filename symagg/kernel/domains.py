@@ -23,6 +23,7 @@ from symagg.kernel.terms import (
     Expr,
     Operation,
     Rational,
+    Unknown,
     Variable,
     ordered,
     variables_of,
@@ -110,12 +111,18 @@ def _of_binder(binder: Binder) -> Iterator[Condition]:
     variable = binder.variable
     span = variable.range
     yield from conditions(*span.terms, *binder.parts[2:])
+    if not (span.is_finite or binder.head.startswith("limit")):
+        # Where a formula in the variable has no value on its range, no condition can give it one.
+        for fact, need in _conditions(binder.body):
+            if span.within or not _is_explicit(fact, variable):
+                yield Condition(fact._replace(variables=(variable, *fact.variables)), need)
+        return
     if binder.head.startswith("limit"):
         # What depends on the variable is needed only near the point: see `limits`.
         inner = _conditions(binder.body)
         yield from (each for each in inner if not mentions(each.fact, variable))
         return
-    if binder.head in ("min", "max"):
+    if binder.head not in ("sum", "prod"):
         if not span.excluding:
             yield Condition(Fact(Comparison(span.size, NONNEGATIVE, ONE)), Need.DIVISOR)
     elif span.ends:
@@ -125,6 +132,16 @@ def _of_binder(binder: Binder) -> Iterator[Condition]:
         yield Condition(Fact(Comparison(before, NONPOSITIVE, upper)), Need.USUAL)
     for fact, need in _conditions(binder.body):
         yield Condition(fact._replace(variables=(variable, *fact.variables)), need)
+
+
+def _is_explicit(fact: Fact, variable: Variable) -> bool:
+    """Whether a fact holds the variable other than as an index or an argument."""
+
+    def is_bare(term: Expr) -> bool:
+        inner = variable in term.variables and not isinstance(term, Unknown)
+        return term == variable or (inner and any(map(is_bare, term.parts)))
+
+    return any(map(is_bare, fact.terms))
 
 
 def mentions(fact: Fact, variable: Variable) -> bool:

@@ -6,14 +6,14 @@ from functools import partial, reduce
 from flint import fmpq
 
 from symagg.errors import LimitError
-from symagg.kernel import powers
+from symagg.kernel import events, matrices, powers
 from symagg.kernel.budget import MAX_WRITTEN_OUT, UndefinedError
 from symagg.kernel.evaluation import rational_value
 from symagg.kernel.operators import HALF, OPERATORS, PI, cos, is_whole, sin, sqrt
-from symagg.kernel.propositions import NONNEGATIVE, NONZERO, POSITIVE
+from symagg.kernel.propositions import NONNEGATIVE, POSITIVE
 from symagg.kernel.ring import Form, Restart
 from symagg.kernel.scope import Scope
-from symagg.kernel.terms import Expr, Operation, Variable, ordered, product
+from symagg.kernel.terms import OPTIMA, Binder, Expr, Operation, Variable, ordered, product
 
 MAX_RIVALS = 2  # An extremum of more is an atom; one of two is written with an absolute value.
 
@@ -26,6 +26,8 @@ def operation(scope: Scope, term: Operation) -> Form:
         return powers.power(scope, *parts)
     if name == "exp":
         return powers.written_exponential(scope, *parts)
+    if name == "table":
+        raise UndefinedError("it has a matrix that is given by its entries")
     if name == "infinity":
         raise UndefinedError("it does arithmetic on infinity")
     if record.operands:
@@ -34,6 +36,11 @@ def operation(scope: Scope, term: Operation) -> Form:
     if not all(map(scope.meets, record.domain(*parts))):
         what = "a divisor" if name == "div" else f"the operand of {name}"
         raise UndefinedError(f"{what} is not known to be within the domain")
+    if name in matrices.FORMS:
+        return matrices.FORMS[name](scope, term)
+    if name == "dependence":
+        terms = [form.term for form in forms]
+        return scope.atom(Operation(name, *ordered(terms[:2]), *ordered(terms[2:])))
     if name in _IDENTITIES and (found := _IDENTITIES[name](scope, *forms)) is not None:
         return found
     if record.means and (found := scope.attempt(scope.form, record.means(*parts))) is not None:
@@ -60,17 +67,13 @@ def _applied(scope: Scope, name: str, *operands: Form) -> Form:
 
 def _of_set(scope: Scope, name: str, members: list[Expr], within: Expr) -> Form:
     within = within.with_parts(*map(scope.canonical, within.parts))
-    if any(isinstance(each, Variable) and each.range.within == within for each in members):
+    bound = (
+        each.variable if isinstance(each, Binder) and each.head in OPTIMA else each
+        for each in members
+    )
+    if any(isinstance(each, Variable) and each.range.within == within for each in bound):
         return scope.ring.constant(1)
     return scope.atom(Operation(name, *members, within))
-
-
-def _delta(scope: Scope, a: Form, b: Form) -> Form:
-    if not a - b or scope.shows(a - b, NONZERO):
-        return scope.ring.constant(int(not a - b))
-    atom = Operation("delta", *ordered([a.term, b.term]))
-    scope.ring.relate(atom, 2, scope.ring.atom(atom).top)
-    return scope.atom(atom)
 
 
 def _extremum(name: str, scope: Scope, *forms: Form) -> Form:
@@ -132,7 +135,8 @@ _IDENTITIES: dict[str, Callable[..., Form | None]] = {
     "sqrt": lambda scope, x: powers.root(scope, x, fmpq(1, 2)),
     "abs": powers.absolute,
     "floor": lambda _, x: x if is_whole(x.term) else None,
-    "delta": _delta,
+    "delta": events.delta,
+    "positive": events.positive,
     "gamma": _gamma,
     "binomial": _binomial,
     "min": partial(_extremum, "min"),

@@ -16,16 +16,18 @@ from symagg.kernel.operators import HALF, OPERATORS, exp, log
 from symagg.kernel.propositions import ANY, NEGATIVE, NIL, NONZERO, POSITIVE, Comparison, Fact
 from symagg.kernel.scope import Premise, Scope
 from symagg.kernel.statement import LIMITS
+from symagg.kernel.sums import as_sum
 from symagg.kernel.terms import (
     INFINITY,
-    MEANS,
     ONE,
+    OVER_OUTCOMES,
     ZERO,
     Binder,
     Expr,
     Operation,
     Range,
     Variable,
+    infinite,
     walk,
 )
 
@@ -40,11 +42,6 @@ class Leading(NamedTuple):
 
 
 _CONSTANT = Leading(ONE)
-
-
-def infinite(term: Expr) -> int:
-    """1 or -1 for plus or minus infinity, and 0 for any other term."""
-    return -infinite(term.parts[0]) if term.head == "neg" else int(term == INFINITY)
 
 
 def taken(scope: Scope, term: Expr) -> Expr:
@@ -84,7 +81,7 @@ class _Expansion:
             if not mentions(fact, U) or fact.guards:
                 continue
             if not self.scope.attempt(self.scope.meets, needed):
-                averages = (part for part in walk(body) if part.head in MEANS)
+                averages = (part for part in walk(body) if part.head in OVER_OUTCOMES)
                 if needed.gap.random and any(U in part.variables for part in averages):
                     raise UndecidedError("how large is large enough differs between outcomes")
                 leading = self._of_whole(needed.gap).coefficient
@@ -132,8 +129,8 @@ class _Expansion:
             return Leading(term)
         if term == U:
             return Leading(ONE, (ZERO, ONE, ZERO))
-        if isinstance(term, Binder) and term.head == "sum" and U not in term.variable.variables:
-            return self._sum(term)
+        if (whole := as_sum(term)) and U not in whole.variable.variables:
+            return self._sum(whole)
         if not isinstance(term, Operation):
             raise UndecidedError("the limit is of something whose form is not given")
         if term.head == "add":
@@ -157,6 +154,8 @@ class _Expansion:
             return (self._exponential if name == "exp" else self._logarithm)(*parts)
         if record.means and name not in ("Var", "Cov") and not list(record.usual(*parts)):
             return self._leading(self._defined(record.means(*parts)))
+        if record.ends and (side := infinite(self._value(self._leading(parts[0])))):
+            return Leading(record.ends * side)
         if record.continuous:
             return Leading(Operation(name, *map(self._finite, parts)))
         raise UndecidedError(f"there is no rule for a limit of {name}")

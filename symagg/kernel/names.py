@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 FONTS = ("bold", "cal", "bb")
-ACCENTS = ("hat", "bar", "tilde", "check", "dot", "underline", "vec")
+ACCENTS = ("hat", "bar", "tilde", "check", "dot", "underline", "vec", "nabla")
 _MARKED = re.compile(rf"({'|'.join(FONTS + ACCENTS)})\((.+?)\)('*(?:_.+)?)")
 
 
@@ -29,6 +29,12 @@ class Name(NamedTuple):
         opening = "".join(f"{mark}(" for mark in self.marks)
         labels = "".join(f"_{label}" for label in self.labels)
         return f"{opening}{self.letter}{')' * len(self.marks)}{labels}{chr(39) * self.primes}"
+
+
+def underived(spelling: str) -> str:
+    """The f of f'' and of its gradient."""
+    name = named(spelling)
+    return str(name._replace(marks=tuple(each for each in name.marks if each != "nabla"), primes=0))
 
 
 @lru_cache(maxsize=2**12)

@@ -4,13 +4,14 @@ from functools import partial, reduce
 from operator import add, mul
 
 from symagg.errors import UndecidedError
-from symagg.kernel import functions, means, sums
+from symagg.kernel import events, functions, integrals, matrices, sums
+from symagg.kernel.means import Mean
 from symagg.kernel.propositions import Comparison
 from symagg.kernel.ring import Form
 from symagg.kernel.scope import choices
 from symagg.kernel.signs import SignedScope
 from symagg.kernel.statement import LIMITS
-from symagg.kernel.terms import Binder, Expr, Operation, Rational, Unknown
+from symagg.kernel.terms import AVERAGES, Binder, Expr, Operation, Rational, Unknown
 
 
 class Normaliser(SignedScope):
@@ -22,29 +23,47 @@ class Normaliser(SignedScope):
             return self.ring.constant(term.value)
         if isinstance(term, Unknown):
             parts = list(map(self.canonical, term.parts))
-            return self.atom(Unknown(term.head, *parts) if parts else term)
+            return self._unknown(Unknown(term.head, *parts) if parts else term)
         if isinstance(term, Binder):
-            if term.head in LIMITS:
-                raise UndecidedError("a limit could not be taken")
-            return sums.binder(self, term)
+            return self._bound(term)
         if not isinstance(term, Operation):
-            return self.atom(term)
+            return matrices.of_symbol(self, term) if matrices.is_matrix(term) else self.atom(term)
         if term.head in ("add", "mul"):
             return reduce(add if term.head == "add" else mul, map(self.form, term.parts))
         if term.head == "neg":
             return -self.form(term.parts[0])
-        if term.head == "E":
-            return means.expectation(self, term.parts[0])
+        if term.head in AVERAGES:
+            return Mean(self, term.head, map(self.canonical, term.parts[1:])).form(term.parts[0])
         return functions.operation(self, term)
 
+    def _unknown(self, term: Expr) -> Form:
+        if term.head.sort.kind == "event":
+            return events.indicator(self, term)
+        return matrices.of_symbol(self, term) if matrices.is_matrix(term) else self.atom(term)
+
+    def _bound(self, term: Binder) -> Form:
+        if term.head in LIMITS:
+            raise UndecidedError("a limit could not be taken")
+        if term.head in ("sum", "prod", "min", "max"):
+            return (sums.binder if term.variable.range.is_finite else integrals.of_series)(
+                self, term
+            )
+        return (integrals.of_integral if term.head == "integral" else integrals.of_bound)(
+            self, term
+        )
+
     def atom(self, term: Expr) -> Form:
+        found = self.rewritten(term)
+        return self.ring.atom(term) if found is None else found
+
+    def rewritten(self, term: Expr) -> Form | None:
         for position in self.before:
             pattern = self.premises[position].fact.comparison.left
             if pattern.head == term.head and pattern.symbols <= term.symbols:
                 find = partial(self.below, len(self.premises), self._rewritten, term, position)
                 if (found := self.unless_circular((term, position), find)) is not None:
                     return found
-        return self.ring.atom(term)
+        return None
 
     def _rewritten(self, term: Expr, position: int) -> Form | None:
         """Side conditions: the atom is the left side at values that meet the ranges and guards."""

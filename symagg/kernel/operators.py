@@ -10,7 +10,8 @@ from typing import Literal
 
 from flint import arb, fmpq
 
-from symagg.kernel import values
+from symagg.kernel import arrays, values
+from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.propositions import (
     ANY,
     NEGATIVE,
@@ -20,11 +21,24 @@ from symagg.kernel.propositions import (
     POSITIVE,
     Comparison,
     Signs,
+    membership,
     plus,
     raised,
     times,
 )
-from symagg.kernel.terms import ONE, ZERO, Expr, Operation, Rational, Unknown, Variable
+from symagg.kernel.terms import (
+    ONE,
+    ZERO,
+    Expr,
+    Operation,
+    Range,
+    Rational,
+    Unknown,
+    Variable,
+    matmul,
+    term_of,
+    transpose,
+)
 from symagg.kernel.values import ArbFunction, Real, Value
 
 PI, HALF = Operation("pi"), Rational(Fraction(1, 2))
@@ -45,6 +59,7 @@ class Operator:
     spellings: str = ""  # The words for it, typed or after a backslash.
     arity: int | None = 1  # None for any number of operands from one up.
     operands: tuple[str, ...] = ()  # Their kinds, where they are not all scalars.
+    matrices: bool = False  # Whether its value takes each operand as a matrix.
     whole: Literal["always", "of integers", "never"] = "never"  # When it is known to be whole.
     domain: Callable[..., Iterable[Comparison]] = _anywhere  # Exactly where it has a value.
     principal: bool = True  # Whether a claim must not lean on its domain on one side alone.
@@ -56,6 +71,7 @@ class Operator:
     parity: Literal[1, 0, -1] = 0  # 1 if it is even, and -1 if it is odd.
     rising: bool = False  # Strictly, throughout its domain.
     continuous: bool = False  # At every real.
+    ends: Expr | None = None  # Its limit at infinity, if it is odd and has one.
     points: Mapping[Expr, Expr] = field(default_factory=dict)  # Some exact values.
     latex: str = ""  # A template for its operands, if `\operatorname` will not do.
     sympy: str = ""  # SymPy's name, if it has the function.
@@ -90,6 +106,21 @@ def _nonzero(divisor: Expr) -> Iterable[Comparison]:
     return [] if isinstance(divisor, Rational) and divisor.value else [Comparison(divisor, NONZERO)]
 
 
+def invertible(matrix: Expr) -> list[Comparison]:
+    if matrix.head in ("mul", "neg"):
+        return [each for part in matrix.parts for each in invertible(part)]
+    return [Comparison(matrix if matrix.shape == SCALAR else Operation("det", matrix), NONZERO)]
+
+
+def _within(matrix: Expr, *place: Expr) -> Iterable[Comparison]:
+    for index, size in zip(place, matrix.shape, strict=True):
+        yield from membership(index, Range(ONE, term_of(size)))
+
+
+def _of_matrices(name: str, **rest: object) -> Operator:
+    return Operator(name, matrices=True, **{"value": getattr(arrays, name, None)} | rest)  # type: ignore[arg-type]
+
+
 def _covariance(x: Expr, y: Expr) -> Expr:
     return mean(x * y) - mean(x) * mean(y)
 
@@ -114,16 +145,37 @@ _RECORDS = (
     # The value of a derivative, and the term whose derivative it is.
     Operator("slope", arity=2, value=lambda slope, _: slope, means=lambda slope, _: slope),
     # A value that is given only where a second term is above 0, or from 0 up.
-    Operator("where>", arity=2, domain=lambda _, x: [Comparison(x, POSITIVE)], principal=False,
+    Operator("where>", arity=2, latex="{}", domain=lambda _, x: [Comparison(x, POSITIVE)], principal=False,
              value=lambda value, _: value, means=lambda value, _: value),
-    Operator("where>=", arity=2, domain=lambda _, x: [Comparison(x, NONNEGATIVE)], principal=False,
+    Operator("where>=", arity=2, latex="{}", domain=lambda _, x: [Comparison(x, NONNEGATIVE)], principal=False,
              value=lambda value, _: value, means=lambda value, _: value),
     Operator("size", operands=("set",), whole="always", signs=lambda _: NONNEGATIVE),
     Operator("in", arity=2, operands=("scalar", "set"), whole="always",
              signs=lambda *_: NONNEGATIVE),
     Operator("E", signs=_summed),
+    Operator("E|", arity=None, signs=lambda s, *_: _summed(s)),
+    Operator("E_", arity=2, signs=lambda s, _: _summed(s)),
+    # 0 if its first two operands are independent given the others, and otherwise 1.
+    Operator("dependence", arity=None),
+    Operator("positive", whole="always", value=lambda x: fmpq(values.sign(x) > 0),
+             signs=lambda _: NONNEGATIVE),
     Operator("Var", means=lambda x: _covariance(x, x), signs=lambda _: NONNEGATIVE),
     Operator("Cov", arity=2, means=_covariance),
+
+    _of_matrices("matmul", arity=None, value=lambda *x: reduce(arrays.matmul, x)),
+    _of_matrices("transpose", latex=r"{}^\top"),
+    _of_matrices("inverse", domain=invertible, latex=r"{}^{{-1}}"),
+    _of_matrices("trace", spellings="tr Tr trace Trace"),
+    _of_matrices("det", spellings="det", latex=r"\det"),
+    _of_matrices("norm", signs=lambda _: NONNEGATIVE, latex=r"\left\|{}\right\|"),
+    Operator("inner", arity=2, latex=r"\left\langle {}, {}\right\rangle",
+             means=lambda a, b: Operation("trace", matmul(transpose(a), b))),
+    _of_matrices("diag", spellings="diag Diag"),
+    _of_matrices("definite"),
+    Operator("entry", arity=3, latex=r"\left({}\right)_{{{},{}}}", domain=_within, principal=False, value=arrays.entry),
+    Operator("identity", value=lambda size: arrays.diag(arrays.ones(size)), latex="I_{{{}}}"),
+    Operator("ones", value=arrays.ones, latex=r"\mathbf{{1}}_{{{}}}"),
+    Operator("table", arity=None, value=arrays.table),  # Its width, then its entries.
 
     _function("exp", "exp", 0, 1, derivative=exp, signs=lambda _: POSITIVE, rising=True),
     _function("log", "log", 1, 0, spellings="log ln", domain=lambda x: [Comparison(x, POSITIVE)],
@@ -153,6 +205,9 @@ _RECORDS = (
              signs=lambda s: s if s == POSITIVE else ANY, latex=r"\Gamma", sympy="gamma"),
     _defined("factorial", lambda x: Operation("gamma", x + 1), principal=False,
              domain=lambda x: [Comparison(x, NONNEGATIVE)], latex=r"\left({}\right)!"),
+    _defined("beta", lambda a, b: Operation("gamma", a) * Operation("gamma", b)
+             / Operation("gamma", a + b), arity=2, spellings="", latex=r"\mathrm{{B}}({}, {})",
+             domain=lambda *x: [Comparison(each, POSITIVE) for each in x], principal=False),
     _defined("binomial",
              lambda n, k: Operation("factorial", n)
              / (Operation("factorial", k) * Operation("factorial", n - k)),
@@ -177,7 +232,7 @@ _RECORDS = (
     _defined("logit", lambda x: log(x / (ONE - x)), sympy="",
              domain=lambda x: [Comparison(x, POSITIVE), Comparison(ONE, POSITIVE, x)]),
     _function("erf", "erf", 0, 0, derivative=lambda x: exp(-(x**2)) * 2 / sqrt(PI), signs=_same,
-              parity=-1, rising=True),
+              parity=-1, rising=True, ends=ONE),
     _defined("erfc", lambda x: ONE - Operation("erf", x)),
 
     _function("sin", "sin", 0, 0, derivative=cos, parity=-1, latex=r"\sin",
@@ -199,7 +254,8 @@ _RECORDS = (
              domain=_unit_interval, latex=r"\arccos", sympy="acos"),
     _function("arctan", "atan", 0, 0, spellings="arctan atan",
               derivative=lambda x: ONE / (x**2 + 1), signs=_same, parity=-1, rising=True,
-              points={ONE: PI / 4, sqrt(Rational(3)): PI / 3}, latex=r"\arctan"),
+              points={ONE: PI / 4, sqrt(Rational(3)): PI / 3}, ends=PI / 2,
+              latex=r"\arctan"),
 )
 # fmt: on
 OPERATORS = {record.name: record for record in _RECORDS}
@@ -211,11 +267,13 @@ def is_whole(term: Expr) -> bool:
         return term.value.q == 1
     if isinstance(term, Variable):
         within = term.range.within
-        return bool(term.range.ends) if within is None else is_whole(within)
+        counts = bool(term.range.lower) and not term.range.interval
+        return counts if within is None else is_whole(within)
     if isinstance(term, Unknown):
-        return term.head.sort.numbers != "real"
+        return term.head.sort.numbers != "real" and term.shape == SCALAR
     if not isinstance(term, Operation):
-        return not term.head.startswith("limit") and is_whole(term.parts[1])
+        finite = term.head in ("sum", "prod", "min", "max") and term.parts[0].range.is_finite  # type: ignore[attr-defined]
+        return finite and is_whole(term.parts[1])
     if term.head == "pow":
         base, exponent = term.parts
         natural = isinstance(exponent, Rational) and exponent.value >= 0

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from symagg.kernel.operators import OPERATORS
-from symagg.kernel.propositions import NIL, POSITIVE, Signs
+from symagg.kernel.propositions import NIL, POSITIVE, Comparison, Signs
 from symagg.kernel.ring import Form, Poly
 from symagg.kernel.scope import Scope
 from symagg.kernel.terms import Expr, Operation
@@ -30,6 +30,10 @@ class PolynomialProblem:
         self.solver.add(
             *(self._holds(*fact) for fact in (*facts, *relations)), *self._rising(atoms)
         )
+        for atom in (atom for atom in atoms if atom.head in ("positive", "delta")):
+            gap = scope.form(Comparison(atom.parts[0], NIL, *atom.parts[1:]).gap)
+            holds = self._holds(gap, NIL if atom.head == "delta" else POSITIVE)
+            self.solver.add(self._unknown(atom) == z3.If(holds, 1, 0))
 
     def is_impossible(self) -> bool:
         return bool(self.solver.check() == self.z3.unsat)

@@ -11,6 +11,7 @@ from symagg.exact.precision import cached_property
 from symagg.kernel import limits
 from symagg.kernel.budget import STEP, Budget
 from symagg.kernel.domains import Condition, Need, conditions, implied, positive_base, without_idle
+from symagg.kernel.integration import Antiderivative, Substitute
 from symagg.kernel.normal import Normaliser
 from symagg.kernel.powers import has_power
 from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
@@ -18,7 +19,7 @@ from symagg.kernel.ring import Layout, Restart
 from symagg.kernel.rules import RULES, Certificate, Goal, Have, Rule, generic, require
 from symagg.kernel.scope import Premise, Workspace
 from symagg.kernel.statement import LIMITS, Statement
-from symagg.kernel.terms import MEANS, Rational, walk
+from symagg.kernel.terms import MEANS, Rational, infinite, walk
 
 Result = TypeVar("Result")
 
@@ -79,7 +80,7 @@ class StatementPremises:
         while True:  # Until the layout is settled.
             self.budget.spend(20 * STEP)
             if (scope := self._scopes.get(facts)) is None:
-                shared = Workspace(self.layout, self.budget, self.statement.independent)
+                shared = Workspace(self.layout, self.budget, self.statement)
                 premises = tuple(Premise(fact, 1 << k) for k, fact in enumerate(facts))
                 scope = self._scopes[facts] = Normaliser(shared, premises)
             scope.shared.used = 0
@@ -98,12 +99,10 @@ class StatementPremises:
         Side condition: no mean stands against infinity, since none is known to be finite.
         """
         claim = self.without_limits(goal)
-        if any(map(limits.infinite, claim.sides)):
+        if any(map(infinite, claim.sides)):
             if any(part.head in MEANS for part in walk(claim.gap)):
                 raise UndecidedError("a mean is not known to be finite")
-            claim = claim.map(
-                lambda s: Rational(limits.infinite(s)) if limits.infinite(s) else s * 0
-            )
+            claim = claim.map(lambda s: Rational(infinite(s)) if infinite(s) else s * 0)
         return replace(goal, claim=claim)
 
     @cached_property
@@ -131,7 +130,9 @@ class StatementPremises:
             return None
         unmet, also = self.unmet
         used = {k for bit, k in enumerate(self.positions) if (found[1] | also) >> bit & 1}
-        return Proof(self.statement, tuple(sorted(used)), unmet, found[0], self.has_limit)
+        ends = any(isinstance(rule, Antiderivative | Substitute) for rule in found[0].rules())
+        by_series = self.has_limit or ends
+        return Proof(self.statement, tuple(sorted(used)), unmet, found[0], by_series)
 
 
 def check(statement: Statement, certificate: Certificate) -> Proof:
@@ -159,7 +160,7 @@ def is_plain(goal: Goal, fact: Fact) -> bool:
 def _checked(goal: Goal, certificate: Certificate) -> tuple[Line, int]:
     """The lines of a proof, and the bits of the goal's premises that it used."""
     rule, shared, premises = certificate.rule, goal.scope.shared, goal.scope.premises
-    require(type(rule) in RULES, "there is no such rule")
+    require(type(rule) in (*RULES, Antiderivative, Substitute), "there is no such rule")
     shared.used = 0
     subgoals = rule.subgoals(goal)
     used = shared.used

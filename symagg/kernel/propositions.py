@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from symagg.kernel.dimensions import MisfitError
 from symagg.kernel.terms import ZERO, Expr, Operation, Range, Variable, substitute
 
 Signs = frozenset[int]
@@ -36,7 +37,10 @@ def raised(a: Signs, power: int) -> Signs:
 
 
 class Comparison(NamedTuple):
-    """Both sides have values, and left minus right has one of `signs`, at every outcome."""
+    """Both sides have values, and left minus right has one of `signs`, at every outcome.
+
+    Matrices are only said to be equal.
+    """
 
     left: Expr
     signs: Signs
@@ -87,9 +91,8 @@ class Fact(NamedTuple):
 def bounds(member: Expr, span: Range) -> list[Comparison]:
     """The comparisons that hold of every member of a range."""
     found = [Comparison(member, NONZERO, skipped) for skipped in span.excluding]
-    if span.ends:
-        found.append(Comparison(member, NONNEGATIVE, span.ends[0]))
-        found.append(Comparison(member, NONPOSITIVE, span.ends[1]))
+    ends = zip(span[:2], (POSITIVE, NEGATIVE), span.interval or (True, True), strict=True)
+    found += [Comparison(member, s | NIL if has else s, end) for end, s, has in ends if end]
     return found
 
 
@@ -97,8 +100,10 @@ def membership(member: Expr, span: Range) -> list[Comparison]:
     """What it takes for a term to be in a range."""
     if isinstance(member, Variable) and member.range == span:
         return []
+    if member.shape != span.shape:
+        raise MisfitError("a term has not the shape of the members of a range")
     if span.within is not None:
         return [Comparison(Operation("in", member, span.within), POSITIVE), *bounds(member, span)]
-    if span.ends:
+    if span.lower and not span.interval:
         return [Comparison(Operation("floor", member), NIL, member), *bounds(member, span)]
-    return [Comparison(member, ANY)]
+    return [Comparison(member, ANY), *bounds(member, span)]

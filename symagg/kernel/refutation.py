@@ -1,6 +1,6 @@
 """A model that meets every hypothesis and fails the claim, checked by the evaluator."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,12 +10,11 @@ from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.evaluation import Cell, FiniteModel, fits
-from symagg.kernel.limits import infinite
-from symagg.kernel.proof import StatementPremises, check
+from symagg.kernel.proof import Proof, StatementPremises, check
 from symagg.kernel.propositions import ANY, NIL, Comparison
 from symagg.kernel.rules import Certificate, require
 from symagg.kernel.statement import Statement
-from symagg.kernel.terms import Declaration, Expr
+from symagg.kernel.terms import Declaration, Expr, infinite, walk
 from symagg.kernel.values import written
 
 BITS = 256
@@ -34,7 +33,10 @@ class Refutation:
 
 
 def independent(statement: Statement) -> frozenset[Declaration]:
-    return frozenset[Declaration]().union(*statement.independent)
+    """The symbols that get sources of their own. Any such model is one of the statement's."""
+    parts = (part for fact in statement.hypotheses for part in walk(fact.comparison.left))
+    pairs = (side.symbols for p in parts if p.head == "dependence" for side in p.parts[:2])
+    return frozenset[Declaration]().union(*statement.independent, *pairs)
 
 
 def evaluable(setting: StatementPremises) -> tuple[Comparison, Comparison]:
@@ -45,13 +47,27 @@ def evaluable(setting: StatementPremises) -> tuple[Comparison, Comparison]:
     return setting.run(lambda goal: (setting.opened(goal).claim, setting.without_limits(goal)), [])
 
 
-def refute(setting: StatementPremises, cells: Mapping[Cell, Any], outcomes: int) -> Refutation:
-    """Side conditions: each value is of its symbol's sort, and the hypotheses and doubts hold."""
+def refute(
+    setting: StatementPremises,
+    cells: Mapping[Cell, Any],
+    outcomes: int,
+    worked: Iterable[Proof] = (),
+) -> Refutation:
+    """Side conditions: each value is of its symbol's sort, and the hypotheses and doubts hold.
+
+    Each proof in `worked` gives the value of an integral or series, and rests on nothing.
+    """
     statement = setting.statement
     require(not statement.barred, statement.barred)
     require(outcomes > 0 and all(map(_is_sorted, cells.items())), "a value is not of its sort")
     claim, sides = evaluable(setting)
     model = FiniteModel(cells, Budget(MAX_WORK), outcomes, independent(statement))
+    known = {}
+    for proof in worked:
+        left, signs, right = proof.statement.claim
+        require(signs == NIL and not proof.used and not proof.conditions, "a value is not proved")
+        known[left] = right
+    model.worked = known.get
     with precision(BITS):
         for fact in (*statement.hypotheses, *statement.doubts):
             met = (model.holds(fact.comparison, at, fact.guards) for at in model.instances(fact))
@@ -84,8 +100,10 @@ def refute_numbers(statement: Statement, certificate: Certificate) -> Refutation
 
 def _is_sorted(entry: tuple[Cell, Any]) -> bool:
     (symbol, _, _), value = entry
-    members = value if symbol.sort.kind == "set" else (value,)
+    members = value if symbol.sort.kind in ("set", "region") else (value,)
     if any(not isinstance(k, fmpq) for k in members) or len(set(members)) < len(members):
         return False
+    if symbol.sort.kind == "event":
+        return value in (0, 1)
     numbers = symbol.sort.numbers
     return numbers == "real" or all(k.q == 1 and (numbers == "integer" or k > 0) for k in members)

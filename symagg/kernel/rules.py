@@ -11,8 +11,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from symagg.errors import UndecidedError
+from symagg.kernel.dimensions import SCALAR
+from symagg.kernel.integrals import rebuilt, runs_forward
 from symagg.kernel.normal import Normaliser
-from symagg.kernel.operators import OPERATORS
+from symagg.kernel.operators import OPERATORS, is_whole
 from symagg.kernel.polynomial import PolynomialProblem
 from symagg.kernel.propositions import (
     ANY,
@@ -24,6 +26,7 @@ from symagg.kernel.propositions import (
     Comparison,
     Fact,
     Signs,
+    bounds,
     plus,
     times,
 )
@@ -31,6 +34,8 @@ from symagg.kernel.ring import divides
 from symagg.kernel.scope import Premise
 from symagg.kernel.statement import Statement, check_fact
 from symagg.kernel.terms import (
+    AVERAGES,
+    OPTIMA,
     Binder,
     Declaration,
     Expr,
@@ -38,6 +43,7 @@ from symagg.kernel.terms import (
     Range,
     Unknown,
     Variable,
+    matmul,
     ordered,
     substitute,
     symbols_of,
@@ -122,7 +128,7 @@ class Combine(Rule):
         return [replace(goal, claim=self.multiple), replace(goal, claim=self.part), rest]
 
 
-def _applied(goal: Goal, guards: Iterable[Comparison], known: Comparison) -> list[Goal]:
+def applied(goal: Goal, guards: Iterable[Comparison], known: Comparison) -> list[Goal]:
     """Side condition: the goal is the fact, or if that is an equation, a multiple of it."""
     require(known.signs <= goal.claim.signs, "the fact is weaker than the goal")
     ours, theirs = goal.scope.form(goal.claim.gap), goal.scope.form(known.gap)
@@ -144,7 +150,7 @@ class Instantiate(Rule):
         fact, bit, _ = goal.scope.premises[self.position]
         require(len(self.members) == len(fact.variables), "each variable needs a value")
         goal.scope.shared.used |= bit
-        return _applied(goal, *fact.at(self.members))
+        return applied(goal, *fact.at(self.members))
 
 
 def lemma_symbols(lemma: Fact) -> list[Declaration]:
@@ -163,11 +169,15 @@ class Lemma(Rule):
         symbols = list(map(Unknown, lemma_symbols(lemma)))
         require(len(symbols) == len(self.terms), "each symbol needs a term")
         values = dict(zip(symbols, self.terms, strict=True))
+        for symbol, term in values.items():
+            fits = [size == 1 for size in symbol.shape] == [size == 1 for size in term.shape]
+            require(fits and term.random <= symbol.random, "a term is not of its symbol's sort")
+            require(is_whole(term) >= is_whole(symbol), "a term is not known to be whole")
         return [guard.at(values) for guard in lemma.guards], lemma.comparison.at(values)
 
     def subgoals(self, goal: Goal) -> list[Goal]:
         goal.admit(*self.terms)
-        return _applied(goal, *self.instance(goal.statement))
+        return applied(goal, *self.instance(goal.statement))
 
 
 @dataclass(frozen=True)
@@ -209,14 +219,16 @@ class Cases(Rule):
         goal.admit(self.term)
         goal.scope.form(self.term)
         require(not self.term.random, "the cases differ from outcome to outcome")
+        require(self.term.shape == SCALAR, "the cases differ from entry to entry")
         return [goal.assuming(Fact(Comparison(self.term, s))) for s in (NONNEGATIVE, NEGATIVE)]
 
 
 @dataclass(frozen=True)
 class Termwise(Rule):
-    """The gap is this sum or mean, and what stands inside has the sign claimed.
+    """The gap is this sum, mean, integral or bound, and what stands inside has the sign claimed.
 
-    Side conditions: the signs are not those of !=, and a strict one needs a range with a member.
+    Side conditions: the signs are not those of !=; a strict one needs a mean, or a finite sum with
+    a member; and an integral runs forward.
     """
 
     whole: Expr
@@ -224,18 +236,23 @@ class Termwise(Rule):
     @property
     def spread(self) -> Expr:
         """The whole, taken of each written term of its body, before their denominators merge."""
-        *variable, body = self.whole.parts
-        terms = body.parts if body.head == "add" else (body,)
-        return total([self.whole.with_parts(*variable, term) for term in terms])
+        whole = self.whole
+        place = int(isinstance(whole, Binder))
+        before, (body, *after) = whole.parts[:place], whole.parts[place:]
+        terms = body.parts if body.head == "add" and whole.head not in ("sup", "inf") else (body,)
+        return total([whole.with_parts(*before, term, *after) for term in terms])
 
     def subgoals(self, goal: Goal) -> list[Goal]:
         whole, signs = self.whole, goal.claim.signs
         goal.admit(whole)
-        require(whole.head in ("sum", "E"), "it is no sum or mean")
+        require(whole.head in ("sum", "integral", "sup", "inf", *AVERAGES), "it is no sum or mean")
         require(goal.is_about(self.spread), "the goal is about something else")
         require(not signs >= NONZERO, "terms of both signs could cancel")
         if not isinstance(whole, Binder):
             return [goal.to(whole.parts[0], signs)]
+        if whole.parts[2:]:
+            whole = rebuilt(whole)
+            require(signs == NIL or runs_forward(goal.scope, whole), "it may run backward")
         span = whole.variable.range
         inner, variable = goal.fixing(span)
         inhabited = [] if 0 in signs else [goal.to(span.size - len(span.excluding), POSITIVE)]
@@ -262,6 +279,45 @@ class Attain(Rule):
         gap = term.body - best if term.head == "min" else best - term.body
         bound = Fact(Comparison(gap, NONNEGATIVE), (term.variable,))
         return [goal.assuming(Fact(Comparison(term, NIL, best)), bound, rewrites=True)]
+
+
+@dataclass(frozen=True)
+class Extreme(Rule):
+    """A supremum or infimum bounds its body, and the body at an optimum is such a bound.
+
+    Side condition: the term has a value.
+    """
+
+    term: Expr
+
+    def subgoals(self, goal: Goal) -> list[Goal]:
+        term = self.term
+        goal.admit(term)
+        require(term.head in ("sup", "inf", *OPTIMA), "it is no bound or optimum")
+        assert isinstance(term, Binder)
+        goal.scope.form(term)
+        x, least = term.variable, term.head in ("inf", "argmin")
+        bound = Binder("inf" if least else "sup", x, term.body)
+        gap = term.body - bound if least else bound - term.body
+        facts = [Fact(Comparison(gap, NONNEGATIVE), (x,))]
+        if term.head in OPTIMA:
+            facts += map(Fact, (Comparison(term.at(term), NIL, bound), *bounds(term, x.range)))
+        return [goal.assuming(*facts)]
+
+
+@dataclass(frozen=True)
+class Invertible(Rule):
+    """A matrix is 0 if its product with another is. Side condition: the other has an inverse."""
+
+    factor: Expr
+    on_the_left: bool
+
+    def subgoals(self, goal: Goal) -> list[Goal]:
+        goal.admit(self.factor)
+        require(goal.claim.signs == NIL, "it is no equation")
+        goal.scope.form(Operation("inverse", self.factor))
+        pair = self.factor, goal.claim.gap
+        return [goal.to(matmul(*(pair if self.on_the_left else pair[::-1])), NIL)]
 
 
 @dataclass(frozen=True)
@@ -302,4 +358,7 @@ class Polynomial(Rule):
         return [replace(goal, claim=each) for each in self.given]
 
 
-RULES = (Plain, Combine, Instantiate, Lemma, Have, Cases, Termwise, Attain, Rising, Polynomial)
+RULES = (
+    *(Plain, Combine, Instantiate, Lemma, Have, Cases, Termwise),
+    *(Attain, Extreme, Invertible, Rising, Polynomial),
+)

@@ -15,6 +15,7 @@ from symagg.kernel.operators import is_whole
 from symagg.kernel.propositions import (
     ANY,
     NEGATIVE,
+    NIL,
     NONNEGATIVE,
     NONPOSITIVE,
     POSITIVE,
@@ -24,16 +25,18 @@ from symagg.kernel.propositions import (
     bounds,
 )
 from symagg.kernel.ring import Form, Layout, Ring
+from symagg.kernel.statement import Statement
 from symagg.kernel.terms import (
-    Declaration,
     Expr,
     Operation,
     Range,
     Rational,
+    Sort,
     Unknown,
     Variable,
     ordered,
     places,
+    symbols_of,
 )
 
 MAX_INSTANCES = 100  # Of one fact, for one question.
@@ -60,12 +63,16 @@ class Instance(NamedTuple):
 
 
 class Workspace:
-    """What the scopes of one statement share. `used` gathers the bits of the premises in use."""
+    """What the scopes of one statement share. `used` gathers the bits of the premises in use.
 
-    def __init__(
-        self, layout: Layout, budget: Budget, independent: Sequence[frozenset[Declaration]]
-    ) -> None:
-        self.ring, self.independent, self.used = Ring(layout, budget), independent, 0
+    For an equation a sum moves `inward` through a product of matrices, and otherwise outward.
+    """
+
+    def __init__(self, layout: Layout, budget: Budget, statement: Statement) -> None:
+        self.ring, self.independent, self.used = Ring(layout, budget), statement.independent, 0
+        facts = (Fact(statement.claim), *statement.hypotheses)
+        self.symbols = symbols_of(term for fact in facts for term in fact.terms)
+        self.inward = statement.claim.signs == NIL
 
 
 class Scope(ABC):
@@ -93,6 +100,10 @@ class Scope(ABC):
     @abstractmethod
     def atom(self, term: Expr) -> Form:
         """The form of a term that has a value and canonical parts, and that no identity fits."""
+
+    @abstractmethod
+    def rewritten(self, term: Expr) -> Form | None:
+        """What a rewrite makes of a term with canonical parts, if one applies."""
 
     @abstractmethod
     def shows(self, form: Form, signs: Signs) -> bool:
@@ -223,7 +234,7 @@ def choices(fact: Fact, atoms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:
 def _landmarks(span: Range, spare: bool) -> list[Expr]:
     """The members of a short range, or unless they can be spared, the ends of another."""
     lower, upper = span.lower, span.upper
-    if isinstance(lower, Rational) and isinstance(upper, Rational):
+    if span.ends and isinstance(lower, Rational) and isinstance(upper, Rational):
         members = range(int(lower.value), int(upper.value) + 1)
         if not members[MAX_INSTANCES:]:
             return list(map(Rational, members))
@@ -244,6 +255,8 @@ def _inherent(atom: Expr) -> list[Comparison]:
         return bounds(atom, atom.range)
     if isinstance(atom, Unknown) and atom.head.sort.numbers == "count":
         return [Comparison(atom - 1, NONNEGATIVE)]
+    if atom.head in ("positive", "delta") or getattr(atom.head, "sort", Sort()).kind == "event":
+        return [Comparison(atom, NONNEGATIVE), Comparison(atom - 1, NONPOSITIVE)]
     if isinstance(atom, Operation) and atom.head in ("min", "max"):
         signs = NONPOSITIVE if atom.head == "min" else NONNEGATIVE
         return [Comparison(atom, signs, rival) for rival in atom.parts]

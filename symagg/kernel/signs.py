@@ -8,7 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import reduce
 
+from symagg.kernel.definite import by_build, known
+from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.evaluation import closed_sign, rational_value
+from symagg.kernel.integrals import rebuilt, runs_forward
 from symagg.kernel.operators import OPERATORS
 from symagg.kernel.propositions import (
     ANY,
@@ -25,7 +28,7 @@ from symagg.kernel.propositions import (
 )
 from symagg.kernel.ring import TAME_TERMS, Form, Keyed, Poly
 from symagg.kernel.scope import Instance, Scope
-from symagg.kernel.terms import Binder, Expr, Operation, Rational, Unknown
+from symagg.kernel.terms import OPTIMA, Binder, Expr, Operation, Rational, Unknown
 
 DEPTH = 3
 
@@ -168,10 +171,21 @@ class SignedScope(Scope):
         return self._narrowed(known, lambda: self.signs(self.form(term), depth))
 
     def _by_shape(self, term: Expr, depth: int) -> Signs:
+        if term.shape != SCALAR:
+            return ANY
+        if term.head in ("matmul", "definite", "det", "trace"):
+            return self.unless_circular(("build", term), self._of_matrix, term) or ANY
         if isinstance(term, Rational):
             return sign_of(term.value)
         if isinstance(term, Unknown):
-            return POSITIVE if term.head.sort.numbers == "count" else ANY
+            sort = term.head.sort
+            return (
+                POSITIVE
+                if sort.numbers == "count"
+                else NONNEGATIVE
+                if sort.kind == "event"
+                else ANY
+            )
         if isinstance(term, Binder):
             return self._of_binder(term, depth)
         if not isinstance(term, Operation):
@@ -194,6 +208,11 @@ class SignedScope(Scope):
             ignorant, lambda: rule(*(self.shape(part, depth) for part in term.parts))
         )
 
+    def _of_matrix(self, term: Expr) -> Signs:
+        if term.head in ("matmul", "definite"):
+            return by_build(self, term if term.head == "matmul" else term.parts[0])
+        return known(self, term.parts[0])
+
     def _of_power(self, base: Expr, exponent: Expr, depth: int) -> Signs:
         value = rational_value(exponent)
         if value is not None and value.q == 1:
@@ -207,9 +226,14 @@ class SignedScope(Scope):
         return signs | POSITIVE if signs <= NONNEGATIVE else ANY
 
     def _of_binder(self, binder: Binder, depth: int) -> Signs:
+        binder = rebuilt(binder) if binder.head == "integral" and binder.parts[2:] else binder
         body, span = self.shape(binder.body, depth), binder.variable.range
         if binder.head in ("min", "max"):
             return body
+        if binder.head in OPTIMA or (binder.parts[2:] and not runs_forward(self, binder)):
+            return ANY
+        if binder.head in ("sup", "inf") or not span.is_finite:
+            return ANY if body >= NONZERO else body | NIL
         if binder.head == "prod":
             return body | (NONZERO if -1 in body else POSITIVE)
         signs = plus(body, body)

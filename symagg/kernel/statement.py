@@ -5,19 +5,22 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from symagg.errors import UndecidedError
+from symagg.kernel.dimensions import SCALAR, common
 from symagg.kernel.operators import OPERATORS, is_whole
-from symagg.kernel.propositions import Comparison, Fact
+from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
 from symagg.kernel.terms import (
+    OPTIMA,
     Binder,
     Declaration,
     Expr,
     Operation,
+    Range,
     Rational,
     Unknown,
     Variable,
 )
 
-_BINDERS = ("sum", "prod", "min", "max")
+_OVER_ANY = ("sup", "inf", *OPTIMA)
 LIMITS = {"limit": (1, -1), "limit+": (1,), "limit-": (-1,)}  # With the sides that each takes.
 
 
@@ -58,14 +61,26 @@ def check_fact(fact: Fact, local: Collection[Variable]) -> None:
             raise UndecidedError("a variable is used outside its scope")
         _require("scalar", term)
         _check(term)
+    for each in (fact.comparison, *fact.guards):
+        if common(each.sides) != SCALAR and each.signs not in (NIL, ANY):
+            raise UndecidedError("matrices are compared by an inequality")
 
 
 def _require(kind: str, term: Expr) -> None:
-    found = term.head.sort.kind if isinstance(term, Unknown) else "scalar"
-    if found != kind:
-        if found in ("scalar", "set"):
-            raise UndecidedError(f"a {found} stands where a {kind} is needed")
-        raise UndecidedError(f"there are no rules yet for a {found}, such as {term.head.name}")
+    """Matrices and events count as scalars here: shapes are checked as a term is built."""
+    is_set = isinstance(term, Unknown) and term.head.sort.kind in ("set", "region")
+    if is_set != (kind == "set"):
+        raise UndecidedError(f"a {'set' if is_set else 'scalar'} stands where a {kind} is needed")
+
+
+def _binds(name: str, span: Range, points: int) -> bool:
+    if name in LIMITS:
+        return points == 1 and span == Range()
+    if name == "integral":
+        return points == 2 if span.interval else not (points or span.is_finite or span.lower)
+    series = name == "sum" and bool(span.lower) and not span.interval
+    finite = name in ("sum", "prod", "min", "max") and span.is_finite
+    return not points and (series or finite or (name in _OVER_ANY and not span.excluding))
 
 
 @lru_cache(maxsize=2**10)
@@ -75,22 +90,22 @@ def _check(term: Expr) -> None:
         span = term.range
         if span.within is not None:
             kinds = ("set", *kinds[1:])
-        if (span.lower or span.upper) and (span.within or not all(map(is_whole, span.ends or ()))):
+        ends = [end for end in span[:2] if isinstance(end, Expr)]
+        if ends and (span.within or not (span.interval or all(map(is_whole, ends)))):
             raise UndecidedError("the bounds of a sum are not known to be whole numbers")
-        fits = (span.lower is None) == (span.upper is None)
-        fits &= not span.excluding or span[:3] != (None, None, None)
+        fits = bool(span.lower or span.interval or not span.upper)
+        fits &= all(end.shape == SCALAR for end in ends) and (not span.excluding or span.is_finite)
     elif isinstance(term, Unknown):
         symbol = term.head
         fits = len(kinds) == symbol.indices + symbol.arguments + len(symbol.depends)
     elif isinstance(term, Binder):
-        limit = term.head in LIMITS
-        fits = (limit or term.head in _BINDERS) and len(kinds) == 2 + limit
-        fits &= bool(term.variable.parts) != limit
+        fits = _binds(term.head, term.variable.range, len(kinds) - 2)
     elif isinstance(term, Operation):
         record = OPERATORS.get(term.head)
         fits = record is not None and len(kinds) == (
             max(len(kinds), 1) if record.arity is None else record.arity
         )
+        fits &= term.head != "size" or term.parts[0].head.sort.kind == "set"
         kinds = record.operands or kinds if record else kinds
     else:
         fits = isinstance(term, Rational)

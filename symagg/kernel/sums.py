@@ -5,14 +5,16 @@ Nested sums become one sum over several variables, named in a canonical order. A
 need a term outside the written range is taken only if that term is shown to have a value.
 """
 
+from collections.abc import Callable
 from functools import reduce
 from itertools import permutations
 from typing import cast
 
 from flint import fmpq_poly
 
+from symagg.kernel import matrices
 from symagg.kernel.budget import MAX_WRITTEN_OUT, STEP, UndefinedError
-from symagg.kernel.operators import exp, is_whole
+from symagg.kernel.operators import exp, is_whole, mean
 from symagg.kernel.powers import has_power
 from symagg.kernel.propositions import (
     NONNEGATIVE,
@@ -25,6 +27,7 @@ from symagg.kernel.ring import Form
 from symagg.kernel.scope import Scope
 from symagg.kernel.terms import (
     ONE,
+    OPTIMA,
     Binder,
     Expr,
     Operation,
@@ -59,7 +62,26 @@ _SMALL_POWERS: dict[Expr, int] = {Rational(k): k for k in range(2, MAX_INDICES +
 
 
 def as_sum(term: Expr) -> Binder | None:
-    return cast(Binder, term) if term.head == "sum" else None
+    """The term, if it is a finite sum."""
+    whole = cast(Binder, term)
+    return whole if term.head == "sum" and whole.variable.range.is_finite else None
+
+
+def summed_outside(
+    factors: list[Expr], around: Callable[[Expr], Expr], bound: Variable | None = None
+) -> Expr | None:
+    """A mean or integral of a product, with a finite sum in it moved outside.
+
+    Side condition: the range of the sum does not depend on the variable that is `bound`.
+    """
+    for position, factor in enumerate(factors):
+        word = matrices.letters(factor)
+        moved = (matrices.outward(word, each) for each in word if each.random or bound)
+        if (inner := next(filter(None, moved), None)) and bound not in inner.variable.variables:
+            inner = over(inner, inner.variable.range, *factors, *filter(None, [bound]))
+            body = product([*factors[:position], inner.body, *factors[position + 1 :]])
+            return inner.of(around(body))
+    return None
 
 
 def over(term: Binder, span: Range, *around: Expr) -> Binder:
@@ -69,7 +91,7 @@ def over(term: Binder, span: Range, *around: Expr) -> Binder:
 
 def binder(scope: Scope, term: Binder) -> Form:
     """Side condition: a minimum or maximum needs a range that is shown not to be empty."""
-    span = _canonical_range(scope, term.variable.range)
+    span = canonical_range(scope, term.variable.range)
     if (members := _members(scope, span)) is not None:
         if not members and term.head in ("min", "max"):
             raise UndefinedError("it takes an extremum over nothing")
@@ -82,13 +104,13 @@ def binder(scope: Scope, term: Binder) -> Form:
     if term.head in ("min", "max"):
         if span.excluding or not _is_inhabited(scope, span):
             raise UndefinedError("the range of an extremum may be empty")
-        return _atom(scope, term) if term.variable in body.term.variables else body
+        return atom_of(scope, term) if term.variable in body.term.variables else body
     method = _without_skipped if span.excluding else _sum if term.head == "sum" else _product
     found = scope.attempt(method, scope, term, body)
-    return _atom(scope, term) if found is None else found
+    return atom_of(scope, term) if found is None else found
 
 
-def _canonical_range(scope: Scope, span: Range) -> Range:
+def canonical_range(scope: Scope, span: Range) -> Range:
     def canonical(term: Expr) -> Expr:
         if term is span.within:
             return term.with_parts(*map(scope.canonical, term.parts))
@@ -100,7 +122,7 @@ def _canonical_range(scope: Scope, span: Range) -> Range:
 
 
 def _is_inhabited(scope: Scope, span: Range) -> bool:
-    return scope.meets(Comparison(span.size, POSITIVE))
+    return span.is_finite and scope.meets(Comparison(span.size, POSITIVE))
 
 
 def _members(scope: Scope, span: Range) -> list[Expr] | None:
@@ -116,10 +138,16 @@ def _members(scope: Scope, span: Range) -> list[Expr] | None:
     return [scope.canonical(span.lower + k) for k in range(size) if k not in skipped]
 
 
-def _atom(scope: Scope, term: Binder) -> Form:
+def atom_of(scope: Scope, term: Binder) -> Form:
     """The atom of a binder. Its variable is renamed once the body shows which others it needs."""
-    renamed = over(term, term.variable.range)
-    return scope.atom(term if renamed == term else renamed.of(scope.canonical(renamed.body)))
+    variable = fresh(term.variable.range, term.variables)
+    if variable != term.variable:
+        term = Binder(term.head, variable, scope.canonical(term.at(variable)), *term.parts[2:])
+    if term.head in OPTIMA and matrices.is_matrix(term):
+        return matrices.of_symbol(scope, term)
+    return (
+        matrices.of_letter(scope, term, term.of) if matrices.is_matrix(term) else scope.atom(term)
+    )
 
 
 def _without_skipped(scope: Scope, term: Binder, _: Form) -> Form | None:
@@ -142,11 +170,16 @@ def _is_ordered(scope: Scope, span: Range) -> bool:
 
 
 def _sum(scope: Scope, term: Binder, body: Form) -> Form:
+    return spread(scope, term, body, _sum_of_piece)
+
+
+def spread(scope: Scope, term: Binder, body: Form, of_piece: Callable[..., Form | None]) -> Form:
+    """A linear binder, taken of each monomial of its body in what varies."""
     result = scope.ring.constant(0)
     for coefficient, piece in body.pieces(lambda atom: term.variable in atom.variables):
         part = term.of(piece.term)
-        found = scope.attempt(_sum_of_piece, scope, part, piece)
-        summed = _atom(scope, part) if found is None else found
+        found = scope.attempt(of_piece, scope, part, piece)
+        summed = atom_of(scope, part) if found is None else found
         result += _outside(scope, term.variable.range, coefficient) * summed
     return result
 
@@ -155,6 +188,10 @@ def _sum_of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
     index, span = term.variable, term.variable.range
     if (picked := _picked_by_delta(scope, term)) is not None:
         return picked
+    if scope.shared.inward and (
+        moved := matrices.inward(factors_of(term.body), lambda t: index in t.variables, term.of)
+    ):
+        return scope.form(moved)
     if not _is_ordered(scope, span):
         return None
     if term.body == ONE:
@@ -181,11 +218,19 @@ def _sum_of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
 def _picked_by_delta(scope: Scope, term: Binder) -> Form | None:
     """Side condition: the value picked is in the range."""
     index = term.variable
-    for factor in factors_of(term.body):
+    factors = factors_of(term.body)
+    means = [factor for factor in factors if factor.head == "E"]
+    # A mean may hold the delta, if the other factors can go inside it.
+    inside = means[0].parts[0] if len(means) == 1 else None
+    for factor in (*factors, *(factors_of(inside) if inside else ())):
         if factor.head == "delta" and index in factor.parts:
             other = factor.parts[1 - factor.parts.index(index)]
             if index not in other.variables and scope.meets_all(membership(other, index.range)):
-                return scope.form(term.at(other))
+                if factor in factors:
+                    return scope.form(term.at(other))
+                rest = [each for each in factors if each not in means]
+                if inside and not any(each.random for each in rest):
+                    return scope.form(mean(term.of(product([*rest, inside])).at(other)))
     return None
 
 
@@ -325,4 +370,4 @@ def _product_of_factor(scope: Scope, term: Binder) -> Form:
         base, exponent = factor.parts
         if has_power(scope, scope.form(base), scope.form(exponent)):
             return scope.form(base ** Binder("sum", index, exponent))
-    return _atom(scope, term)
+    return atom_of(scope, term)

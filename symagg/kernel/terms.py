@@ -7,7 +7,7 @@ rest of a proof, and nothing binds it.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
 from typing import Any, Literal, NamedTuple
@@ -15,23 +15,29 @@ from typing import Any, Literal, NamedTuple
 from flint import fmpq
 
 from symagg.errors import UndecidedError
+from symagg.exact.precision import cached_property
 from symagg.kernel.budget import check_size
+from symagg.kernel.dimensions import MAKERS, SCALAR, Dimensions, dimensions_of
 from symagg.kernel.names import Name
 
 MEANS = ("E", "Var", "Cov")  # Their values are fixed, however random their operands.
+AVERAGES = ("E", "E|", "E_")  # Plain, given some terms, and under another law.
+OVER_OUTCOMES = frozenset({*MEANS, *AVERAGES, "dependence"})
+OPTIMA = ("argmin", "argmax")
 _NONE: frozenset[Any] = frozenset()
 
 
 class Sort(NamedTuple):
     """What a symbol stands for. A `count` is a whole number from 1 up.
 
-    `shape` holds the dimensions of a vector or matrix, and the `numbers` of a set are its members.
+    An `event` is 0 or 1. A `set` is finite, and a `region` need not be; the `numbers` and the
+    `shape` of either are those of its members.
     """
 
-    kind: Literal["scalar", "vector", "matrix", "event", "set"] = "scalar"
+    kind: Literal["scalar", "matrix", "event", "set", "region"] = "scalar"
     numbers: Literal["real", "integer", "count"] = "real"
     random: bool = False
-    shape: tuple[Expr, ...] = ()
+    shape: Dimensions = SCALAR
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +45,7 @@ class Declaration:
     """A symbol of one statement. It is a function of its indices, its arguments and `depends`.
 
     An `opaque` one stands for something that was not understood, so no model may give it a value.
+    The `entries` of a matrix are a family, with an index for each dimension after its own.
     """
 
     name: Name
@@ -47,19 +54,36 @@ class Declaration:
     arguments: int = 0
     depends: tuple[Name, ...] = ()
     opaque: bool = False
+    entries: Declaration | None = None
 
     @property
     def key(self) -> tuple[str, int, int, int]:
         return str(self.name), self.indices, self.arguments, len(self.depends)
 
+    def shaped(self, shape: Dimensions) -> Declaration:
+        """A symbol like this one, of a shape, with a new family for its entries."""
+        plain = replace(self, sort=self.sort._replace(kind="scalar", shape=SCALAR), entries=None)
+        if shape == SCALAR:
+            return plain
+        entries = replace(plain, indices=self.indices + 2 - shape.count(1))
+        return replace(plain, sort=plain.sort._replace(kind="matrix", shape=shape), entries=entries)
+
+    @cached_property
+    def derivatives(self) -> dict[Dimensions, Declaration]:
+        """Its derivative in an argument of each shape, once that has been declared."""
+        return {}
+
 
 class Range(NamedTuple):
-    """The integers from `lower` to `upper`, or the finite set `within`, or else the reals."""
+    """The integers from `lower` to `upper` or on for ever, or the set `within`, or else all reals
+    or all matrices of a `shape`. An `interval` holds reals, and says which of its ends it has."""
 
     lower: Expr | None = None
     upper: Expr | None = None
     within: Expr | None = None
     excluding: tuple[Expr, ...] = ()
+    interval: tuple[bool, ...] = ()
+    shape: Dimensions = SCALAR
 
     @property
     def terms(self) -> tuple[Expr, ...]:
@@ -67,27 +91,33 @@ class Range(NamedTuple):
 
     @property
     def ends(self) -> tuple[Expr, Expr] | None:
-        return None if self.lower is None or self.upper is None else (self.lower, self.upper)
+        if self.interval or self.lower is None or self.upper is None:
+            return None
+        return self.lower, self.upper
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(self.ends) if self.within is None else self.within.head.sort.kind == "set"
 
     @property
     def size(self) -> Expr:
         """How many values there are before any is excluded, if the ends are in order."""
         if self.ends:
             return self.ends[1] if self.lower == ONE else self.ends[1] - self.ends[0] + 1
-        if self.within is None:
+        if self.within is None or not self.is_finite:
             raise UndecidedError("a range is not finite")
         return Operation("size", self.within)
 
     def map(self, change: Callable[[Expr], Expr]) -> Range:
         lower, upper, within = (change(t) if isinstance(t, Expr) else None for t in self[:3])
-        return Range(lower, upper, within, tuple(map(change, self.excluding)))
+        return Range(lower, upper, within, tuple(map(change, self.excluding)), *self[4:])
 
 
 class Expr:
     """An expression. It knows its free `variables`, with those on which their ranges depend."""
 
     __slots__ = (
-        *("head", "parts", "variables", "symbols", "random", "size", "depth"),
+        *("head", "parts", "variables", "symbols", "random", "size", "depth", "shape"),
         *("_hash", "_key", "_places"),
     )
     variables: frozenset[Variable]
@@ -95,6 +125,7 @@ class Expr:
     random: bool
     size: int
     depth: int
+    shape: Dimensions
 
     def __init__(self, head: Any, parts: tuple[Expr, ...]) -> None:
         variables, symbols, random, size, depth = _NONE, _NONE, False, 1, 0
@@ -108,7 +139,7 @@ class Expr:
             depth = max(depth, part.depth)
         check_size(size // 8, depth // 2)
         self.head, self.parts, self.variables, self.symbols = head, parts, variables, symbols
-        self.random, self.size, self.depth = random, size, depth + 1
+        self.random, self.size, self.depth, self.shape = random, size, depth + 1, SCALAR
         self._hash = hash((head, parts))
         self._key: tuple | None = None
         self._places: tuple[tuple[Place, Expr], ...] | None = None
@@ -173,13 +204,13 @@ class Variable(Expr):
     __slots__ = ("range", "serial")
 
     def __init__(self, serial: int, range: Range, random: bool = False) -> None:
-        layout = tuple(end is not None for end in range[:3])
+        layout = (*(end is not None for end in range[:3]), range.interval, repr(range.shape))
         super().__init__((serial, layout, random), range.terms)
         if self.random:
             raise UndecidedError("there are no rules yet for a range that is random")
         if random and serial >= 0:
             raise UndecidedError("a bound variable is random")
-        self.serial, self.range, self.random = serial, range, random
+        self.serial, self.range, self.random, self.shape = serial, range, random, range.shape
         self.variables = self.variables | {self}
 
 
@@ -192,6 +223,7 @@ class Unknown(Expr):
         super().__init__(symbol, parts)
         self.symbols = self.symbols | {symbol}
         self.random |= symbol.sort.random
+        self.shape = symbol.sort.shape
 
 
 class Operation(Expr):
@@ -201,17 +233,23 @@ class Operation(Expr):
 
     def __init__(self, name: str, *parts: Expr) -> None:
         super().__init__(name, parts)
-        self.random &= name not in MEANS
+        self.random &= name not in MEANS and name != "dependence"
+        if name in MAKERS or any(part.shape != SCALAR for part in parts):
+            self.shape = dimensions_of(name, parts)
 
 
 class Binder(Expr):
-    """A `sum`, `prod`, `min` or `max` over a range, or a `limit` from a side at a point."""
+    """A `sum`, `prod`, `min` or `max`, a `sup` or `inf`, or an optimum over a range; an `integral`
+    over a region or between two points; or a `limit` from a side at a point."""
 
     __slots__ = ("body", "variable")
 
     def __init__(self, name: str, variable: Variable, body: Expr, *point: Expr) -> None:
         super().__init__(name, (variable, body, *point))
         self.variable, self.body = variable, body
+        self.shape = variable.shape if name in OPTIMA else body.shape
+        if body.shape != SCALAR and name not in ("sum", "integral"):
+            raise UndecidedError(f"there are no rules for a {name} of matrices")
         self.variables = (self.variables - {variable}).union(*(p.variables for p in point))
         if variable.serial < 0 or any(variable in free.variables for free in self.variables):
             raise UndecidedError("a variable is bound outside its scope")
@@ -238,6 +276,35 @@ def total(terms: Collection[Expr]) -> Expr:
 
 def product(factors: Collection[Expr]) -> Expr:
     return Operation("mul", *factors) if len(factors) > 1 else next(iter(factors), ONE)
+
+
+def identity(size: Expr | int) -> Expr:
+    return ONE if size == 1 else Operation("identity", term_of(size))
+
+
+def transpose(matrix: Expr) -> Expr:
+    return matrix if matrix.shape == SCALAR else Operation("transpose", matrix)
+
+
+def matmul(*factors: Expr) -> Expr:
+    """The product of matrices whose shapes fit."""
+    if all(factor.shape == SCALAR for factor in factors):
+        return product(factors)
+    return Operation("matmul", *factors) if factors[1:] else factors[0]
+
+
+def infinite(term: Expr) -> int:
+    """1 or -1 for plus or minus infinity, and 0 for any other term."""
+    return -infinite(term.parts[0]) if term.head == "neg" else int(term == INFINITY)
+
+
+def integral(body: Callable[[Variable], Expr], a: Expr, b: Expr, *around: Expr) -> Binder:
+    """The integral from a to b. Its variable lies strictly between them, whichever is larger."""
+    ends: Any = [Operation(name, a, b) for name in ("min", "max")]
+    if infinite(a) or infinite(b):
+        ends = [None if infinite(end) else end for end in sorted((a, b), key=infinite)]
+    variable = fresh(Range(*ends, interval=(False, False)), variables_of((a, b, *around)))
+    return Binder("integral", variable, body(variable), a, b)
 
 
 def ordered(terms: Iterable[Any]) -> list[Any]:
@@ -323,7 +390,7 @@ class _Substitution:
             variable = fresh(term.variable.range.map(self.of), taken)
             body = substitute(term.body, {**inner, term.variable: variable})
             return Binder(term.head, variable, body, *map(self.of, term.parts[2:]))
-        if term.head in MEANS:
+        if term.head in OVER_OUTCOMES:
             for old, new in self.values.items():
                 if new.random and not old.random and old in walk(term):
                     raise UndecidedError("a random value would be put inside a mean")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Callable
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -15,15 +16,26 @@ from symagg.kernel.terms import Expr, Operation, Rational
 MAX_VALUE_BITS = 2**16
 MAX_ARGUMENT_BITS = 4_096  # The size of a number that a transcendental function is given.
 
-Value = Any  # An fmpq or a Real.
+Value = Any  # An fmpq, a Real or an Array.
+
+
+class Array(tuple):
+    """The rows of a matrix."""
+
+    def each(self, change: Callable[[Value], Value]) -> Array:
+        return Array(tuple(map(change, row)) for row in self)
+
+    @property
+    def entries(self) -> list[Value]:
+        return [entry for row in self for entry in row]
 
 
 class Real:
-    """An Arb ball around the value of an operator at some values."""
+    """An Arb ball around the value of an operator at some values, or of a closed term."""
 
     __slots__ = ("ball", "origin")
 
-    def __init__(self, ball: arb, name: str, *operands: Value) -> None:
+    def __init__(self, ball: arb, name: str | Expr, *operands: Value) -> None:
         if not ball.is_finite():
             raise UndecidedError(f"a value of {name} could not be enclosed")
         self.ball, self.origin = ball, (name, *operands)
@@ -34,7 +46,10 @@ class Real:
 
 def written(value: Value) -> Expr:
     if isinstance(value, Real):
-        return Operation(value.origin[0], *map(written, value.origin[1:]))
+        name, *operands = value.origin
+        return name if isinstance(name, Expr) else Operation(name, *map(written, operands))
+    if isinstance(value, Array):
+        return Operation("table", Rational(len(value[0])), *map(written, value.entries))
     return Rational(value)
 
 
@@ -43,6 +58,10 @@ def ball(value: Value) -> arb:
 
 
 def sign(value: Value) -> int:
+    """That of a matrix is 1 unless it is zero."""
+    if type(value) is Array:
+        exact = (entry != 0 for entry in value.entries if not isinstance(entry, Real))
+        return int(any(exact) or any(map(sign, value.entries)))
     enclosed = isinstance(value, Real)
     number = value.ball if enclosed else value
     found = (number > 0) - (number < 0)
@@ -63,10 +82,14 @@ def _combine(name: str, operation: Any, a: Value, b: Value) -> Value:
 
 
 def add(a: Value, b: Value) -> Value:
+    if type(a) is Array is type(b):
+        return Array(tuple(map(add, *rows)) for rows in zip(a, b, strict=True))
     return b if a == 0 else a if b == 0 else _combine("add", operator.add, a, b)
 
 
 def negate(a: Value) -> Value:
+    if type(a) is Array:
+        return a.each(negate)
     return Real(-a.ball, "neg", a) if isinstance(a, Real) else -a
 
 
@@ -75,6 +98,10 @@ def subtract(a: Value, b: Value) -> Value:
 
 
 def multiply(a: Value, b: Value) -> Value:
+    if type(a) is Array:
+        return a.each(lambda entry: multiply(entry, b))
+    if type(b) is Array:
+        return multiply(b, a)
     if a == 0 or b == 0:
         return fmpq(0)
     return b if a == 1 else a if b == 1 else _combine("mul", operator.mul, a, b)
@@ -83,6 +110,8 @@ def multiply(a: Value, b: Value) -> Value:
 def divide(a: Value, b: Value) -> Value:
     if not sign(b):
         raise UndefinedError("it divides by zero")
+    if type(a) is Array:
+        return a.each(lambda entry: divide(entry, b))
     return a if a == 0 or b == 1 else _combine("div", operator.truediv, a, b)
 
 

@@ -42,19 +42,39 @@ def paired(tokens: Sequence[Token]) -> list[Token]:
     return [token for token in result if token.kind]
 
 
+def _doubled(tokens: list[Token], bars: list[int]) -> list[int]:
+    """The first bar of each || that is one sign: in KL(p || q) and ||x||, but not in |a||b|."""
+    single = [position for position in bars if tokens[position].text == "|"]
+    if len(single) == 2:
+        return single[:1] if single[1] == single[0] + 1 else []
+    found: list[int] = []
+    for a, b, c, d in zip(single, single[1:], single[2:], single[3:], strict=False):
+        closes = tokens[c - 1].kind in _ENDS_OPERAND
+        if (b, d) == (a + 1, c + 1) and closes and not {a, a - 1} & {*found}:
+            found += [a, c]
+    return found
+
+
 def _pair_level(tokens: list[Token], bars: list[int]) -> None:
     depth = 0
-    if len(bars) == 2 and bars[1] == bars[0] + 1:  # the || of KL(p || q)
-        tokens[bars[0]] = tokens[bars[0]]._replace(kind="GIVEN", text="‖")
-        tokens[bars[1]] = tokens[bars[1]]._replace(kind="")
-        return
+    for position in _doubled(tokens, bars):
+        tokens[position + 1] = tokens[position + 1]._replace(text="‖", start=tokens[position].start)
+        tokens[position] = tokens[position]._replace(kind="")
+        bars.remove(position)
     for count, position in enumerate(bars):
-        if position == 0 or tokens[position - 1].kind not in _ENDS_OPERAND:
+        before = (
+            next((token.kind for token in tokens[position - 1 :: -1] if token.kind), "")
+            if position
+            else ""
+        )
+        if before not in _ENDS_OPERAND:
             kind = "OPEN"
         elif depth:
             kind = "CLOSE"
         else:
-            kind = "GIVEN" if (len(bars) - count) % 2 else "OPEN"
+            alike = [each for each in bars[count:] if tokens[each].text == tokens[position].text]
+            evaluates = [each.kind for each in tokens[position + 1 : position + 2]] == ["SUBSCRIPT"]
+            kind = "GIVEN" if len(alike) % 2 or evaluates else "OPEN"
         depth += {"OPEN": 1, "CLOSE": -1, "GIVEN": 0}[kind]
         tokens[position] = tokens[position]._replace(kind=kind)
 

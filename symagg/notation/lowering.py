@@ -1,15 +1,17 @@
 """A syntax tree as a term. The names in scope decide call or product, and index or label."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import reduce
 from operator import add
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
-from symagg.notation.matrices import is_linear_in_matrices
+from symagg.kernel.names import named
+from symagg.notation import layouts, regions
 from symagg.notation.names import INDEX_LETTERS, Names, plain_name, split
-from symagg.notation.ranges import Range, approach, ranges
-from symagg.notation.refusal import limit_nesting
+from symagg.notation.ranges import Range, approach, ranges, with_conditions
+from symagg.notation.reach import INTEGRAND
+from symagg.notation.refusal import NotationError, limit_nesting
 from symagg.notation.rows import (
     OPERATORS,
     Row,
@@ -23,11 +25,14 @@ from symagg.notation.rows import (
 from symagg.notation.symbols import number, symbol
 from symagg.notation.syntax import Node
 from symagg.terms import (
+    FUNCTIONS,
     INFINITY,
+    INVERSE,
     ONE,
     Add,
     Apply,
     Big,
+    Bound,
     Call,
     Constant,
     Derivative,
@@ -39,6 +44,7 @@ from symagg.terms import (
     Number,
     Opaque,
     Pow,
+    Space,
     Symbol,
     Term,
     Tuple,
@@ -51,10 +57,12 @@ from symagg.terms import (
 )
 from symagg.terms.printing import text
 
-_ENCLOSING = {"|": "abs", "⌊": "floor", "⌈": "ceiling"}
+_ENCLOSING = {"‖": "norm", "det": "det", "|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _PREFIXES = ("FUNCTION", "MOMENT", "BIG")
 _DIFFERENTIALS = ("d", "partial")
 _ARITY = {"Cov": 2, "binomial": 2}
+_INDICATORS = ("bold(1)", "bb(1)", "bb(I)", "bold(I)", "I", "1", "Ind")
+_BOUNDS = ("sup", "inf", "argmin", "argmax")
 
 
 class Lowering:
@@ -82,6 +90,8 @@ class Lowering:
                 return self.sum(node)
             case "list" if all(comma.text == "," for comma in node.parts[1::2]):
                 return Tuple(tuple(map(self.term, node.parts[::2])))
+            case "list" if all(each.text in ("and", "or") for each in node.parts[1::2]):
+                return layouts.event(node.parts, self.term)
             case "list" | "relation" | "sided":
                 raise node.parts[1].refusal(f"unexpected {node.parts[1].spelling()!r}")
             case "infix":
@@ -119,6 +129,10 @@ class Lowering:
         """`last` with the `rest` under the operator in which it ends, if that reaches so far."""
         if id(last) in self.closed:
             return None
+        if isinstance(last, Bound) and last.operator not in ("int", "at", "draw"):
+            held = last.variable in free_variables(rest[-1]) - {*self.bound}
+            if held and self.usual("reach of a bound") == direct:
+                return replace(last, body=reduce(add, rest, last.body))
         if isinstance(last, Neg | Mul):
             *before, end = children(last)
             inner = self.extended(end, rest, direct=False)
@@ -152,6 +166,8 @@ class Lowering:
                 dots = row.pop()
                 row[-1:] = [node for node in row[-1:] if node.kind != "TIMES"]
                 factors = elided("prod", factors, self.signed(row or [dots]), dots)
+            elif operator and _is_vector(factors[-1]) and _is_vector_ahead(row):
+                factors[-1] = Call("inner", (factors[-1], self.signed(row)))
             elif operator is None and isinstance(factors[-1], Number):
                 factors[-1:] = self.after_number(factors[-1], row)
             else:
@@ -191,8 +207,17 @@ class Lowering:
         node = row.pop()
         base, scripts = split(node)
         name = plain_name(base)
-        if base.kind == "MOMENT" or (name == "E" and brackets_ahead(row)):
+        term: Term
+        if base.kind == "MOMENT" or (name == "E" and self.is_mean(row)):
             term = self.moment(base, scripts, row)
+        elif (name or base.text) in _INDICATORS and (found := self.indicator(scripts, row)):
+            term = found
+        elif base.text in ("0", "1") and scripts[:1] and scripts[0].kind == "subscript":
+            term = self.named(f"bold({base.text})", base, scripts, row)
+        elif name and named(name).letter == "nabla":
+            term = self.gradient(base, scripts, row)
+        elif base.kind == "brackets" and (found := self.marked(base, scripts)):
+            term = found
         elif name in _DIFFERENTIALS and (slash := slash_of_derivative(name, scripts, row)):
             above, variable = row[slash + 1 :], row[slash - 2]
             del row[slash - 2 :]
@@ -211,6 +236,77 @@ class Lowering:
             term = self.raised(self.primary(base, row), scripts)
         self.last_kind = node.kind
         return term
+
+    def is_mean(self, row: Row) -> bool:
+        return bool(brackets_ahead(row)) and "E" not in self.names.matrices
+
+    def indicator(self, scripts: tuple[Node, ...], row: Row) -> Term | None:
+        """`1{X > 0}`, `I(X > 0)`, `1_{X > 0}` or `1_A`."""
+        if not scripts and (brackets := brackets_ahead(row)) and layouts.is_event(brackets):
+            return self.raised(layouts.event([brackets], self.term), split(row.pop())[1])
+        if not scripts or scripts[0].kind != "subscript" or brackets_ahead(row):
+            return None
+        below = scripts[0].parts[1].unbraced()
+        below = below.parts[1] if below.kind == "brackets" else below
+        if layouts.is_event(below) or split(below)[0].text in set("ABCDEFGH"):
+            return self.raised(layouts.event(layouts.items(below), self.term), scripts[1:])
+        return None
+
+    def gradient(self, sign: Node, scripts: tuple[Node, ...], row: Row) -> Term:
+        r"""`\nabla f(x)` is a function of its own, and `\nabla_w` a derivative of what follows."""
+        below = [script.parts[1] for script in scripts if script.kind == "subscript"]
+        order = {"": 1, "^2": 2}.get("".join(s.spelling() for s in scripts if s.kind == "power"), 0)
+        name, own = (plain_name(split(row[-1])[0]), split(row[-1])[1]) if row else (None, ())
+        call = brackets_ahead(row[:-1]) if name else None
+        call = call if call and name and (not below or self.names.calls(name, call)) else None
+        letter = plain_name(split(below[0])[0]) if below else None
+        variable = self.term(below[0]) if letter else None
+        inside = (
+            {plain_name(split(each)[0]) for each in layouts.items(call.parts[1])} if call else set()
+        )
+        shifted = (
+            call
+            and letter in inside
+            and variable not in walk(self.call(Symbol("f"), call.parts[1]))
+        )
+        if order and name and (not below or shifted):
+            row.pop()
+            stem = "nabla(" * order + name + ")" * order + f"_{letter}" * bool(letter)
+            return self.named(stem, sign, own, row, called=bool(call))
+        if not order or not isinstance(variable, Symbol):
+            raise sign.refusal("write the variable of this gradient as a subscript")
+        body = self.signed(row) if call else self.differentiated(sign, row)
+        return reduce(Derivative, [variable] * order, body)
+
+    def marked(self, node: Node, scripts: tuple[Node, ...]) -> Term | None:
+        """Brackets with a subscript: a norm, a mean under a law, an entry, or values at two ends."""
+        opening, inner = node.parts[0].text, node.parts[1]
+        below = next((script for script in scripts if script.kind == "subscript"), None)
+        rest = tuple(script for script in scripts if script is not below)
+        if opening == "⟨" and inner.kind != "list":
+            return self.raised(self.under(below, Moment("E", (self.term(inner),))), rest)
+        if opening == "‖":
+            starred = tuple(script for script in rest if script.text == "*")
+            label = below.parts[1].spelling() if below else "*" if starred else "2"
+            norm = self.bracketed(node)
+            other = Apply(Symbol(f"norm_{label}"), children(norm))
+            return self.raised(norm if label == "2" else other, rest[len(starred) :])
+        if below is None or opening not in "([":
+            return None
+        places = [leaf for leaf in below.leaves() if leaf.kind in ("NAME", "NUMBER")]
+        plain = all(
+            leaf.kind in ("NAME", "NUMBER", "COMMA", "BEGIN", "END", "SUBSCRIPT")
+            for leaf in below.leaves()
+        )
+        if not rest and plain and len(places) <= 2 and {p.text for p in places} <= set("ijkl123"):
+            return Call("entry", (self.term(inner), *[*map(self.term, places), ONE][:2]))
+        name, points = regions.evaluated(scripts, self.term)
+        body = self.term(inner)
+        letters = free_variables(body)
+        usual = letters & self.names.differentials or letters - free_variables(Tuple(points))
+        if name is None and len(usual) != 1:
+            raise below.refusal("name the variable that these ends are for, as in _{x=0}^{1}")
+        return Bound("at", name or min(usual), body, Tuple(points))
 
     def is_increment(self, scripts: tuple[Node, ...], row: Row) -> bool:
         r"""`\Delta x` is one quantity, unless Delta also stands alone."""
@@ -241,7 +337,14 @@ class Lowering:
         opening, inner = node.parts[0].text, node.parts[1]
         if opening == "{" and inner.kind in ("list", "relation"):
             raise node.refusal("a set is beyond the notation")
-        term = self.term(inner)
+        if opening + node.parts[2].text in ("(]", "[)"):
+            raise node.refusal("an interval stands where a number is needed")
+        if opening == "cases":
+            return layouts.cases(inner, self.term)
+        is_matrix = opening in ("matrix", "det")
+        term = layouts.matrix(inner, self.term) if is_matrix else self.term(inner)
+        if opening == "⟨":
+            return Call("inner", children(term))
         self.closed[id(term)] = term
         return Call(_ENCLOSING[opening], (term,)) if opening in _ENCLOSING else term
 
@@ -253,24 +356,35 @@ class Lowering:
         limit_nesting(len(scripts), script.start)
         if script.kind == "BANG" and not (rest and rest[0].kind == "BANG"):
             return self.raised(Call("factorial", (base,)), rest)
+        if self.is_transposed(base, script):
+            # A tuple is a column, with or without the mark.
+            turned = base if isinstance(base, Tuple) else Call("transpose", (base,))
+            return self.raised(turned**-ONE if "-" in script.spelling() else turned, rest)
         if script.kind != "power":
             raise script.refusal(f"{script.spelling()!r} after a bracket is beyond the notation")
-        if script.spelling() == "^T" and self.is_transposed(base):
-            raise script.refusal("a transpose is beyond the notation")
         exponent = self.raised(self.term(script.parts[-1]), rest)
         return Pow(base, Neg(exponent) if script.parts[1].text == "-" else exponent)
 
-    def is_transposed(self, base: Term) -> bool:
-        return not isinstance(base, Number | Constant) and "T" not in self.names.indices
+    def is_transposed(self, base: Term, script: Node) -> bool:
+        """A T that is also a number transposes only what is bold or declared a matrix."""
+        mark = script.spelling().replace("-", "", 1)
+        if mark != "^T" or isinstance(base, Number | Constant):
+            return mark == "^⊤" or (mark == "'" and self.names.primes_transpose)
+        if "T" not in self.names.indices | self.names.variables:
+            return True
+        wide = any(n in self.names.matrices or named(n).font == "bold" for n in free_names(base))
+        return self.usual("power or transpose") == wide
 
     def stacked(self, kind: str, top: Node, bottom: Node) -> Term:
+        if kind == "choose" and bottom.unbraced().kind == "list":
+            return Apply(Symbol("multinomial"), (self.term(top), layouts.unread(bottom)))
         parts = (self.term(top), self.term(bottom))
         return Div(*parts) if kind == "over" else Call("binomial", parts)
 
     def fraction(self, node: Node, row: Row) -> Term:
         kind, top, bottom = node.parts
         above, below = factors_in(top), factors_in(bottom)
-        marks = [split(part)[0].text in _DIFFERENTIALS for part in (above[0], *below)]
+        marks = list(map(_is_differential, (above[0], *below)))
         alternating = len(below) % 2 == 0 and all(marks[1::2]) and not any(marks[2::2])
         if kind.text != "over" or not (marks[0] and alternating):
             return self.stacked(kind.text, top, bottom)
@@ -307,6 +421,8 @@ class Lowering:
             if any(isinstance(part, Opaque) for part in walk(body)):
                 raise node.refusal("a derivative of something unread is beyond the notation")
             below = self.term(node)
+            if isinstance(below, Call) and below.name == "transpose" and variables[1:]:
+                (below,) = below.arguments  # As in a Hessian.
             variable, order = children(below) if isinstance(below, Pow) else (below, ONE)
             if not isinstance(variable, Symbol) or order not in map(as_term, range(1, 5)):
                 raise node.refusal("this derivative is beyond the notation")
@@ -323,24 +439,32 @@ class Lowering:
 
     def operand(self, operator: Node, row: Row, stop: Callable[[Row], bool] | None = None) -> Term:
         """The rest of the product, as the operand of a sum, a limit or a derivative."""
-        if not row or row[-1].kind in OPERATORS:
+        if row[1:] and (row[-1].kind, row[-2].kind) == ("TIMES", "SIGN"):
+            row.pop()
+        elif not row or row[-1].kind in OPERATORS:
             raise operator.refusal(f"nothing follows {operator.spelling()!r}")
         return self.product(row, stop) if stop else self.product(row)
 
-    def named(self, name: str, base: Node, scripts: tuple[Node, ...], row: Row) -> Term:
-        if name == "partial":
-            raise base.refusal("this derivative is beyond the notation")
-        head, powers = symbol(name, scripts, self.names, self.term)
-        constant = self.constant(head)
+    def named(
+        self, name: str, base: Node, scripts: tuple[Node, ...], row: Row, called: bool = False
+    ) -> Term:
+        if name in ("partial", "⊤", "•", "otherwise"):
+            what = "this derivative" if name == "partial" else f"{name} here"
+            raise base.refusal(f"{what} is beyond the notation")
         argument = brackets_ahead(row)
+        called = called or bool(argument and self.names.calls(name, argument))
+        transposes = self.names.primes_transpose and not called
+        head, powers = symbol(name, scripts, self.names, self.term, transposes)
+        constant = self.constant(head)
+        called &= not any(self.is_transposed(head, script) for script in powers)
         if name == "pi" and name in self.names.functions and argument:
             constant = None  # A prior or a policy.
-        if constant is not None or argument is None or not self.names.calls(name, argument):
+        if constant is not None or argument is None or not called:
             return self.raised(constant or head, powers)
         if self.names.may_multiply(name, argument) and not self.usual("call or product"):
             return self.raised(head, powers)
-        if any(script.spelling() == "^-1" for script in powers):
-            raise powers[0].refusal("an inverse function is beyond the notation")
+        if [script.spelling() for script in powers] == ["^-1"]:
+            head, powers = replace(head, name=f"{head.name}_{INVERSE}"), ()
         after = split(row.pop())[1]
         return self.raised(self.raised(self.call(head, argument.parts[1]), powers), after)
 
@@ -352,6 +476,14 @@ class Lowering:
 
     def call(self, head: Symbol, inner: Node) -> Term:
         """A call. Bars and signs among its arguments, as in `P(Y = 1)`, go into its name."""
+        if any(part.kind == "DOTS" for part in layouts.items(inner)):
+            return Apply(head, (layouts.unread(inner),))
+        if layouts.is_event(inner) and any(
+            n.text in ("and", "or", "{") for n in inner.leaves() if n.kind in ("COMMA", "OPEN")
+        ):
+            sides = layouts.parted(layouts.items(inner), "|")
+            events = tuple(layouts.event(side, self.term) for side in sides)
+            return Apply(replace(head, name=head.name + "_|" * len(events[1:])), events)
         pieces = [
             piece
             for part in (inner.parts if inner.kind == "list" else (inner,))
@@ -369,7 +501,10 @@ class Lowering:
         below = [script for script in scripts if script.kind == "subscript"]
         powers = tuple(script for script in scripts if script.kind != "subscript")
         if any(script.spelling() == "^-1" for script in powers):
-            raise powers[0].refusal("an inverse function is beyond the notation")
+            inverse = {f"arc{base.text}", f"ar{base.text}"} & FUNCTIONS.keys()
+            if not inverse or powers[1:]:
+                raise powers[0].refusal("this inverse function is beyond the notation")
+            base, powers = base._replace(text=inverse.pop()), ()
         if below and (base.text != "log" or len(below) > 1):
             raise below[0].refusal(f"{base.text} takes no subscript")
 
@@ -381,28 +516,40 @@ class Lowering:
 
     def moment(self, base: Node, scripts: tuple[Node, ...], row: Row) -> Term:
         powers = tuple(script for script in scripts if script.kind != "subscript")
-        if len(powers) < len(scripts) and self.names.has_several_laws:
-            raise base.refusal("expectations under several distributions are beyond the notation")
         if any(leaf.kind == "NAME" for script in powers for leaf in script.leaves()):
             raise powers[0].refusal("write the distribution of an expectation as a subscript")
-        name = cast(Literal["E", "Var", "Cov"], base.text)
         law = next((script for script in scripts if script.kind == "subscript"), None)
-        indices = {*"ijkmnt", *self.bound}  # E_j and E_t are other means for each j and t.
 
         def build(parts: tuple[Term, ...]) -> Term:
-            moment = Moment(name, parts)
-            varying = {leaf.text for leaf in law.leaves()} & indices if law else set()
-            if law is None or not (varying or _binds(law, moment)):
-                return moment
-            letters = (Symbol(letter) for letter in sorted(free_variables(moment) | varying))
-            return Opaque(f"{name}{law.spelling()}[{', '.join(map(text, parts))}]", tuple(letters))
+            given = len(parts) > _ARITY.get(base.text, 1)
+            return self.under(law, Moment(base.text + "|" * given, parts))
 
         return self.raised(self.applied(base, row, build), powers)
+
+    def under(self, script: Node | None, moment: Moment) -> Term:
+        """A moment with its subscript, unless that is the one law of the text and says no more."""
+        if script is None:
+            return moment
+        law = script.parts[1].unbraced()
+        varies = {leaf.text for leaf in law.leaves()} & {*"ijkmnt", *self.bound}
+        if not (varies or self.names.has_several_laws or _binds(law, moment)):
+            return moment
+        if moment.given:
+            return Opaque(f"{text(moment)} under {law.spelling()}", (moment, layouts.unread(law)))
+        found: Term = Moment(f"{moment.name}_", (*moment.arguments, layouts.unread(law)))
+        drawn = (
+            part.parts[0]
+            for part in layouts.items(law)
+            if part.kind == "relation" and part.parts[1].text == "sim"
+        )
+        for name in sorted(free_variables(Tuple(tuple(map(self.term, drawn))))):
+            found = Bound("draw", name, found)
+        return found
 
     def applied(self, head: Node, row: Row, build: Callable[[tuple[Term, ...]], Term]) -> Term:
         r"""A known function of what follows it: brackets, or the factors in `\log 2\pi`."""
         brackets = brackets_ahead(row)
-        if brackets is None or brackets.parts[0].text in _ENCLOSING:
+        if brackets is None or brackets.parts[0].text not in "([{":
             ends = self.ends_argument if head.kind == "FUNCTION" else _ends_moment
             if row[2:] and row[-1].text == "1" and row[-2].kind == "DIVIDE":  # As in `\log 1/p`.
                 ends = lambda rest: rest[-1].kind != "DIVIDE" and self.ends_argument(rest)  # noqa: E731
@@ -411,11 +558,14 @@ class Lowering:
                 ends = _ends_moment if averages and self.usual("reach of a function") else ends
             arguments: tuple[Term, ...] = (self.operand(head, row, ends),)
             after: tuple[Node, ...] = ()
+            given: tuple[Term, ...] = ()
         else:
             inner, after = brackets.parts[1], split(row.pop())[1]
-            if any(part.kind == "GIVEN" for part in inner.parts):
-                raise inner.refusal("a conditional expectation is beyond the notation")
-            arguments = tuple(map(self.term, inner.parts[::2] if inner.kind == "list" else [inner]))
+            own, *conditions = layouts.parted(layouts.items(inner), "|")
+            if conditions[head.kind != "FUNCTION" :] or any(p.text != "," for p in own[1::2]):
+                raise inner.refusal(f"these arguments of {head.text} are beyond the notation")
+            arguments = tuple(map(self.term, own[::2]))
+            given = tuple(term for each in conditions for term in self.conditions(each))
             if after and self.raises_argument(head, brackets):
                 arguments, after = (self.raised(arguments[0], after), *arguments[1:]), ()
             may_go_on = head.text == "E" and inner.kind == "sum" and not after
@@ -424,7 +574,18 @@ class Lowering:
                 arguments = (arguments[0] * self.signed(row),)
         if len(arguments) != _ARITY.get(head.text, 1):
             raise head.refusal(f"{head.text} takes {_ARITY.get(head.text, 1)} argument(s)")
-        return self.raised(build(arguments), after)
+        return self.raised(build(arguments + given), after)
+
+    def conditions(self, parts: list[Node]) -> list[Term]:
+        """What a mean is given: events, and random variables."""
+        if any(part.kind == "DOTS" for part in parts):
+            return [layouts.unread(*parts)]
+        each = layouts.parted(parts, ",")
+        is_event = [bool(one[1:]) or layouts.is_event(one[0]) for one in each]
+        return [
+            layouts.event(x, self.term) if e else self.term(x[0])
+            for x, e in zip(each, is_event, strict=True)
+        ]
 
     def raises_argument(self, head: Node, brackets: Node) -> bool:
         """`E[X + Y]^2` squares the mean, but `E(Y - f)^2` is usually the mean of a square."""
@@ -448,11 +609,13 @@ class Lowering:
         if len(limits) < len(scripts) or any(len(script.parts) > 2 for script in scripts):
             raise base.refusal(f"the bounds of this {base.text} cannot be read")
         below, above = limits.get("subscript"), limits.get("power")
+        if base.text == "int":
+            return self.integral(base, below, above, row)
+        if base.text in _BOUNDS or (base.text in ("min", "max") and self.is_continuum(below, row)):
+            return self.extreme(base, below, above, row)
         if base.text == "lim":
             variable, point, side = approach(below or base, self.term)
-            self.bound.append(variable)
-            body = self.operand(base, row)
-            self.bound.pop()
+            body = self.binding(variable, lambda: self.operand(base, row))
             if any(isinstance(part, Opaque) for part in walk(body)):
                 raise base.refusal("a limit of something unread is beyond the notation")
             return Limit(body, variable, point, side)
@@ -463,15 +626,66 @@ class Lowering:
                 return self.raised(Call(base.text, inner.items), split(row.pop())[1])
         if below is None and above is not None:
             raise above.refusal("a range needs both of its bounds, or neither")
+        below, conditions = with_conditions(below) if below and base.text == "sum" else (below, [])
         found = ranges(below, above, self.bound, self.term) if below else []
-        return self.over(base, found, row)
+        return self.over(base, found, row, conditions)
 
-    def over(self, base: Node, found: list[Range], row: Row) -> Term:
+    def is_continuum(self, below: Node | None, row: Row) -> bool:
+        """Whether the letter under a minimum or maximum is neither a subscript nor counts."""
+        try:
+            found = ranges(below, None, self.bound, self.term) if below else []
+        except NotationError:
+            return True
+        scripts = (node for each in row for node in _subscripts(each))
+        indices = {leaf.text for script in scripts for leaf in script.leaves()}
+        return len(found) == 1 and not found[0].counts and found[0].index not in indices
+
+    def extreme(self, base: Node, below: Node | None, above: Node | None, row: Row) -> Term:
+        if below is None or above is not None:
+            raise base.refusal(f"write the variable of this {base.text} as a subscript")
+        variable, region = regions.running(below, self.term)
+        body = self.binding(variable, lambda: self.operand(base, row))
+        return Bound(cast(Any, base.text), variable, body, region)
+
+    def binding(self, variable: str, lower: Callable[[], Term]) -> Term:
+        self.bound = [*self.bound, variable]
+        try:
+            return lower()
+        finally:
+            self.bound = self.bound[:-1]
+
+    def integral(self, base: Node, below: Node | None, above: Node | None, row: Row) -> Term:
+        """In `dg(t)`, the differential is the derivative of g times dt."""
+        brackets = row.pop()
+        assert brackets.parts[0].text == INTEGRAND
+        integrand, _, differential, *more = brackets.parts[1].parts
+        if more or (above and not below):
+            raise base.refusal("this integral is beyond the notation")
+        over: Term | None = below and (None if above else regions.region(below, self.term))
+        if below and above:
+            ends = (end.parts[2] if end.kind == "relation" else end for end in (below, above))
+            over = Tuple(tuple(map(self.term, ends)))
+        elif isinstance(over, Space) and over.kind == "interval":
+            over = Tuple(over.dimensions)
+        if differential.kind != "brackets":
+            variable = regions.variable_of(differential, self.term)
+            return Bound(
+                "int", variable, self.binding(variable, lambda: self.term(integrand)), over
+            )
+        body, path = self.term(integrand), self.term(differential)
+        letters = free_variables(body) & free_variables(path)
+        letters = letters - free_variables(over or ONE) or letters
+        if len(letters) != 1:
+            raise differential.refusal("cannot tell the variable of this integral")
+        return Bound("int", min(letters), body * Derivative(path, Symbol(min(letters))), over)
+
+    def over(self, base: Node, found: list[Range], row: Row, conditions: list[Node]) -> Term:
         indices = [each.index for each in found]
         outer_names, outer_bound = self.names, self.bound
         self.names = replace(self.names, indices=self.names.indices | set(indices))
         self.bound = outer_bound + indices
         body = self.operand(base, row, lambda rest: self.ends_body(base, indices, rest))
+        body = layouts.event(conditions, self.term, symbols=False) * body if conditions else body
         self.names, self.bound = outer_names, outer_bound
         loose = sorted(free_indices(body) - {*indices, *self.bound})
         if not found:
@@ -506,6 +720,29 @@ class Lowering:
         return not self.usual("reach of a product")
 
 
+def _is_differential(node: Node) -> bool:
+    base, scripts = split(node)
+    return base.text in _DIFFERENTIALS and all(script.kind == "power" for script in scripts)
+
+
+def _subscripts(node: Node) -> Iterator[Node]:
+    """The subscripts of names."""
+    base, scripts = split(node)
+    yield from (each for each in scripts if each.kind == "subscript" and plain_name(base))
+    yield from (each for part in node.parts for each in _subscripts(part))
+
+
+def _is_vector(term: Term) -> bool:
+    name = named(term.name) if isinstance(term, Symbol) else None
+    return bool(name and name.font == "bold" and name.letter.islower())
+
+
+def _is_vector_ahead(row: Row) -> bool:
+    base, scripts = split(row[-1])
+    plain = all(script.kind == "subscript" for script in scripts)
+    return plain and _is_vector(Symbol(plain_name(base) or ""))
+
+
 def _ends_moment(row: Row) -> bool:
     """With no brackets, a mean takes its whole product, up to the next one."""
     return split(row[-2] if row[-1].kind in OPERATORS else row[-1])[0].kind == "MOMENT"
@@ -531,14 +768,11 @@ def _binds(law: Node, moment: Moment) -> bool:
 
 
 def lowered(node: Node, lowering: Lowering) -> Term:
-    """The term of a tree, within the limit on nesting and free of products of matrices."""
+    """The term of a tree, within the limit on nesting."""
     term = lowering.term(node)
     pending = [(term, 0)]
     while pending:
         part, depth = pending.pop()
         limit_nesting(depth, node.start, steps_per_level=3)
         pending += ((child, depth + 1) for child in children(part))
-    suspect = lowering.names.matrices or any(leaf.text == "bold" for leaf in node.leaves())
-    if suspect and not is_linear_in_matrices(term, lowering.names.matrices):
-        raise node.refusal("a product of vectors or matrices is beyond the notation")
     return term

@@ -2,12 +2,17 @@ r"""What `x \in [0, 1]`, `j = 1, ..., M`, `v \in \mathbb{R}^n` or `S \succ 0` de
 
 from collections.abc import Callable
 
+from symagg.kernel.names import named
 from symagg.notation.chains import Clause, Side, outermost
 from symagg.notation.refusal import NotationError
+from symagg.notation.vocabulary import ORDERS
 from symagg.terms import (
     INFINITY,
     ONE,
     ZERO,
+    Apply,
+    Call,
+    Moment,
     Mul,
     Relation,
     Space,
@@ -15,6 +20,8 @@ from symagg.terms import (
     Term,
     Tuple,
     as_term,
+    free_indices,
+    free_names,
 )
 
 Lower = Callable[[Side], Term]
@@ -28,7 +35,8 @@ _SPACES = {
 
 def is_membership(clause: Clause) -> bool:
     signs = [sign.text for sign in clause.signs]
-    return signs in (["in"], ["definite"]) or (signs == ["="] and _has_dots(clause.sides[1]))
+    declares = len(signs) == 1 and signs[0] in ("in", "sim", "perp", *ORDERS)
+    return declares or (signs == ["="] and _has_dots(clause.sides[1]))
 
 
 def membership(clause: Clause, lower: Lower) -> list[Relation]:
@@ -36,13 +44,38 @@ def membership(clause: Clause, lower: Lower) -> list[Relation]:
     left, sign, right = lower(clause.sides[0]), clause.signs[0], clause.sides[1]
     members = left.items if isinstance(left, Tuple) else (left,)
     found: list[tuple[str, Term]] | None
-    if sign.text == "definite":
-        found = [("in", Space("definite"))] if lower(right) == ZERO else None
+    if sign.text in ORDERS:
+        return [_ordered(member, sign.text, lower(right)) for member in members]
+    if sign.text == "perp":
+        return [_independent(left, right, lower)]
+    if sign.text == "sim":
+        law = lower(right) if right else None
+        plain = isinstance(law, Apply) and not law.function.indices
+        found = [("in", Space("law", law.arguments, law.function.name))] if plain else None  # type: ignore[union-attr]
     else:
         found = _of_set(right, lower) if right else None
     if found is None:
         raise NotationError("this set is beyond the notation", sign.end)
     return [Relation(member, *pair) for member in members for pair in found]  # type: ignore[arg-type]
+
+
+def _ordered(left: Term, sign: str, right: Term) -> Relation:
+    small, large = (left, right) if sign.startswith("prec") else (right, left)
+    gap = large if small in (ZERO, Symbol("bold(0)")) else large - small
+    return Relation(gap, "in", Space("semidefinite" if sign.endswith("eq") else "definite"))
+
+
+def _independent(left: Term, right: Side, lower: Lower) -> Relation:
+    """`X ⊥ Y | Z`. Of small letters it says that vectors are orthogonal."""
+    bar = next(
+        (k for k, (t, out) in enumerate(outermost(right)) if out and t.kind == "GIVEN"), None
+    )
+    other = lower(right[:bar])
+    given = [lower(each) for each in _items(right[bar + 1 :])] if bar else []
+    letters = {named(each).letter for each in free_names(left + other) - free_indices(left + other)}
+    if not given and all(len(letter) == 1 and letter.islower() for letter in letters):
+        return Relation(Call("inner", (left, other)), "=", ZERO)
+    return Relation(Moment("dependence", (left, other, *given)), "=", ZERO)
 
 
 def _items(side: Side) -> list[Side]:
@@ -95,6 +128,9 @@ def _of_name(side: Side, lower: Lower) -> list[tuple[str, Term]] | None:
         return None
     if name.name == "Delta" and len(name.indices) == 1 and not side[raised:]:
         return [("in", Space("simplex", name.indices))]
+    if name.name == "bb(S)" and side[raised:]:
+        size = lower(side[raised + 1 :])
+        return [("in", Space("reals", (size, size))), ("in", Space("symmetric"))]
     if name.name in _SPACES and not name.indices:
         power = lower(side[raised + 1 :]) if side[raised:] else None
         sizes = power.factors if isinstance(power, Mul) else (power,) if power else ()

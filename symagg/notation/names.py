@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from itertools import takewhile
 
 from symagg.kernel.names import named
+from symagg.notation.reach import INTEGRAND
 from symagg.notation.syntax import Node
 from symagg.notation.vocabulary import GREEK
 
@@ -18,7 +19,7 @@ class Names:
     """Names seen as `functions` and as `variables`, and letters seen as `indices` of sums.
 
     `parameters` pairs a function with each letter it was applied to. `measures` holds the
-    subscripts seen on E, and `spreads` those on Var and Cov. `matrices` do not commute, and
+    subscripts seen on E, and `spreads` those on Var and Cov. `matrices` are declared so, and
     `grids` take two indices. `prefixes` pairs a letter with each sum in brackets that it precedes.
     `e` and `pi` are the constants unless they are among the `unknowns`.
     """
@@ -34,6 +35,12 @@ class Names:
     spreads: frozenset[str] = frozenset()
     prefixes: frozenset[tuple[str, str]] = frozenset()
     subscripts: frozenset[tuple[str, tuple[str, ...]]] = frozenset()
+    differentials: frozenset[str] = frozenset()  # The variables of integrals.
+    transposes: frozenset[str] = frozenset()  # The marks that are seen to transpose: T or a prime.
+
+    @property
+    def primes_transpose(self) -> bool:
+        return self.transposes == {"'"} or bool(self.matrices and not self.transposes)
 
     @property
     def has_several_laws(self) -> bool:
@@ -46,6 +53,8 @@ class Names:
         inner = argument.parts[1]
         letter = named(name).letter
         usual = name in _FUNCTION_LETTERS or letter in _ESTIMATED or is_word(name)
+        if name in self.matrices and name not in self.functions:
+            return False
         if argument.parts[0].text not in "([":
             return argument.parts[0].text == "{" and usual and name not in self.variables
         if inner.kind in ("list", "relation") or plain_name(split(inner)[0]) not in (None, name):
@@ -70,7 +79,8 @@ class Names:
         What holds of any function holds of a factor too, so a proof takes it for a function.
         """
         before = {brackets for own, brackets in self.prefixes if own == name}
-        return len(before) > 1 and name not in self.variables | self.indices
+        plain = name in self.variables | self.indices or (name.istitle() and self.transposes)
+        return len(before) > 1 and not plain
 
     def may_multiply(self, name: str, argument: Node) -> bool:
         """Whether a call such as `a(x_t)` may be a product, since `a` also stands alone."""
@@ -82,7 +92,8 @@ class Names:
 def is_word(name: str) -> bool:
     """Whether a name is a word, such as MSE, and not a letter."""
     core = name.rstrip("'*)").rpartition("(")[2]
-    return len(core) > 1 and core.removeprefix("var") not in GREEK and core not in ("ell", "oo")
+    plain = core.removeprefix("var") in GREEK or core in ("ell", "oo", "nabla")
+    return len(core) > 1 and not plain
 
 
 def split(node: Node) -> tuple[Node, tuple[Node, ...]]:
@@ -136,9 +147,13 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         name = plain_name(base)
         follows = product and position + 1 < len(row)
         after, raised = split(row[position + 1]) if follows else (None, ())
+        yield from _of_marks(name, base, scripts, after)
         if base.kind == "MOMENT" or (base.text == "E" and after and after.kind == "brackets"):
             law = "".join(script.spelling() for script in scripts if script.kind == "subscript")
             yield "measures" if base.text == "E" else "spreads", law
+        elif base.parts and base.parts[0].text == "⟨" and base.parts[1].kind != "list":
+            yield "measures", "".join(s.spelling() for s in scripts if s.kind == "subscript")
+            yield from _roles(base.parts, False)
         elif name == "Delta" and after and plain_name(after):
             continue
         elif name:
@@ -152,8 +167,32 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         else:
             yield from _roles(base.parts, base.kind == "product")
         for script in scripts:
-            if script.kind == "power" and (name in (None, "e") or not letters_of(script.parts[-1])):
+            if (
+                script.kind == "power"
+                and script.spelling() not in ("^T", "^-T")
+                and (name in (None, "e") or not letters_of(script.parts[-1]))
+            ):
                 yield from _roles(script.parts, False)
+
+
+def _of_marks(
+    name: str | None, base: Node, scripts: tuple[Node, ...], after: Node | None
+) -> Iterator[tuple[str, str]]:
+    """A prime transposes in X'X, x'beta and (y - Xb)'(y - Xb), but not in f'(x) or u'v."""
+    if base.kind == "brackets" and base.parts[0].text == INTEGRAND:
+        leaves = (leaf.text for leaf in base.parts[1].parts[-1].leaves() if leaf.kind == "NAME")
+        yield from (("differentials", letter) for letter in leaves)
+    marks = [script.spelling() for script in scripts]
+    if any("⊤" in mark or (mark == "^T" and after) for mark in marks):
+        yield "transposes", "T"
+    other = plain_name(after) if after else None
+    if "'" in marks and after and (other or (name is None and after.kind == "brackets")):
+        letters = [named(each) for each in (name, other) if each]
+        pair = sorted(each.letter for each in letters)
+        wide = any(each.font == "bold" or each.letter.istitle() for each in letters)
+        usual = pair in (["beta", "x"], ["theta", "x"], ["w", "x"]) or pair[:1] == pair[1:]
+        if (wide and name not in _FUNCTION_LETTERS - {"H"}) or usual or name is None:
+            yield "transposes", "'"
 
 
 def subscript_letters(node: Node) -> tuple[str, ...]:

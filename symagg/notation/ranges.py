@@ -34,14 +34,35 @@ def ranges(below: Node, above: Node | None, bound: Collection[str], lower: Lower
         if signs == ["!="]:
             found = _excluded(found, part, bound, lower)
             continue
+        if signs == ["<=", "<", "<="]:  # 1 <= i < j <= n
+            first, i, j, last = part.parts[::2]
+            found.append(Range(_index(j), lower(first), lower(last)))
+            found.append(Range(_index(i), lower(first), Symbol(_index(j)) - 1))
+            continue
         new = _range(part, signs, bound, lower)
         bare = [old for old in found if old == Range(old.index)]  # the i of `i, j = 1`
         found = [replace(new, index=old.index) if old in bare else old for old in found] + [new]
     if above is not None:
         found = [replace(old, upper=lower(above)) for old in found]
+        # In `\sum_m^M`, m counts from 1.
+        found = [
+            replace(old, lower=as_term(1)) if old == Range(old.index, None, old.upper) else old
+            for old in found
+        ]
     if any((old.lower is None) != (old.upper is None) for old in found):
         raise below.refusal("a range needs both of its bounds, or neither")
     return found
+
+
+def with_conditions(below: Node) -> tuple[Node, list[Node]]:
+    """The ranges under a sum, and the conditions after them, as in `j in S : w_j > 0`."""
+    parts = below.parts if below.kind == "list" else (below,)
+    for k, part in enumerate(parts):
+        signs = [sign.text for sign in part.parts[1::2]] if part.kind == "relation" else []
+        indexed = bool(signs) and (part.parts[0].kind not in ("NAME", "NUMBER"))
+        if k and len(signs) == 1 and (indexed or signs[0][0] in "<>"):
+            return (below._replace(parts=parts[: k - 1]) if k > 2 else parts[0]), list(parts[k:])
+    return below, []
 
 
 def _range(part: Node, signs: list[str], bound: Collection[str], lower: Lower) -> Range:

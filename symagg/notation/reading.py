@@ -1,18 +1,20 @@
 """From text to terms and relations."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, islice, product
 from typing import cast
 
 from symagg.notation.chains import Clause, Side, clauses, is_list
+from symagg.notation.layouts import items
 from symagg.notation.lowering import Lowering, lowered
 from symagg.notation.memberships import is_membership, membership
-from symagg.notation.names import Names, names_of
+from symagg.notation.names import Names, names_of, plain_name, split
 from symagg.notation.refusal import NotationError
 from symagg.notation.syntax import Node, parse
 from symagg.notation.tokens import Token, tokenize
-from symagg.notation.vocabulary import COMPARISONS, DEFINING, WEAKENING
+from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS, WEAKENING
 from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple, walk
 
 MAX_READINGS = 4
@@ -35,9 +37,21 @@ def readings(tree: Node, names: Names) -> list[Term]:
 
 def names_in(texts: Iterable[str]) -> Names:
     """What these formulas show about their names, for reading each in the light of all."""
-    found = (clause for text in texts for clause in _clauses(text))
+    found = [clause for text in texts for clause in _clauses(text)]
     sides = (clause.sides[: 1 if is_membership(clause) else None] for clause in found)
-    return names_of(_tree(side) for some in sides for side in some if side)
+    names = names_of(_tree(side) for some in sides for side in some if side)
+    return replace(names, matrices=frozenset(name for clause in found for name in shaped(clause)))
+
+
+def shaped(clause: Clause) -> Iterator[str]:
+    r"""The names in `A, B \in \mathbb{R}^{n \times n}` and in `S \succ 0`."""
+    signs, space = [sign.text for sign in clause.signs], [t.text for t in clause.sides[-1]]
+    spelt = "".join(space).replace("{", "").replace("}", "")
+    arrays = signs == ["in"] and spelt.startswith(("bbR^", "bbS^")) and spelt != "bbR^+"
+    if clause.sides[0] and (arrays or (len(signs) == 1 and signs[0] in ORDERS)):
+        tree = _tree(clause.sides[0])
+        names = (plain_name(split(each)[0]) for each in items(tree)[::2])
+        yield from filter(None, names)
 
 
 def read(text: str, names: Names | None = None) -> Term:
@@ -91,10 +105,12 @@ def _letters(clause: Clause, names: Names) -> list[str]:
     terms = [lowered(_side(clause, side), Lowering(names)) for side in sides]
     if clause.signs and isinstance(terms[0], Number):
         terms = [lowered(_side(clause, clause.sides[-1]), Lowering(names))]
-    items = [item for term in terms for item in (term.items if isinstance(term, Tuple) else [term])]
-    if not all(isinstance(item, Symbol) and not item.indices for item in items):
+    listed = [
+        item for term in terms for item in (term.items if isinstance(term, Tuple) else [term])
+    ]
+    if not all(isinstance(item, Symbol) and not item.indices for item in listed):
         raise NotationError("expected the letters that are quantified", sides[0][0].start)
-    return [item.name for item in items if isinstance(item, Symbol)]
+    return [item.name for item in listed if isinstance(item, Symbol)]
 
 
 def declared(clause: Clause, names: Names) -> list[Relation]:
@@ -104,6 +120,9 @@ def declared(clause: Clause, names: Names) -> list[Relation]:
 
 
 def _steps(clause: Clause, names: Names) -> Iterator[list[Relation]]:
+    if len(clause.signs) == 1 and clause.signs[0].text in ORDERS:
+        yield from ([each] for each in declared(clause, names))
+        return
     trees = [_side(clause, side) for side in clause.sides]
     if not clause.signs:
         raise trees[0].refusal("expected a relation, such as = or <=")

@@ -36,9 +36,16 @@ def number(node: Node) -> Number:
 
 
 def symbol(
-    name: str, scripts: tuple[Node, ...], names: Names, lower: Callable[[Node], Term]
+    name: str,
+    scripts: tuple[Node, ...],
+    names: Names,
+    lower: Callable[[Node], Term],
+    transposes: bool,
 ) -> tuple[Symbol, tuple[Node, ...]]:
-    """The symbol that a name and its scripts make, and the scripts that are powers or `!`."""
+    """The symbol that a name and its scripts make, and the scripts that are powers or `!`.
+
+    A prime is one of those if it `transposes`.
+    """
     label = primes = ""
     indices: tuple[Term, ...] = ()
     rest = []
@@ -49,6 +56,8 @@ def symbol(
         if script.kind == "subscript":
             words, indices = _subscript(name, content, names, lower)
             label += "".join(f"_{word}" for word in words)
+        elif script.text == "'" and not primes and transposes:
+            rest.append(script)
         elif script.text == "'":
             primes += "'"
         elif script.text in ("*", "dagger") or _is_label(name, script, indices, names):
@@ -101,6 +110,9 @@ def _subscript(
     if pair or re.fullmatch("0[0-9]", content.text):
         return [content.text], ()  # Neither sigma_12 nor p_01 is a member of a family.
     letters = INDEX_LETTERS | names.indices
+    places = [leaf for leaf in content.leaves() if leaf.kind in ("NAME", "NUMBER")]
+    if dots := [k for k, leaf in enumerate(places, 1) if leaf.text == "•"]:  # As in y_{i•}.
+        return [f"•{k}" for k in dots], tuple(lower(p) for p in places if p.text != "•")
     if (name, (mixed := subscript_letters(content))[::-1]) in names.subscripts and len(
         set(mixed)
     ) > 1:

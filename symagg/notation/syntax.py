@@ -6,17 +6,13 @@ from typing import NamedTuple
 
 import lark
 
+from symagg.notation.reach import INTEGRAND, bracketed
 from symagg.notation.refusal import NotationError, limit_nesting
 from symagg.notation.tokens import Token
+from symagg.notation.vocabulary import LAYOUTS
 
-_CLOSING = dict(zip("([{|⌊⌈", ")]}|⌋⌉", strict=True))
-_BEYOND = {
-    **dict.fromkeys([r"\int", r"\iint", "∫"], "an integral"),
-    **dict.fromkeys([r"\top", r"\intercal"], "a transpose"),
-    **{"‖": "a norm", "⟨": "an inner product", ".": "a one-sided bracket"},
-    **{"cases": "a definition by cases"},
-    **dict.fromkeys(["matrix", "pmatrix", "bmatrix", "vmatrix", "array"], "a matrix"),
-}
+_CLOSING = dict(zip("([{|⌊⌈‖⟨", ")]}|⌋⌉‖⟩", strict=True))
+_CLOSING |= {name: name for name in (INTEGRAND, *LAYOUTS.values())}
 
 
 class Node(NamedTuple):
@@ -55,6 +51,7 @@ def parse(tokens: Sequence[Token]) -> Node:
         raise NotationError("there is nothing to read", 0)
     if len(tokens) == 1 and tokens[0].kind in ("NAME", "NUMBER"):
         return Node(tokens[0].kind, tokens[0].text, (), tokens[0].start)
+    tokens = bracketed(tokens)
     _check_brackets(tokens)
     parser = _parser().parse_interactive("")
     for token in tokens:
@@ -70,13 +67,17 @@ def parse(tokens: Sequence[Token]) -> Node:
 
 def _check_brackets(tokens: Sequence[Token]) -> None:
     opened: list[Token] = []
+    commas: set[int] = set()  # The depths at which brackets hold a comma, as (0, 1] does.
     for token in tokens:
+        commas |= {len(opened)} if token.kind == "COMMA" else set()
         if token.kind == "UNKNOWN" or (token.kind == "OPEN" and token.text not in _CLOSING):
-            name = _BEYOND.get(token.text, token.text)
-            raise NotationError(f"{name} is beyond the notation", token.start)
+            raise NotationError(f"{token.text} is beyond the notation", token.start)
         if token.kind == "OPEN":
             opened.append(token)
+            commas.discard(len(opened))
             limit_nesting(len(opened), token.start)
+        elif len(opened) in commas and opened and opened[-1].text + token.text in ("(]", "[)"):
+            opened.pop()
         elif token.kind == "CLOSE" and (not opened or _CLOSING[opened.pop().text] != token.text):
             raise NotationError(f"{token.text!r} closes no bracket of its kind", token.start)
     if opened:

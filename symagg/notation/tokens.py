@@ -30,6 +30,7 @@ _LATEX = re.compile(rf"(?P<number>(?:{_NUMBER})(?:\s*(?:\\,)?\\?%)?){_REST}!=|\S
 _TYPED = re.compile(rf"(?P<number>(?:{_NUMBER})(?:[eE][-+]?[0-9]+)?%?){_REST}!=|\S", re.S)
 _MARK = re.compile(r"\s*(\{\s*)?(\*|\\ast\b|\\star\b|\\dagger\b|\\prime\b)")
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+|[₀-₉ᵢⱼₖₙ]+")
+_BLANK = re.compile(r"\s*\{(?:\s|\\[!,;])*\}")
 _SCRIPT = re.compile(r"\s*[_^']")
 _LONE_SIGN = re.compile(r"[-+](?=\s*(?:[-+=})]|$))")
 _BRACE = re.compile(r"\\.|[{}]", re.S)
@@ -39,7 +40,7 @@ _FACTORIALS = re.compile(r"(?<!\\)!(?!=)|Gamma|prod|^\s*[0-9]+!=[0-9]")
 _ASIDE = re.compile(r"\s+[a-z]+(?:ly\b|\.| [a-z])")  # An adverb, a short form or a phrase.
 _SPACE = re.compile(r"\s*")
 _ALPHANUMERIC = re.compile(r"[A-Za-z]+|[0-9]+")
-_LONGEST_FIRST = sorted(words.WORDS.keys() | words.GREEK, key=len, reverse=True)
+_LONGEST_FIRST = sorted(words.WORDS.keys() - {"tr", "Tr"} | words.GREEK, key=len, reverse=True)
 
 
 def tokenize(text: str, latex: bool | None = None) -> list[Token]:
@@ -60,6 +61,8 @@ class _Scanner:
         self.alone -= set(re.findall(r"([A-Za-z])[01](?![0-9.])", text))  # b0 is no product.
         self.position = self.depth = 0
         self.tokens: list[Token] = []
+        self.layouts: list[int] = []  # Where each matrix or list of cases that is open began.
+        self.lefts: list[str] = []  # For each \left that is open, its place if it shows nothing.
 
     def emit(self, kind: str, text: str, start: int) -> None:
         self.tokens.append(Token(kind, text, start, max(self.position, start + 1)))
@@ -129,7 +132,9 @@ class _Scanner:
         elif name == r"\sqrt":
             self.root(start)
         elif name in words.SIGNS:
-            self.emit(*words.SIGNS[name], start)
+            self.sign(*words.SIGNS[name], start)
+        elif name == "&" and self.layouts:
+            self.emit("COMMA", name, start)
         elif name == "{":
             self.bare_group(start)
         elif name in words.FRACTIONS or name in words.BINOMIALS:
@@ -144,6 +149,29 @@ class _Scanner:
             self.decoration(name, start)
         elif name not in words.SPACING:
             self.character(name, start)
+
+    def sign(self, kind: str, text: str, start: int) -> None:
+        """The two commands of `\\arg\\min`, or of `\\perp\\perp`, are one sign."""
+        before = self.tokens[-1].text if self.tokens else ""
+        following = self.peek() if kind == "TIMES" else ""
+        if following in ("}", ",") or (following and before == "{"):
+            kind, text = "NAME", "•"  # The dot of y_{i\cdot}.
+        elif self.text[start] == "ᵀ":
+            self.emit("POWER", "^", start)
+        if (before, text) in (("arg", "min"), ("arg", "max"), ("perp", "perp")):
+            start, text = self.tokens.pop().start, "arg" * (before == "arg") + text
+        self.emit(kind, text, start)
+
+    def layout(self, opens: bool, name: str, start: int) -> None:
+        kind = words.LAYOUTS.get(name, name)
+        if name in words.LAYOUTS and opens:
+            self.layouts.append(len(self.tokens) + 1)
+            if name == "array":
+                self.raw_argument()
+        elif name in words.LAYOUTS and self.layouts:
+            first = self.layouts.pop()
+            self.tokens[first:] = _cells(self.tokens[first:])
+        self.emit("OPEN" if opens else "CLOSE", kind, start)
 
     def decoration(self, name: str, start: int) -> None:
         if name in (r"\overset", r"\stackrel", r"\underset"):
@@ -163,20 +191,26 @@ class _Scanner:
             self.position += 1
             self.emit("RELATION", "!=", start)
         elif name == "\\\\":
-            self.emit("COMMA", ",", start)
+            self.emit("COMMA", name if self.layouts else ",", start)
         elif name in (r"\begin", r"\end"):
-            self.emit("OPEN" if name == r"\begin" else "CLOSE", self.raw_argument(), start)
+            self.layout(name == r"\begin", self.raw_argument(), start)
         elif name not in words.SPACING and not name[1:].isspace():
             self.emit("UNKNOWN", name, start)
 
     def sized(self, name: str, start: int) -> None:
-        following = self.peek()
-        if following == ".":
+        """A bar whose partner shows nothing evaluates or gives, and notes where that stood."""
+        blank = self.peek() == "."
+        opened = self.lefts.pop() if name == r"\right" and self.lefts else ""
+        self.lefts += [str(start) * blank] * (name == r"\left")
+        if blank:
             self.position += 1
-            self.emit("OPEN" if name.endswith("left") else "CLOSE", ".", start)
         elif self.step() and self.tokens and self.tokens[-1].kind == "BAR":
-            sides = {r"\left": "OPEN", r"\right": "CLOSE", r"\middle": "GIVEN"}
-            self.tokens[-1] = self.tokens[-1]._replace(kind=sides.get(name, "BAR"))
+            sides = {
+                r"\left": "OPEN",
+                r"\right": "GIVEN" if opened else "CLOSE",
+                r"\middle": "GIVEN",
+            }
+            self.tokens[-1] = self.tokens[-1]._replace(kind=sides.get(name, "BAR"), note=opened)
 
     def character(self, character: str, start: int) -> None:
         """Unicode scripts and accented letters, spelt out."""
@@ -199,6 +233,9 @@ class _Scanner:
             self.emit(token.kind, token.text, start)
 
     def script(self, sign: str, start: int) -> None:
+        if blank := _BLANK.match(self.text, self.position):
+            self.position = blank.end()
+            return
         mark = _MARK.match(self.text, self.position)
         if mark:
             self.position = mark.end()
@@ -331,10 +368,10 @@ class _Scanner:
             self.emit("WORDS", plain, start)
         elif plain == "E":
             self.emit("MOMENT", "E", start)
-        elif plain == "T" and labelling:
-            self.emit("UNKNOWN", r"\top", start)
-        elif plain in words.WORDS:
-            self.emit(*words.WORDS[plain], start)
+        elif plain == "T" and (labelling or kind == "SIGN"):
+            self.emit("NAME", "⊤", start)
+        elif plain.replace("arg ", "arg") in words.WORDS:
+            self.sign(*words.WORDS[plain.replace("arg ", "arg")], start)
         elif re.fullmatch(r"[A-Za-z][\w .'-]*", plain):
             self.emit("NAME", plain, start)
         elif plain:
@@ -353,6 +390,23 @@ class _Scanner:
             self.emit("UNKNOWN", "a stacked symbol", start)
 
 
+def _cells(tokens: list[Token]) -> list[Token]:
+    """The tokens of a matrix or of cases, without the words and marks that only part its cells."""
+    kept: list[Token] = []
+    for token in tokens:
+        words_ = token.text.lower().strip(" ,.") if token.kind in ("WORDS", "NAME") else ""
+        parts = token.kind == "COMMA" and token.text != ","
+        while parts and kept and kept[-1].text in (",", ".", ";"):
+            kept.pop()
+        if words_ in ("otherwise", "else", "elsewhere"):
+            kept.append(token._replace(kind="NAME", text="otherwise"))
+        elif words_ not in ("if", "for", "when") and token.kind != "GAP":
+            kept.append(token)
+    while kept and kept[-1].kind in ("COMMA", "STOP"):
+        kept.pop()
+    return kept
+
+
 def _fraction_parts(character: str) -> list[str]:
     return unicodedata.normalize("NFKC", character).split("\u2044")
 
@@ -365,12 +419,14 @@ def _is_remark(text: str, after_gap: bool) -> bool:
 
 def _split_letters(run: str, latex: bool, called: bool) -> Iterator[tuple[str, str, int]]:
     """A run of letters as known words and one-letter names: `xlogx` is x log x."""
-    if run in words.WORDS:
+    if run in words.WORDS and (called or run.lower() != "tr"):
         yield *words.WORDS[run], len(run)
     elif run in words.ACRONYMS or (not latex and run in ("oo", "inf")):
         yield "NAME", "oo" if run == "inf" else run, len(run)
     elif not latex and run in ("and", "for"):
         yield "WORDS", run, len(run)
+    elif not latex and run in ("int", "nabla"):
+        yield *words.SIGNS[f"\\{run}"], len(run)
     elif not latex and run == "in":
         yield "RELATION", run, len(run)
     elif called and (run in words.SHORT_FUNCTIONS or _is_function_name(run)):

@@ -21,13 +21,13 @@ GREEK = _listed(
 WORDS = {
     **_each("FUNCTION", {name: record.spellings for name, record in FUNCTIONS.items()}),
     **_each("BIG", {"sum": "sum", "prod": "prod", "min": "min Min", "max": "max Max"}),
-    **_each("BIG", {"lim": "lim"}),
+    **_each("BIG", {"lim": "lim", "sup": "sup", "argmin": "argmin", "argmax": "argmax"}),
     **_each("MOMENT", {"Var": "Var var VAR", "Cov": "Cov cov COV"}),
     **_each("NAME", {"P": "Pr Prob", "oo": "infinity infty"}),
-    **{word: ("UNKNOWN", word) for word in _listed("argmin argmax arg det sup mod")},
+    **{word: ("UNKNOWN", word) for word in _listed("arg mod")},
 }
 ACRONYMS = _listed("MSE RSS TSS ESS SSE SSR SST RMSE MAE MSFE MSPE AIC BIC OLS MLE KL SD SE")
-SHORT_FUNCTIONS = _listed("sd se tr rk")  # Other pairs of letters are products, as in np(1-p).
+SHORT_FUNCTIONS = _listed("sd se rk")  # Other pairs of letters are products, as in np(1-p).
 
 _LETTERS = {
     unicodedata.lookup(
@@ -45,7 +45,9 @@ SIGNS = {
     **_each("NAME", {"oo": r"\infty ∞", "ell": r"\ell ℓ", "partial": r"\partial ∂", "mu": "µ"}),
     **_each("NAME", {"varepsilon": "ϵ", "varphi": "ϕ", "i": r"\imath", "j": r"\jmath"}),
     **_each("MOMENT", {"E": r"\E 𝔼"}),
-    **_each("BIG", {"sum": "∑", "prod": "∏"}),
+    **_each("BIG", {"sum": "∑", "prod": "∏", "int": r"\int ∫", "inf": r"\inf"}),
+    **_each("NAME", {"⊤": r"\top \intercal ⊤ ᵀ", "nabla": r"\nabla ∇", "•": r"\bullet •"}),
+    **_each("NAME", {"P": r"\P ℙ", "c": r"\complement"}),
     **_each("FUNCTION", {"sqrt": "√"}),
     **_each("SIGN", {"+": "+", "-": "- − –"}),
     **_each("TIMES", {"*": r"* \cdot \times \ast · × ⋅ ∗"}),
@@ -68,24 +70,27 @@ SIGNS = {
     **_each("GAP", {" ": r"\quad \qquad"}),
     **_each("STOP", {".": ".", ":": r": \colon"}),
     **_each("WORDS", {"for all": r"\forall ∀", "for some": r"\exists ∃"}),
-    **_each("WORDS", {"and": r"\land \wedge", "or": r"\lor \vee", "because": r"\because"}),
+    **_each("WORDS", {"and": r"\land \wedge \cap ∩", "or": r"\lor \vee \cup ∪"}),
+    **_each("WORDS", {"because": r"\because"}),
     **_each("ARROW", {"=>": r"\Rightarrow \implies \Longrightarrow \therefore ⇒ ⟹ =>"}),
     **_each("ARROW", {"<=>": r"\Leftrightarrow \iff \Longleftrightarrow ⇔ ⟺ <=>"}),
     **_each("RELATION", {"=": "= ==", ":=": r":= \coloneqq \triangleq \equiv \doteq ≡ ≔"}),
     **_each("RELATION", {"=:": r"=: \eqqcolon", "!=": r"!= \ne \neq ≠", "~": r"\approx \simeq ≈"}),
     **_each("RELATION", {"<": r"< \lt", "<=": r"<= \le \leq \leqslant \leqq ≤ ⩽"}),
     **_each("RELATION", {">": r"> \gt", ">=": r">= \ge \geq \geqslant \geqq ≥ ⩾"}),
-    **_each("RELATION", {"in": r"\in ∈", "sim": r"\sim ∼", "perp": r"\perp ⊥"}),
+    **_each("RELATION", {"in": r"\in ∈", "sim": r"\sim ∼"}),
     **_each("RELATION", {"to": r"\to \rightarrow \longrightarrow \downarrow \uparrow → ->"}),
     **_each("RELATION", {"propto": r"\propto ∝", "much": r"\ll \gg \lesssim \gtrsim \asymp"}),
     **_each("RELATION", {"set": r"\subset \subseteq \supset \supseteq \notin \mapsto"}),
-    **_each("RELATION", {"gets": r"\leftarrow \gets", "order": r"\succeq \preceq \prec"}),
-    **_each("RELATION", {"definite": r"\succ ≻"}),
+    **_each("RELATION", {"gets": r"\leftarrow \gets", "perp": r"\perp \indep ⊥ ⫫"}),
+    **_each("RELATION", {"succ": r"\succ ≻", "succeq": r"\succeq \succcurlyeq ⪰"}),
+    **_each("RELATION", {"prec": r"\prec ≺", "preceq": r"\preceq \preccurlyeq ⪯"}),
 }
 
 COMPARISONS = _listed("= != < <= > >= ~")
 # Above a sign, these make it hold only in distribution, or up to a constant.
 WEAKENING = _listed(r"d D c +c law \mathrm{d} \text{d} \text{law} \mathcal{D} \mathcal{L}")
+ORDERS = _listed("succ succeq prec preceq")
 DEFINING = _listed(":= =:")
 
 ACCENTS = {
@@ -101,13 +106,19 @@ UPRIGHT = _listed(
     r"\mathrm \operatorname \text \textrm \textit \textbf \textsf \texttt \textnormal \mathit "
     r"\mathsf \mathtt \mbox \hbox \rm"
 )
+# The environments that are read, each with the brackets that it stands for.
+LAYOUTS = {
+    **{f"{letter}matrix": "matrix" for letter in ("", "p", "b", "B", "small")},
+    **{"array": "matrix", "vmatrix": "det", "cases": "cases", "dcases": "cases"},
+}
 FRACTIONS = _listed(r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac")
 BINOMIALS = _listed(r"\binom \dbinom \tbinom")
 # Commands that change only the look: of nothing, of their argument, or by their argument.
 SPACING = _listed(
     r"\, \; \: \! \> ~ & \displaystyle \textstyle \scriptstyle \limits \nolimits \thinspace "
     r"\enspace \nonumber \notag \qedhere \allowbreak \strut \mathstrut \boxed \cancel \bcancel "
-    r"\mathop \mathrel \mathbin \mathord \mathclap \smash \ensuremath \substack \small"
+    r"\mathop \mathrel \mathbin \mathord \mathclap \smash \ensuremath \substack \small "
+    r"\allowdisplaybreaks \hline"
 )
 SIZES = _listed(r"\left \right \middle \mleft \mright") | {
     f"\\{size}{end}" for size in ("big", "Big", "bigg", "Bigg") for end in ("", "l", "r", "m")

@@ -11,11 +11,23 @@ from symagg.errors import LimitError, UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel import rules
 from symagg.kernel.budget import Budget
+from symagg.kernel.integration import Antiderivative, Substitute
 from symagg.kernel.proof import Line
-from symagg.kernel.propositions import Comparison
+from symagg.kernel.propositions import Comparison, Fact
 from symagg.kernel.refutation import BITS, MAX_WORK, Refutation
 from symagg.kernel.ring import Form, Poly
-from symagg.kernel.terms import ONE, ZERO, Expr, Operation, Rational, Unknown, Variable, product
+from symagg.kernel.terms import (
+    ONE,
+    ZERO,
+    Expr,
+    Operation,
+    Rational,
+    Unknown,
+    Variable,
+    product,
+    symbols_of,
+)
+from symagg.kernel.values import Array
 from symagg.kernel.values import written as term_of
 from symagg.prover.models import DrawnModel, is_whole
 from symagg.prover.verdict import Counterexample, ProofLine
@@ -68,9 +80,9 @@ def _about(rule: rules.Rule, display: Display) -> list[written.Term | written.Re
         return [display.fact(rule.fact)]
     if isinstance(rule, rules.Rising):
         return [rule.function, display.term(rule.a), display.term(rule.b)]
-    if isinstance(rule, rules.Cases | rules.Termwise | rules.Attain):
-        return list(map(display.term, vars(rule).values()))
-    return []
+    if isinstance(rule, Antiderivative | Substitute):
+        return [display.term([*vars(rule).values()][-1].body)]
+    return [display.term(each) for each in vars(rule).values() if isinstance(each, Expr)]
 
 
 @precision(BITS)
@@ -86,18 +98,31 @@ def counterexample(found: Refutation, elaboration: Elaboration) -> Counterexampl
                 defined[name] = display.term(term_of(model.value(term, {}, {})))
     values: dict[written.Term, written.Term] = {}
     sets = []
-    for cell in sorted(model.cells, key=lambda c: (not is_whole(c), c[0].key, c[1])):
+    facts = (Fact(found.statement.claim), *found.statement.hypotheses)
+    wholes = {
+        s.entries: s for s in symbols_of(t for f in facts for t in f.terms) if not s.sort.random
+    }
+    for cell in sorted(model.cells, key=lambda c: (not is_whole(c), c[0].key, _flat(c[1]))):
         symbol, point, outcome = cell
-        name, value = display.term(Unknown(symbol, *map(Rational, point))), model.cells[cell]
+        place = [term_of(x if isinstance(x, Array) else fmpq(x)) for x in point]
+        if whole := wholes.get(symbol):
+            matrix = Unknown(whole, *place[: whole.indices], *place[symbol.indices :])
+            values[display.term(matrix)] = display.term(term_of(model.value(matrix, {}, {})))
+            continue
+        name, value = display.term(Unknown(symbol, *place)), model.cells[cell]
         if outcome is not None:
             value = tuple(model.cells.get((symbol, point, k), value) for k in range(found.outcomes))
-        sets += [name] * (symbol.sort.kind == "set")
+        sets += [name] * (symbol.sort.kind in ("set", "region"))
         numbers = [
             display.term(Rational(v)) for v in (value if isinstance(value, tuple) else [value])
         ]
         values[name] = written.Tuple(tuple(numbers)) if isinstance(value, tuple) else numbers[0]
     left, right = display.term(found.left), display.term(found.right)
     return Counterexample(tuple((values | defined).items()), left, right, tuple(sets))
+
+
+def _flat(point: tuple) -> list[fmpq]:
+    return [x for part in point for x in (part.entries if isinstance(part, Array) else (part,))]
 
 
 def factored(form: Form) -> Expr:

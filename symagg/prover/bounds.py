@@ -4,13 +4,27 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
+from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.operators import mean
 from symagg.kernel.propositions import ANY, NONNEGATIVE, Comparison, Fact, Signs, membership
 from symagg.kernel.ring import Form
 from symagg.kernel.rules import Certificate, Goal, Instantiate, Lemma, Rule, Termwise, lemma_symbols
 from symagg.kernel.scope import choices
 from symagg.kernel.sums import as_sum, over
-from symagg.kernel.terms import MEANS, Binder, Expr, Operation, Rational, Unknown, ordered, walk
+from symagg.kernel.terms import (
+    MEANS,
+    OVER_OUTCOMES,
+    Binder,
+    Expr,
+    Operation,
+    Rational,
+    Unknown,
+    matmul,
+    ordered,
+    transpose,
+    walk,
+)
+from symagg.prover.antiderivatives import combination, slope
 from symagg.prover.moves import Known, Prove
 from symagg.statements.lemmas import lemma, table
 
@@ -23,7 +37,7 @@ _ARITHMETIC = ("add", "mul", "neg", "div", "pow")
 def _triggers() -> dict[str, list[tuple[str, Expr]]]:
     """For each operator, the lemmas about it, with the part that a term must match."""
     found: dict[str, list[tuple[str, Expr]]] = {}
-    for name in table():
+    for name in (name for name, entry in table().items() if not entry.get("kernel")):
         whole = lemma(name).comparison.gap
         parts = (part for part in walk(whole) if isinstance(part, Operation))
         pattern = next(p for p in parts if p.head not in _ARITHMETIC and p.symbols == whole.symbols)
@@ -53,7 +67,7 @@ def _is_notable(part: Expr) -> bool:
             for f in (each.parts if each.head in ("mul", "div") else [each])
         )
         return any(factor.head == "pow" and factor.parts[0].head == "add" for factor in factors)
-    return part.head in ("sum", *MEANS) or (
+    return part.head in ("sum", "integral", "matmul", *OVER_OUTCOMES) or (
         isinstance(part, Operation) and part.head in _triggers()
     )
 
@@ -69,15 +83,55 @@ class Bounds:
         written = list(self._written(atoms))
         for term in dict.fromkeys([*written, *atoms]):
             yield from self._lemmas(term)
+            if term.head == "matmul" and term.shape == SCALAR:
+                yield from self._of_inner(
+                    Operation("inner", transpose(term.parts[0]), matmul(*term.parts[1:]))
+                )
+            if term.head == "inner":
+                yield from self._of_inner(term)
             if (inner := as_sum(term)) is not None:
                 yield from self._of_sum(inner, atoms)
             if term.head == "E" and _is_square(term.parts[0]):
                 yield from self._shape(Operation("Var", term.parts[0].parts[0]))
         yield from (Known(each.form, each.signs) for each in self.scope.instances(atoms))
         for term in written:
-            yield from self._shape(term) if term.head in ("add", "sum", *MEANS) else ()
+            yield from (
+                self._shape(term)
+                if term.head in ("add", "sum", "integral", "matmul", *OVER_OUTCOMES)
+                else ()
+            )
         yield from self._guarded(atoms)
         yield from self._at_rewritten()
+        yield from self._at_turning_points()
+
+    def _of_inner(self, term: Expr) -> Iterator[Known]:
+        """Cauchy–Schwarz, and the squares of the sum and the difference."""
+        a, b = term.parts
+        yield from self._lemmas(term)
+        for whole in (a - b, a + b) if a.shape == b.shape else ():
+            yield from self._shape(Operation("norm", whole) ** 2)
+
+    def _at_turning_points(self) -> Iterator[Known]:
+        """A premise on all reals of a range, at its ends and where its slope, if linear, is 0."""
+        scope = self.scope
+        for position, (fact, _, _) in enumerate(scope.premises):
+            x = fact.variables[0] if len(fact.variables) == 1 else None
+            if (
+                x is None
+                or x.range.is_finite
+                or x.range.within
+                or fact.comparison.signs == ANY
+                or x.shape != SCALAR
+            ):
+                continue
+            members, line = list(x.range.terms), scope.form(x)
+            rate = scope.attempt(lambda: slope(scope, fact.comparison.gap, x))  # noqa: B023
+            for part, _ in rate.factors[1] if rate else ():
+                found = combination([line, line**0], scope.ring.form(part), x)
+                members += [(-found[1] / found[0]).term] if found and found[0] else []
+            for member in members:
+                if at := scope.attempt(fact.at, (member,)):
+                    yield from self._known(at[1], Instantiate(position, (member,)))
 
     def _written(self, atoms: list[Expr]) -> Iterator[Expr]:
         """The notable parts of the claim and the premises, at indices that bear on these atoms."""
@@ -115,7 +169,11 @@ class Bounds:
     def _lemmas(self, term: Expr) -> Iterator[Known]:
         for name, pattern in _triggers().get(term.head, ()) if isinstance(term, Operation) else ():
             found: dict = {}
-            if _matches(pattern, term, found):
+            if _matches(pattern, term, found) and all(
+                (s.sort.shape[1] == 1) == (t.shape[1] == 1)
+                and (s.sort.shape == SCALAR) == (t.shape == SCALAR)
+                for s, t in found.items()
+            ):
                 rule = Lemma(name, tuple(found[symbol] for symbol in lemma_symbols(lemma(name))))
                 yield from self._known(rule.instance(self.goal.statement)[1], rule)
 

@@ -16,7 +16,7 @@ from symagg.kernel.propositions import ANY, NIL, Comparison, Fact
 from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ZERO, Expr, Rational, Unknown, total, walk
-from symagg.kernel.values import Real, subtract
+from symagg.kernel.values import subtract
 from symagg.prover.models import DrawnModel, certain_sign
 from symagg.prover.repair import satisfy
 
@@ -97,12 +97,12 @@ class Trials:
         with precision(BITS), suppress(LimitError):
             for model in models(statement, claim, facts, attempts, work, start):
                 pairs = model.sides(claim, {})
-                sides = [side for pair in pairs for side in pair if not isinstance(side, Real)]
+                sides = [side for pair in pairs for side in pair if isinstance(side, fmpq)]
                 signs = {certain_sign(subtract(*pair)) for pair in pairs}
                 if signs <= claim.signs | {None}:
                     self.held += 1
                 elif all(side.height_bits() <= MAX_BITS for side in sides):
-                    return refute(self.setting, model.cells, model.outcomes)
+                    return refute(self.setting, model.cells, model.outcomes, model.proofs)
         return None
 
     def against_claim(self) -> Refutation | None:

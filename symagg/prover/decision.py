@@ -10,21 +10,23 @@ from symagg import terms as written
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.kernel.budget import MAX_WORK, Budget
 from symagg.kernel.evaluation import rational_value
-from symagg.kernel.limits import infinite
+from symagg.kernel.names import underived
 from symagg.kernel.proof import Proof, StatementPremises
 from symagg.kernel.propositions import NIL, Fact
 from symagg.kernel.refutation import Refutation, refute_numbers
 from symagg.kernel.rules import Certificate, Goal, Polynomial, RefusedError
 from symagg.kernel.statement import Statement
-from symagg.kernel.terms import Expr, Rational
+from symagg.kernel.terms import Expr, Rational, infinite
 from symagg.prover import account, conditions, smt
+from symagg.prover.closed_forms import worked_out
 from symagg.prover.counterexamples import Trials
-from symagg.prover.equations import ContradictionError, after, eliminate, multiple_of_one
+from symagg.prover.equations import ContradictionError, after, multiple_of_one
 from symagg.prover.moves import PLAIN
 from symagg.prover.search import Search, attained
 from symagg.prover.verdict import Verdict, conjunction
 from symagg.statements import Context, Elaboration, elaborate
 from symagg.statements.occurrences import parts_of, sizes_in
+from symagg.statements.shapes import DeclaredMisfitError
 from symagg.terms import Relation, free_indices, free_names
 from symagg.terms.printing import text
 
@@ -57,6 +59,8 @@ def decide(
             _Decision(claim, each, elaboration, refute, work).verdict()
             for each in elaboration.statements
         ]
+    except DeclaredMisfitError as error:
+        return Verdict(claim, "wrong" if refute else "undecided", str(error))
     except (SymaggError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
         return Verdict(claim, "undecided", cause)
@@ -84,8 +88,9 @@ def connected(claim: Relation, context: Context) -> Context:
 
     def names(relation: Relation) -> set[str]:
         sets = {big.over for big in parts_of(relation, written.Big) if big.over}
-        sets.update(space.name for space in parts_of(relation, written.Space) if space.name)
-        return {name.rstrip("'") for name in free_names(relation)} | sets
+        sets.update(s.name for s in parts_of(relation, written.Space) if s.kind == "set")
+        sets.update(bound.variable for bound in parts_of(relation, written.Bound))
+        return set(map(underived, free_names(relation))) | sets
 
     reached, rest = names(claim), {each: names(each) for each in context.hypotheses}
     while found := [relation for relation, own in rest.items() if own & reached]:
@@ -105,7 +110,7 @@ def connected(claim: Relation, context: Context) -> Context:
 
 def _residual(setting: StatementPremises) -> Expr | None:
     def work(written: Goal) -> Expr | None:
-        goal = eliminate(setting.opened(written))[0]
+        goal = worked_out(setting.opened(written))[0]
         form = goal.scope.form(goal.claim.gap)
         return (
             account.factored(form)
@@ -124,13 +129,13 @@ def _plainly(goal: Goal) -> Certificate | None:
 
 
 def _by_rules(goal: Goal, work: int) -> Certificate | None:
-    goal, lemmas = eliminate(goal)
+    goal, lemmas = worked_out(goal)
     found = Search(goal, work).prove(goal)
     return found and after(lemmas, found)
 
 
 def _by_solver(goal: Goal) -> Certificate | None:
-    goal, lemmas = eliminate(goal)
+    goal, lemmas = worked_out(goal)
     goal, wrap = attained(goal)
     found = smt.by_solver(goal, Search(goal, QUICK_WORK).prove)
     return (found := found and wrap(found)) and after(lemmas, found)

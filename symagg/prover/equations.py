@@ -6,11 +6,22 @@ from itertools import combinations
 
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import STEP
+from symagg.kernel.matrices import is_matrix, letters
 from symagg.kernel.operators import is_whole
 from symagg.kernel.propositions import ANY, NIL, NONZERO, Comparison, Fact
 from symagg.kernel.ring import Form, Poly, Ring, divides
 from symagg.kernel.rules import Cases, Certificate, Goal, Have, Instantiate, generic
-from symagg.kernel.terms import Binder, Expr, Operation, Unknown, Variable, places, substitute, walk
+from symagg.kernel.terms import (
+    AVERAGES,
+    Binder,
+    Expr,
+    Operation,
+    Unknown,
+    Variable,
+    places,
+    substitute,
+    walk,
+)
 from symagg.prover.monotone import same_sign
 from symagg.prover.moves import PLAIN, Known, combined, linear_parts, scaled
 
@@ -140,8 +151,10 @@ def _solution(goal: Goal, fact: Fact, simplest: bool) -> tuple[Fact, ...] | None
         raise ContradictionError(scope.shared.used | next(bits))
     linear = {a: linear_parts(ring, poly, a) for a, k in ring.degrees(poly).items() if k == 1}
 
-    def preference(atom: Expr) -> tuple[bool, ...]:
-        unknown = isinstance(atom, Unknown | Binder) or atom.head == "E"
+    def preference(atom: Expr) -> tuple[int, ...]:
+        if is_matrix(atom):  # The longest word becomes shorter ones.
+            return -1, -len(letters(atom)), atom.head != "transpose", isinstance(atom, Unknown)
+        unknown = isinstance(atom, Unknown | Binder) or atom.head in AVERAGES
         constant = linear[atom][0].is_constant()
         return not unknown, not isinstance(atom, Unknown), not constant, not atom.random
 
@@ -149,6 +162,8 @@ def _solution(goal: Goal, fact: Fact, simplest: bool) -> tuple[Fact, ...] | None
     for atom in sorted(linear, key=preference):
         if simplest and (len(poly) > 2 or not isinstance(atom, Unknown)):
             break
+        if atom.head == "identity":
+            continue
         slope, rest = map(ring.form, linear[atom])
         if not {entry for _, entry in places(atom)}.issuperset(local) or not scope.shows(
             slope, NONZERO, 2

@@ -10,12 +10,16 @@ from flint import fmpq
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import Budget
 from symagg.kernel.evaluation import Bindings, Cell, FiniteModel
+from symagg.kernel.proof import Proof
 from symagg.kernel.propositions import ANY, NIL, Fact
 from symagg.kernel.refutation import independent
 from symagg.kernel.statement import Statement
-from symagg.kernel.values import Value, is_integer, sign, subtract
+from symagg.kernel.terms import Declaration, Expr, Sort, Unknown, walk
+from symagg.kernel.values import Array, Value, add, is_integer, negate, sign, subtract
+from symagg.prover.closed_forms import value_of
 
 MAX_INSTANCES = 400
+CLOSED_FORM_WORK = 300
 
 
 class Constraint(NamedTuple):
@@ -45,17 +49,38 @@ class DrawnModel(FiniteModel):
     def __init__(
         self, statement: Statement, attempt: int, budget: Budget, start: Mapping[Cell, Any]
     ) -> None:
-        super().__init__(start, budget, 3 if attempt % 4 == 3 else 2, independent(statement))
+        super().__init__(start, budget, _outcomes(statement, attempt), independent(statement))
         self.chance, self._attempt = Random(attempt), attempt
+        self.proofs: list[Proof] = []  # Of the integrals and series that were worked out.
+        self.worked, self._squares = self._worked, _squares(statement)
         self._pool = _POOLS[attempt % len(_POOLS)]
         self._sizes = (2,) if attempt < 2 else (1, 2, 3) if attempt < 8 else (1, 2, 2, 3, 3, 4)
 
     def missing(self, cell: Cell) -> Any:
-        return self.cells.setdefault(cell, self.draw(cell, again=False))
+        """A matrix that must be symmetric is drawn so, and a definite one with a large diagonal."""
+        symbol, point, outcome = cell
+        value = self.draw(cell, again=False)
+        if symbol in self._squares:
+            k = symbol.indices - 2
+            i, j = point[k : k + 2]
+            if self._squares[symbol]:
+                value = fmpq(
+                    self.chance.randint(3, 6) if i == j else self.chance.choice((1, 1, -1))
+                )
+            value = self.cells.get((symbol, (*point[:k], j, i, *point[k + 2 :]), outcome), value)
+        return self.cells.setdefault(cell, value)
+
+    def _worked(self, whole: Expr) -> Expr | None:
+        self.budget.spend(CLOSED_FORM_WORK)
+        if proof := value_of(whole):
+            self.proofs.append(proof)
+        return proof and proof.statement.claim.right
 
     def draw(self, cell: Cell, again: bool) -> Any:
         sort, chance = cell[0].sort, self.chance
-        if sort.kind == "set":
+        if sort.kind == "event":
+            return fmpq(chance.random() < 0.6)
+        if sort.kind in ("set", "region"):
             pool = (1, 2, 3) if chance.random() < 0.6 else (-2, -1, 0, 1, 2, 3)
             return tuple(map(fmpq, sorted(chance.sample(pool, chance.choice((1, 2, 2, 3))))))
         if sort.numbers == "count":
@@ -73,9 +98,14 @@ class DrawnModel(FiniteModel):
         self.seen = {}
         fact = constraint.fact
         try:
-            return [
-                subtract(*pair) for pair in self.sides(fact.comparison, constraint.at, fact.guards)
-            ]
+            pairs = self.sides(fact.comparison, constraint.at, fact.guards)
+            gaps = (
+                add(left, negate(right))
+                if Array in (type(left), type(right))
+                else subtract(left, right)
+                for left, right in pairs
+            )
+            return [x for gap in gaps for x in (gap.entries if type(gap) is Array else (gap,))]
         except UndecidedError:
             return None
 
@@ -88,9 +118,11 @@ class DrawnModel(FiniteModel):
     def is_sorted(self) -> bool:
         """Whether what must be whole is whole, and each count is positive."""
         return all(
-            is_integer(value) and (value > 0 or symbol.sort.numbers == "integer")
+            is_integer(value)
+            and (value > 0 or symbol.sort.numbers == "integer")
+            and (symbol.sort.kind != "event" or value in (0, 1))
             for (symbol, _, _), value in self.cells.items()
-            if symbol.sort.numbers != "real"
+            if symbol.sort.numbers != "real" and symbol.sort.kind != "region"
         )
 
     def constraints(self, facts: Sequence[Fact]) -> list[Constraint]:
@@ -98,6 +130,28 @@ class DrawnModel(FiniteModel):
         if len(found) > MAX_INSTANCES:
             raise UndecidedError("the hypotheses have too many instances")
         return found
+
+
+def _outcomes(statement: Statement, attempt: int) -> int:
+    """To be given something is to know all or nothing, unless there are several outcomes."""
+    richer = any(
+        part.head in ("E|", "delta", "positive")
+        or getattr(part.head, "sort", Sort()).kind == "event"
+        for part in walk(statement.claim.gap)
+        if part.random
+    )
+    return 2 + attempt % 3 if richer else 3 if attempt % 4 == 3 else 2
+
+
+def _squares(statement: Statement) -> dict[Declaration, bool]:
+    """The entries of each symmetric matrix, and whether it is definite too."""
+    found: dict = {}
+    for left, _, right in (fact.comparison for fact in (*statement.hypotheses, *statement.doubts)):
+        marked, plain = (right, left) if right.head == "transpose" else (left, right)
+        inner = marked.parts[0] if marked.head in ("transpose", "definite") else None
+        if isinstance(inner, Unknown) and (marked.head == "definite" or plain == inner):
+            found[inner.head.entries] = found.get(inner.head.entries) or marked.head == "definite"
+    return found
 
 
 def is_whole(cell: Cell) -> bool:

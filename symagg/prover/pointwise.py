@@ -6,15 +6,17 @@ takes one that is known to equal 1.
 
 from collections.abc import Callable, Iterator
 from itertools import permutations
+from itertools import product as cartesian
 from typing import NamedTuple
 
 from symagg.kernel.operators import exp, log, mean
-from symagg.kernel.propositions import ANY, NONNEGATIVE, POSITIVE, Comparison, Signs
+from symagg.kernel.propositions import ANY, NIL, NONNEGATIVE, POSITIVE, Comparison, Signs
 from symagg.kernel.ring import Form
 from symagg.kernel.rules import Certificate, Goal, Lemma, Termwise
 from symagg.kernel.sums import as_sum, factors_of
 from symagg.kernel.terms import (
     ONE,
+    ZERO,
     Binder,
     Expr,
     Range,
@@ -22,6 +24,7 @@ from symagg.kernel.terms import (
     Unknown,
     Variable,
     fresh,
+    infinite,
     product,
     substitute,
     total,
@@ -43,6 +46,7 @@ class Body(NamedTuple):
     goal: Goal
     term: Expr
     at: tuple[Variable, ...]
+    like: Binder | None = None  # An integral, a series or a bound, if it is no finite sum.
 
     @property
     def form(self) -> Form:
@@ -50,6 +54,16 @@ class Body(NamedTuple):
 
     def closed(self, term: Expr) -> list[Expr]:
         """The sums or the mean put back around a term, the innermost first."""
+        if self.like:
+            bound = fresh(self.like.variable.range, term.variables)
+            return [
+                Binder(
+                    self.like.head,
+                    bound,
+                    substitute(term, {self.at[0]: bound}),
+                    *self.like.parts[2:],
+                )
+            ]
         wholes: list[Expr] = [] if self.at else [mean(term)]
         for local in reversed(self.at):
             inner = wholes[-1] if wholes else term
@@ -84,6 +98,7 @@ def inside(goal: Goal, form: Form, signs: Signs, tangents: bool = False) -> Iter
 def _bodies(goal: Goal, form: Form) -> Iterator[Body]:
     if not form.bottom.is_one() or len(form.top) > MAX_TERMS:
         return
+    yield from _of_binders(goal, form)
     terms = form.term.parts if form.term.head == "add" else (form.term,)
     inner = [part for atom in form.atoms() for part in _operators(atom)]
     if not form.term.random and any(part.head == "E" for part in inner):
@@ -95,6 +110,53 @@ def _bodies(goal: Goal, form: Form) -> Iterator[Body]:
     for span in dict.fromkeys(s.variable.range for s in map(as_sum, inner) if s):
         if all(variable.serial < 0 for term in span.terms for variable in term.variables):
             yield from _of_sums(goal, terms, span)
+
+
+def _of_binders(goal: Goal, form: Form) -> Iterator[Body]:
+    """The body of an integral or series, as it is written or in the form, or that of a bound."""
+    if not any(_is_endless(atom) for atom in form.atoms()):
+        return
+    for term in (goal.claim.gap, form.term):
+        binders = [
+            part
+            for part in walk(term)
+            if _is_endless(part) and all(v.serial < 0 for v in part.variables)
+        ]
+        for whole in binders:
+            assert isinstance(whole, Binder)
+            inner, x = goal.fixing(whole.variable.range)
+            if whole.head in ("sup", "inf"):
+                body = _replaced(term, {whole: whole.at(x)})
+                yield Body(goal, inner, body, (x,), Binder("inf", whole.variable, ONE))
+                continue
+            alike = [b for b in binders if (b.head, b.parts[0].range) == (whole.head, x.range)]  # type: ignore[attr-defined]
+            rest = _replaced(term, dict.fromkeys(alike, ZERO))
+            body = _replaced(term, {each: each.at(x) for each in alike}) - rest  # type: ignore[attr-defined]
+            ends = whole.parts[2:]
+            totals = (p.fact.comparison for p in goal.scope.premises if not p.fact.variables)
+            weights = [
+                c.left.at(x) / c.right
+                for c in totals
+                if isinstance(c.left, Binder)
+                and c.signs == NIL
+                and c.left.variable.range == x.range
+            ]
+            weights += [ONE / (ends[1] - ends[0])] if ends and not any(map(infinite, ends)) else []
+            for sign, extra in cartesian(
+                (1, -1), [rest * w for w in weights] if goal.scope.form(rest) else [ZERO]
+            ):
+                yield Body(goal, inner, (body + extra) * sign, (x,), whole)
+
+
+def _is_endless(term: Expr) -> bool:
+    endless = isinstance(term, Binder) and not term.variable.range.is_finite
+    return term.head in ("sup", "inf") or (endless and term.head in ("sum", "integral"))
+
+
+def _replaced(term: Expr, values: dict[Expr, Expr]) -> Expr:
+    if term in values or term.head not in ("add", "mul", "neg", "div"):
+        return values.get(term, term)
+    return term.with_parts(*(_replaced(part, values) for part in term.parts))
 
 
 def _of_sums(goal: Goal, terms: tuple[Expr, ...], span: Range) -> Iterator[Body]:

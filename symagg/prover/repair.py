@@ -40,7 +40,7 @@ def satisfy(model: DrawnModel, premises: Sequence[Fact], claim: Comparison) -> b
 
 def _numbers(model: DrawnModel) -> list[Cell]:
     """The cells last read, but for sets."""
-    return [cell for cell in model.seen if cell[0].sort.kind != "set"]
+    return [cell for cell in model.seen if cell[0].sort.kind not in ("set", "region")]
 
 
 def _redraw(model: DrawnModel) -> bool:

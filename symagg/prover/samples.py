@@ -1,5 +1,6 @@
 """A few sets of values that meet some hypotheses, to rule out false relations cheaply."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -12,6 +13,7 @@ from symagg.kernel.budget import Budget
 from symagg.kernel.propositions import Fact
 from symagg.kernel.refutation import BITS
 from symagg.kernel.statement import Statement
+from symagg.kernel.terms import Declaration, Expr, ordered, symbols_of
 from symagg.prover.decision import connected
 from symagg.prover.models import Constraint, DrawnModel, certain_sign
 from symagg.prover.repair import satisfy
@@ -53,7 +55,9 @@ class Samples:
         held = None
         with suppress(SymaggError):
             for sample, statement in product(self.models, statements):
-                symbols = {symbol.key: symbol for symbol in statement.claim.gap.symbols}
+                symbols = {
+                    symbol.key: symbol for symbol in _with_parts(statement.claim.gap.symbols)
+                }
                 cells = {
                     (symbols.get(s.key, s), *rest): v for (s, *rest), v in sample.cells.items()
                 }
@@ -66,12 +70,19 @@ class Samples:
         return held
 
 
+def _with_parts(symbols: Iterable[Declaration]) -> Iterator[Declaration]:
+    """For a matrix, what a model gives values to: its entries and its dimensions."""
+    for symbol in symbols:
+        yield symbol.entries or symbol
+        yield from symbols_of(size for size in symbol.sort.shape if isinstance(size, Expr))
+
+
 @precision(BITS)
 def _models(statement: Statement, least_size: int) -> list[DrawnModel]:
     found: list[DrawnModel] = []
     budget = Budget(_WORK)
     terms = (term for fact in (Fact(statement.claim), *statement.hypotheses) for term in fact.terms)
-    symbols = sorted({symbol for term in terms for symbol in term.symbols}, key=lambda s: s.key)
+    symbols = ordered(set(_with_parts(symbols_of(terms))))
     counts = [symbol for symbol in symbols if symbol.sort.numbers == "count" and not symbol.indices]
     for draw in _DRAWS:
         size = fmpq(least_size + len(found))

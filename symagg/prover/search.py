@@ -1,8 +1,10 @@
 """A bounded search for a certificate that a form is zero, positive or nonnegative."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, takewhile, tee
 
+from symagg.kernel.matrices import is_matrix, words
 from symagg.kernel.propositions import (
     ANY,
     NEGATIVE,
@@ -17,9 +19,19 @@ from symagg.kernel.propositions import (
     times,
 )
 from symagg.kernel.ring import Form, Keyed
-from symagg.kernel.rules import Attain, Cases, Certificate, Combine, Goal, Have
+from symagg.kernel.rules import (
+    Attain,
+    Cases,
+    Certificate,
+    Combine,
+    Extreme,
+    Goal,
+    Have,
+    Invertible,
+    Rule,
+)
 from symagg.kernel.sums import as_sum, factors_of
-from symagg.kernel.terms import Binder, product, walk
+from symagg.kernel.terms import OPTIMA, Binder, Expr, product, transpose, walk
 from symagg.prover.bounds import Bounds
 from symagg.prover.equations import after, in_ideal
 from symagg.prover.monotone import same_sign
@@ -47,6 +59,11 @@ MAX_EXTREMA = 4
 def attained(goal: Goal) -> tuple[Goal, Wrap]:
     """The goal with a name for where each minimum and maximum in scope is attained."""
     wrap: Wrap = unchanged
+    done = {premise.fact for premise in goal.scope.premises}
+    for term in dict.fromkeys(filter(_is_bound, walk(goal.claim.gap))):
+        bounded = goal.scope.attempt(Extreme(term).subgoals, goal)
+        if bounded and bounded[0].scope.premises[-1].fact not in done:
+            goal, wrap = bounded[0], then(partial(_by, Extreme(term)), wrap)
     for _ in range(MAX_EXTREMA):
         scope = goal.scope
         stated = (
@@ -60,8 +77,16 @@ def attained(goal: Goal) -> tuple[Goal, Wrap]:
             break
         rule = Attain(extremum)
         (goal,) = rule.subgoals(goal)
-        wrap = then(lambda certificate, rule=rule: Certificate(rule, (certificate,)), wrap)  # type: ignore[misc]
+        wrap = then(partial(_by, rule), wrap)
     return goal, wrap
+
+
+def _by(rule: Rule, certificate: Certificate) -> Certificate:
+    return Certificate(rule, (certificate,))
+
+
+def _is_bound(term: Expr) -> bool:
+    return term.head in ("sup", "inf", *OPTIMA) and all(v.serial < 0 for v in term.variables)
 
 
 def _is_extremum(term: object) -> bool:
@@ -150,6 +175,8 @@ class Search:
     def _zero(self, goal: Goal, form: Form, steps: int = 2) -> Certificate | None:
         if goal.scope.shows(form, NIL):
             return PLAIN
+        if any(map(is_matrix, form.atoms())):
+            return self._without_inverses(goal, form, MAX_STEPS)
         top = form.ring.form(form.top)
         found = in_ideal(goal, top) or self._in_each_case(goal, top, NIL, steps - 1)
         if not found and steps:
@@ -157,9 +184,30 @@ class Search:
             found = first((c := self._zero(m.goal, m.form, steps - 1)) and m.wrap(c) for m in moves)
         return found and scaled(Known(form / top, ANY), top, NIL)(found)
 
+    def _without_inverses(self, goal: Goal, form: Form, steps: int) -> Certificate | None:
+        """A matrix that is 0 once it is multiplied by what its first or last letters invert."""
+        if goal.scope.shows(form, NIL):
+            return PLAIN
+        ends = [(w[-k], not k) for _, w in words(form) if w for k in (0, 1)]
+        plain = ((x.parts[0] if x.head == "transpose" else x, x, left) for x, left in ends)
+        rules = (
+            Invertible(inner.parts[0] if inner is letter else transpose(inner.parts[0]), left)
+            for inner, letter, left in plain
+            if inner.head == "inverse"
+        )
+        for rule in sorted(dict.fromkeys(rules), key=lambda r: -r.factor.size)[:3] if steps else ():
+            if self._budget.left > self._reserve and (
+                left := goal.scope.attempt(rule.subgoals, goal)
+            ):
+                rest = goal.scope.form(left[0].claim.gap)
+                if found := self._without_inverses(left[0], rest, steps - 1):
+                    return _by(rule, found)
+        return None
+
     def _from_both_sides(self, goal: Goal, form: Form) -> Certificate | None:
         """An equation between extrema, from an inequality in each direction."""
-        if not any(
+        bounds = any(map(_is_bound, walk(goal.claim.gap)))
+        if not bounds and not any(
             premise.rewrites and _is_extremum(premise.fact.comparison.left)
             for premise in goal.scope.premises
         ):
@@ -199,11 +247,19 @@ class Search:
 
     def _in_each_case(self, goal: Goal, form: Form, signs: Signs, steps: int) -> Certificate | None:
         """A proof on each side of the point at which an absolute value or an extremum turns."""
-        atoms = (a for a in form.atoms() if a.head in ("min", "max", "abs") and not _is_extremum(a))
+        atoms = (
+            a
+            for a in form.atoms()
+            if a.head in ("min", "max", "abs", "positive", "delta") and not _is_extremum(a)
+        )
         atom = next((atom for atom in atoms if not atom.random), None)
         if atom is None or steps < 0 or self._budget.left <= self._reserve:
             return None
-        rule = Cases(atom.parts[0] if atom.head == "abs" else atom.parts[0] - atom.parts[1])
+        gap = atom.parts[0] - atom.parts[1] if atom.parts[1:] else atom.parts[0]
+        turned = atom.head in ("positive", "delta") and goal.scope.meets(
+            Comparison(gap, NONNEGATIVE)
+        )
+        rule = Cases(-gap if turned else gap)
         parts = []
         for case in rule.subgoals(goal):
             own = case.scope.attempt(case.scope.form, form.term)

@@ -19,6 +19,10 @@ _REASONS = {
     "Have": "first show that {}",
     "Cases": "by cases on the sign of {}",
     "Attain": "fix an index at which {} is attained",
+    "Extreme": "use that {} bounds its terms",
+    "Invertible": "multiply by {}, which has an inverse",
+    "Antiderivative": "by the antiderivative {}",
+    "Substitute": "by putting {} for the variable",
     "Rising": "since {} is increasing, compare its values at {} and {}",
     "Polynomial": "by the solver z3, from the lines below",
 }
@@ -64,7 +68,10 @@ def _reason(line: ProofLine) -> Iterator[str | Math]:
         lemma, values = as_written(str(about[0])), [t for t in about if isinstance(t, Term)]
         letters = map(Symbol, sorted(free_names(lemma)))
         about = (lemma, *(part for pair in zip(values, letters, strict=True) for part in pair))
-        words = "by the inequality {}, with " + " and ".join(["{} for {}"] * len(values))
+        words = (
+            f"by the {'formula' if lemma.sign == '=' else 'inequality'} {{}}, with "
+            + " and ".join(["{} for {}"] * len(values))
+        )
     elif line.rule == "Termwise":
         words = "outcome by outcome" if isinstance(about[0], Moment) else "term by term"
         if (claim.left, claim.right) != (about[0], ZERO):

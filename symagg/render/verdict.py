@@ -22,7 +22,7 @@ from symagg.render.report import (
 from symagg.statements import Quantifier, Reading
 from symagg.statements.reading import Hypothesis
 from symagg.statements.unsaid import letter_of
-from symagg.terms import ONE, Number, Quantified, Relation, Space, Symbol, Term, Tuple
+from symagg.terms import ONE, Matrix, Number, Quantified, Relation, Space, Symbol, Term, Tuple
 from symagg.terms.printing import text
 
 _TONES: dict[str, Literal["good", "bad", "doubt"]] = {
@@ -100,6 +100,9 @@ def _reading(reading: Reading) -> Iterator[Block]:
         yield from _series("Independent, as are the members of each family", map(Symbol, group))
     for name, other in reading.depends:
         yield Paragraph(formula(Symbol(name)), " may depend on ", formula(Symbol(other)), ".")
+    yield from _series("Taken to be vectors", map(Symbol, reading.vectors))
+    yield from _series("Taken to be matrices", map(Symbol, reading.matrices))
+    yield from (Paragraph(f"By convention, {each}.") for each in reading.conventions)
     yield from _series("Held fixed", map(Symbol, reading.held_fixed))
     if reading.opaque:
         yield Paragraph("Of unknown meaning: " + ", ".join(reading.opaque))
@@ -156,6 +159,9 @@ def _data(verdict: Verdict, steps: bool) -> dict[str, object]:
         "indices": [_range(each).text for each in verdict.reading.members],
         "depends": verdict.reading.depends,
         "held_fixed": verdict.reading.held_fixed,
+        "vectors": verdict.reading.vectors,
+        "matrices": verdict.reading.matrices,
+        "conventions": verdict.reading.conventions,
         "opaque": verdict.reading.opaque,
         "random": verdict.random,
         "constant": verdict.constant,
@@ -181,6 +187,9 @@ def _number(term: Term) -> object:
     """An exact number with its decimal, or a list of them for a random symbol."""
     if isinstance(term, Tuple):
         return list(map(_number, term.items))
+    if isinstance(term, Matrix):
+        entries, width = list(map(_number, term.entries)), term.width
+        return {"rows": [entries[k : k + width] for k in range(0, len(entries), width)]}
     if isinstance(term, Number):
         return term.value
 

@@ -1,22 +1,25 @@
 """Where the formulas may mean more than can be stated, so that no model refutes the claim."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
-from symagg.kernel.names import named
+from symagg.kernel.names import named, underived
 from symagg.notation.names import is_word
 from symagg.statements.context import Context
-from symagg.statements.definitions import shape_of
 from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas
-from symagg.statements.occurrences import head_of, parts_of, uses
+from symagg.statements.occurrences import head_of, parts_of, shape_of, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.sorts import sets_in, shapes_in
 from symagg.statements.symbols import Symbols
+from symagg.statements.translation import whole_of
 from symagg.terms import (
     Apply,
     Big,
+    Bound,
     Limit,
+    Moment,
     Relation,
     Space,
     Symbol,
@@ -38,6 +41,8 @@ def bars(
     primed: Collection[str],
 ) -> Iterator[str]:
     """The reasons. The claim has `taken` some definitions, and the `primed` have derivatives."""
+    yield from filter(None, [formulas.doubt])
+    yield from _unlinked(formulas, symbols, context)
     for letter in formulas.unsaid.unclear:
         yield f"it is not clear over what the sum in {letter} runs; give its bounds"
     bodies = (each.body for each in symbols.definitions.values() if isinstance(each.head, Apply))
@@ -52,7 +57,7 @@ def bars(
             yield f"{text(each.relation)} may be meant at every point"
     for name in sorted(set(primed).intersection(chain(*context.independent))):
         yield f"there are no rules yet for the derivative of the independent {name}"
-    yield from _declarations(context.hypotheses, symbols)
+    yield from _declarations(context.hypotheses)
     yield from _sets(formulas, hypotheses, symbols.sorts.sets)
     yield from _limits(formulas.claim, symbols)
     yield from _namesakes(formulas, taken, symbols)
@@ -60,6 +65,55 @@ def bars(
     names = {shape[0] for shape in symbols.sorts.shapes}
     for name in sorted(names & {name.replace("var", "", 1) for name in names if "var" in name}):
         yield f"{name} may be written in two ways"
+
+
+def _unlinked(formulas: Formulas, symbols: Symbols, context: Context) -> Iterator[str]:
+    """Names that a model would choose apart, though a reader may take one to depend on another."""
+    shapes, sorts, claim = formulas.shapes, symbols.sorts, formulas.claim
+    letters = {named(name).letter.lower(): name for name, *_ in shapes.of}
+    for key in sorted(sorts.shapes - shapes.of.keys()):
+        whole = letters.get(named(key[0]).letter.lower())
+        linked = whole_of(key, shapes.of) and whole not in chain(*context.independent)
+        if whole and key[1] and not linked and key[0] not in sorts.counts:
+            yield f"{key[0]} may stand for the entries of {whole}"
+    if shapes.made:
+        for name in sorted(
+            free_variables(claim) & set("dkmnpKMN") - sorts.counts - {k[0] for k in shapes.of}
+        ):
+            yield f"{name} may be a dimension; declare the shapes"
+    binders = [b for each in formulas.relations for b in parts_of(each, Big | Bound)]
+    values = {
+        b.index if isinstance(b, Big) else b.variable
+        for b in binders
+        if getattr(b, "operator", "") != "draw"
+    }
+    weighted = any(
+        isinstance(b, Bound) or b.index in free_variables(b.body) - free_indices(b.body)
+        for b in binders
+    )
+    for name in sorted(sorts.random):
+        if weighted and name.lower() in values and any(parts_of(b, Apply) for b in binders):
+            yield f"a function of {name.lower()} may be the law of {name}"
+    for moment in (m for each in formulas.relations for m in parts_of(each, Moment)):
+        for given in (
+            each for each in moment.given if isinstance(each, Symbol) and not each.indices
+        ):
+            if any(
+                named(key[0]).letter.lower() == named(given.name).letter.lower() and key[1]
+                for key in sorts.shapes
+            ):
+                yield f"{given.name} may stand for all the members of its family"
+    for law in sorted(context.laws):
+        for name, *_ in sorted(sorts.shapes):
+            if (
+                name in re.findall("[A-Za-z]", law.partition("sim")[2] or law)
+                and name not in sorts.random
+            ):
+                yield f"{name} may be the law of the mean"
+    for bound in (b for b in binders if isinstance(b, Bound) and b.operator != "int"):
+        spoken = bound.over is None and bound.variable in symbols.vocabulary.spoken
+        if spoken or (bound.operator == "at" and bound.variable in free_variables(claim)):
+            yield f"it is not clear how far the letter {bound.variable} runs"
 
 
 def _unread_letters(formulas: Formulas) -> Iterator[str]:
@@ -86,21 +140,20 @@ def _may_be_everywhere(
     for call in parts_of(hypothesis.relation, Apply):
         points = set[str]().union(*map(free_variables, call.arguments))
         points -= set[str]().union(*map(free_indices, call.arguments))
-        stem = call.function.name.rstrip("'")
+        stem = underived(call.function.name)
         others = (other for each in relations for other in parts_of(each, Apply) if other != call)
         if points and call.function.name in elsewhere:
             return True
-        if points - bound and any(other.function.name.rstrip("'") == stem for other in others):
+        if points - bound and any(underived(other.function.name) == stem for other in others):
             return True
     return False
 
 
-def _declarations(hypotheses: Sequence[Relation], symbols: Symbols) -> Iterator[str]:
+def _declarations(hypotheses: Sequence[Relation]) -> Iterator[str]:
     for each in hypotheses:
         space, head = each.right, head_of(each.left)
-        if isinstance(space, Space) and space.kind not in ("set", "reals"):
-            entries = head and any(shape[0] == head.name for shape in symbols.sorts.shapes)
-            if not head or (space.kind == "definite" and entries):
+        if isinstance(space, Space) and space.kind in ("integers", "naturals", "simplex"):
+            if not head:
                 yield f"there are no rules yet for {text(each)}"
 
 
@@ -109,6 +162,8 @@ def _sets(formulas: Formulas, hypotheses: Sequence[Scoped], sets: Collection[str
     if not sets:
         return
     run_over = {big.over for each in formulas.relations for big in parts_of(each, Big)}
+    bounds = (b.over for each in formulas.relations for b in parts_of(each, Bound))
+    run_over |= {over.name for over in bounds if isinstance(over, Space)}
     run_over |= sets_in([restriction for each in hypotheses for restriction in each.restrictions])
     letters = {name: named(name.partition("^")[0]).letter for name in sorted(sets)}
     for name, letter in letters.items():

@@ -13,10 +13,13 @@ from symagg.statements.quantifiers import Scoped
 from symagg.terms import (
     ONE,
     Apply,
+    Bound,
+    Event,
     Moment,
     Mul,
     Number,
     Relation,
+    Space,
     Symbol,
     Term,
     free_indices,
@@ -54,6 +57,7 @@ def chance_in(
     context: Context,
     sizes: Collection[str],
     indices: Collection[str],
+    wide: Collection[str],
 ) -> Chance:
     """By custom, capitals, hats, epsilon and xi are random under a mean.
 
@@ -63,6 +67,7 @@ def chance_in(
     """
     random = set[str]().union(*context.independent, context.random or ())
     relations = [claim, *(each.relation for each in hypotheses)]
+    random.update(*map(_random_by_place, relations))
     if not (random or context.also_random) and not any(
         parts_of(each, Moment) for each in relations
     ):
@@ -73,18 +78,37 @@ def chance_in(
     uncertain: set[str] = set()
     if context.random is None:
         present = set[str]().union(*map(free_names, relations))
-        random |= (present & context.also_random).difference(sizes, indices)
-        random, uncertain = means.guess(random, {*context.constant, *never})
+        designs = set(means.designs(wide)) - random
+        random |= (present & context.also_random).difference(sizes, indices, designs)
+        random, uncertain = means.guess(random, {*context.constant, *never, *designs})
         suspects = set(means.suspects(random, bool(context.laws))).difference(
             context.constant, never
         )
         suspects |= set(means.entangled(random | suspects)).difference(context.constant, never)
+        suspects -= designs
         random, uncertain = random | suspects, uncertain | suspects
+        draws = {
+            b.variable for each in relations for b in parts_of(each, Bound) if b.operator == "draw"
+        }
+        uncertain |= random - draws if draws else set()
     for each in hypotheses:  # Which member is the least is as random as the members.
         if means.exposed(each.relation) & random:
             random |= {*each.singled, *witnesses(each.relation)} - context.constant
     inside = set[str]().union(*means.operands) - never - means.functions
     return Chance(frozenset(random), frozenset(inside - random), frozenset(uncertain))
+
+
+def _random_by_place(relation: Relation) -> Iterator[str]:
+    """What has a law, is an event, is given, or is said to be independent."""
+    found = [relation.left] * (isinstance(relation.right, Space) and relation.right.kind == "law")
+    for part in parts_of(relation, Moment | Event | Bound):
+        if isinstance(part, Moment):
+            found += part.arguments if part.name == "dependence" else part.given
+        elif isinstance(part, Event):
+            found += part.parts if part.sign == "is" else ()
+        elif part.operator == "draw":
+            found.append(Symbol(part.variable))
+    return (each.name for each in found if isinstance(each, Symbol))
 
 
 def _is_usual(spelling: str) -> bool:
@@ -123,7 +147,7 @@ class _Means:
         calls = (part.function.name for each in relations for part in parts_of(each, Apply))
         self.functions = {name for name in calls if "hat" not in named(name).marks}
         self.moments = [
-            [self.exposed(operand, bound) for operand in moment.arguments]
+            [self.exposed(operand, bound) for operand in moment.operands]
             for relation in relations
             for moment, bound in scoped(relation)
             if isinstance(moment, Moment)
@@ -193,7 +217,7 @@ class _Means:
         taken_out = set(_outside_means(self.claim))
         calls = parts_of(self.claim, Apply)
         points = set[str]().union(*(free_names(a) for call in calls for a in call.arguments))
-        for operand in (a for moment in parts_of(self.claim, Moment) for a in moment.arguments):
+        for operand in (a for moment in parts_of(self.claim, Moment) for a in moment.operands):
             names = self.exposed(operand)
             for name in (
                 ()
@@ -210,6 +234,17 @@ class _Means:
                         yield name
                 elif letter in _DATA or not (name in taken_out or letter in set("abc")):
                     yield name
+
+    def designs(self, wide: Collection[str]) -> Iterator[str]:
+        """The matrices that the claim takes out of means, each of which has something else."""
+        taken_out = self.exposed(self.claim)
+        for name in filter(_is_usual, taken_out.intersection(wide)):
+            letters = _OBSERVATIONS | _ERRORS | (_NOISE if _is_variate(name) else _VARIATES)
+            others = [
+                _lettered(names - taken_out, letters) for names in self.operands if name in names
+            ]
+            if all(others) and "hat" not in named(name).marks:
+                yield name
 
     def entangled(self, random: set[str]) -> Iterator[str]:
         """What an equation gives by something random, and the a of a hypothesis E[a X] = 0."""
@@ -231,7 +266,7 @@ class _Means:
             if not names & random:
                 random |= names - outside
         for relation in self.hypotheses:  # E[u] = 0 would be an odd thing to assume of a constant.
-            for operand in (a for moment in parts_of(relation, Moment) for a in moment.arguments):
+            for operand in (a for moment in parts_of(relation, Moment) for a in moment.operands):
                 if len(names := self.exposed(operand) - fixed - self.indices) == 1:
                     random |= names - barred - self.exposed(relation)
         lone = [[names - fixed for names in moment] for moment in self.moments]

@@ -21,4 +21,5 @@ class Context:
     fixed: frozenset[str] = frozenset()
     integers: frozenset[str] = frozenset()  # Besides the indices and the bounds of sums.
     also_random: frozenset[str] = frozenset()  # Besides those that custom picks.
+    matrices: frozenset[tuple[str, int, int]] = frozenset()  # Shapes that are wide elsewhere.
     laws: frozenset[str] = frozenset()  # The subscripts of means, such as the q of E_q.

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from symagg.statements.occurrences import parts_of
+from symagg.kernel.names import underived
+from symagg.statements.occurrences import Shape, parts_of, shape_of
 from symagg.statements.quantifiers import Scoped
 from symagg.terms import Apply, Limit, Relation, Symbol, Term, children, free_names, free_variables
-
-Shape = tuple[str, int, int]  # A name, with its numbers of indices and of arguments.
 
 
 class Definition(NamedTuple):
@@ -22,16 +21,10 @@ class Definition(NamedTuple):
         return [part.name for part in children(self.head) if isinstance(part, Symbol)]
 
 
-def shape_of(term: Symbol | Apply) -> Shape:
-    if isinstance(term, Symbol):
-        return term.name, len(term.indices), 0
-    return term.function.name, len(term.function.indices), len(term.arguments)
-
-
 def definitions_among(
-    hypotheses: Sequence[Scoped], kept: Collection[str]
+    hypotheses: Sequence[Scoped], kept: Collection[str | Shape]
 ) -> dict[Shape, Definition]:
-    """The first definition of each shape that leads to no circle. Names in `kept` have none."""
+    """The first definition of each shape that leads to no circle. What is `kept` has none."""
     table: dict[Shape, Definition] = {}
     equations = (each.relation for each in hypotheses if each.relation.sign == "=")
     valued = frozenset(each.left.name for each in equations if isinstance(each.left, Symbol))
@@ -45,6 +38,7 @@ def definitions_among(
                 name = shape_of(head)[0]
                 if (
                     name not in kept
+                    and shape_of(head) not in kept
                     and shape_of(head) not in table
                     and name not in _reach(body, table)
                 ):
@@ -73,7 +67,7 @@ def _reach(term: Term, table: dict[Shape, Definition]) -> set[str]:
     """The names in a term, and in the definitions of those names."""
     seen: set[str] = set()
     pending = set(free_names(term))
-    while pending := {name.rstrip("'") for name in pending}.union(pending) - seen:
+    while pending := set(map(underived, pending)).union(pending) - seen:
         seen |= pending
         bodies = (entry.body for shape, entry in table.items() if shape[0] in pending)
         pending = set().union(*map(free_names, bodies))

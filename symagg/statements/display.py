@@ -11,8 +11,9 @@ from symagg.kernel.operators import is_whole
 from symagg.kernel.propositions import ANY, POSITIVE, Comparison, Fact
 from symagg.kernel.statement import LIMITS
 from symagg.kernel.terms import (
-    MEANS,
     ONE,
+    OVER_OUTCOMES,
+    ZERO,
     Binder,
     Expr,
     Range,
@@ -44,7 +45,10 @@ class Display:
         left, signs, right = comparison
         if signs == ANY and left.head == "pow":  # The usual condition for a power to have a value.
             left, signs = left.parts[0], POSITIVE
-        letters = self._lettered(left - right)
+        letters = self._lettered(left if right == ZERO else left - right)
+        if left.head == "definite":
+            kind = "definite" if signs == POSITIVE else "semidefinite"
+            return written.Relation(self._term(left.parts[0], letters), "in", written.Space(kind))  # type: ignore[arg-type]
         if left.head == "in":
             within = written.Space("set", name=str(left.parts[1].head.name))
             return written.Relation(self._term(left.parts[0], letters), "in", within)
@@ -99,6 +103,8 @@ class Display:
         arguments = parts[symbol.indices : symbol.indices + symbol.arguments]
         if symbol.opaque and (" " in head.name or "[" in head.name):
             return written.Opaque(head.name, arguments)
+        if symbol.sort.kind == "event":
+            return written.Event("is", (head,))
         return written.Apply(head, arguments) if arguments else head
 
     def _binder(self, term: Binder, letters: Letters) -> written.Term:
@@ -107,6 +113,15 @@ class Display:
         if term.head in LIMITS:
             return written.Limit(body, letter, self._term(term.parts[2], letters), term.head[5:])
         span = term.variable.range
+        if term.head not in ("sum", "prod", "min", "max"):
+            over = self._region(span, letters)
+            ends = written.Tuple(tuple(self._term(end, letters) for end in term.parts[2:]))
+            name = "int" if term.head == "integral" else term.head
+            return written.Bound(name, letter, body, ends if ends.items else over)
+        if not span.is_finite:
+            return written.Big(
+                "sum", letter, body, self._term(span.terms[0], letters), written.INFINITY
+            )
         skipped = tuple(self._term(each, letters) for each in span.excluding)
         last = span.terms[1 if span.ends else 0]
         if (
@@ -121,6 +136,20 @@ class Display:
         over = str(span.within.head.name) if span.within else None
         return written.Big(term.head, letter, body, lower, upper, over, skipped)
 
+    def _region(self, span: Range, letters: Letters) -> written.Space | None:
+        if span.within is not None:
+            name = str(span.within.head.name)
+            return None if name.startswith("domain of") else written.Space("set", name=name)
+        if not span.interval:
+            return None
+        far = -written.INFINITY, written.INFINITY
+        ends = (
+            self._term(end, letters) if end else no for end, no in zip(span[:2], far, strict=True)
+        )  # type: ignore[arg-type]
+        return written.Space(
+            "interval", tuple(ends), "(["[span.interval[0]] + ")]"[span.interval[1]]
+        )
+
 
 def _operation(term: Expr, parts: tuple[written.Term, ...]) -> written.Term:
     name = term.head
@@ -134,8 +163,16 @@ def _operation(term: Expr, parts: tuple[written.Term, ...]) -> written.Term:
         if name == "pow" and parts[1] == written.Number(Fraction(1, 2)):
             return written.Call("sqrt", parts[:1])
         return {"neg": written.Neg, "div": written.Div, "pow": written.Pow}[name](*parts)
-    if name in MEANS:
+    if name in OVER_OUTCOMES:
         return written.Moment(name, parts)
+    if name == "matmul":
+        return written.Mul(parts)
+    if name == "table":
+        return written.Matrix(int(term.parts[0].head[0]), parts[1:])
+    if name == "positive" or (name == "delta" and term.random):
+        return written.Event(">" if name == "positive" else "=", (*parts, written.ZERO)[:2])
+    if name == "definite":
+        return written.Apply(written.Symbol("definiteness"), parts)
     if name == "exp" and term.parts[0] == ONE:
         return written.Constant("e")
     if name == "in":

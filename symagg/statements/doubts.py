@@ -7,7 +7,7 @@ from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS
 from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas, listed
-from symagg.statements.occurrences import free_uses, head_of, parts_of, scoped, shifted
+from symagg.statements.occurrences import free_uses, head_of, parts_of, scoped, shape_of, shifted
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.symbols import Symbols
 from symagg.terms import (
@@ -72,6 +72,7 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     for power in map(Symbol, sorted(_signed_exponents(formulas.claim) - symbols.sorts.integers)):
         yield Scoped(Relation(Call("floor", (power,)), "=", power))
     yield from _deviations(formulas)
+    yield from _guessed_shapes(formulas)
     yield from map(Scoped, _between(list(formulas.hypotheses)))
     yield from map(Scoped, _covariances(formulas.claim))
     yield from map(Scoped, _sizes(formulas, symbols))
@@ -85,6 +86,18 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     for over, letter in formulas.unsaid.made.items():
         if over in symbols.sorts.sets and letter in INDEX_LETTERS:
             yield from _members_between(over, ZERO, None)
+
+
+def _guessed_shapes(formulas: Formulas) -> Iterator[Scoped]:
+    """A square matrix that was not declared may be symmetric, and another may be a vector."""
+    shapes = formulas.shapes
+    yield from (Scoped(Relation(size, "=", ONE)) for size in shapes.loose)
+    for relation in formulas.relations if shapes.guessed else ():
+        for part, around in scoped(relation):
+            if head_of(part) and (key := shape_of(part)) in shapes.guessed & shapes.of.keys():  # type: ignore[arg-type]
+                if len(set(shapes.of[key])) == 1:
+                    running = tuple(sorted(free_variables(part).intersection(around)))
+                    yield Scoped(Relation(part, "=", Call("transpose", (part,))), running)
 
 
 def _deviations(formulas: Formulas) -> Iterator[Scoped]:

@@ -27,7 +27,7 @@ from symagg.statements.reading import Hypothesis, Quantifier, Reading
 from symagg.statements.symbols import Symbols, symbols_of
 from symagg.statements.ties import refuse_other_laws, refuse_ties
 from symagg.statements.translation import Translator, Variation
-from symagg.terms import ZERO, Call, Relation, Space, Symbol, Term, Tuple, children, free_names
+from symagg.terms import ONE, ZERO, Call, Relation, Space, Symbol, Term, Tuple, children, free_names
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Elaboration:
 def elaborate(claim: Relation, context: Context) -> Elaboration:
     if claim.sign == "~":
         raise UndecidedError("an approximation is not an exact claim")
-    formulas = spelt_out(claim, context.hypotheses)
+    formulas = spelt_out(claim, context)
     hypotheses = quantified(formulas.claim, list(formulas.hypotheses), context.fixed)
     families = Families(formulas.claim, hypotheses)
     symbols = symbols_of(formulas, hypotheses, families, context)
@@ -157,12 +157,19 @@ def _reading(
     ]
     letters = (k for each in hypotheses for k in (*each.singled, *each.doubtful))
     loose = (Quantifier(k) for k in letters if all(k != each.letter for each in placed))
-    held = {str(s.name) for v in variations for s in v.symbols if not (s.arguments or s.depends)}
-    opaque = (s for s in declared if s.opaque and not s.depends)
+    held = {
+        str(s.name)
+        for v in variations
+        for s in v.symbols
+        if not (s.arguments or s.depends or s.sort.kind == "region")
+    }
+    opaque = (s for s in declared if s.opaque and not s.depends and s.sort.kind != "region")
     claimed = (str(s.name) for s in opaque if any(s in each.gap.symbols for each in claims))
+    shapes = formulas.shapes
+    guessed = [(key[0], shapes.of[key][1]) for key in sorted(shapes.guessed & shapes.of.keys())]
     return Reading(
         hypotheses=tuple(dict.fromkeys(_hypotheses(facts, hypotheses, context))),
-        counts=tuple(sorted(counts.difference(made))),
+        counts=tuple(sorted(counts.difference(made, formulas.shapes.made))),
         members=tuple(dict.fromkeys((*loose, *placed))),
         random=tuple(sorted(chance.random)),
         constant=tuple(sorted(chance.constant)),
@@ -172,6 +179,9 @@ def _reading(
         sums=formulas.unsaid.borrowed,
         uncertain=tuple(sorted(chance.uncertain)),
         independent=context.independent,
+        vectors=tuple(dict.fromkeys(name for name, size in guessed if size == ONE)),
+        matrices=tuple(dict.fromkeys(name for name, size in guessed if size != ONE)),
+        conventions=(*formulas.notes, *facts.translator.notes),
     )
 
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from symagg.errors import UndecidedError
-from symagg.kernel.limits import infinite
 from symagg.kernel.propositions import ANY, NIL, POSITIVE, Comparison, Fact, bounds, sign_of
 from symagg.kernel.statement import check_fact
-from symagg.kernel.terms import Operation, Variable
+from symagg.kernel.terms import Operation, Variable, infinite
 from symagg.statements.formulas import Formulas
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.ranges import Ranges
@@ -63,7 +62,8 @@ class Facts:
         for spans in product(*options):
             at, variables = Bindings(), []
             for letter, span in zip(scoped.running, spans, strict=True):
-                variable, at = self.translator.variable(letter, self.translator.span(span, at), at)
+                own = self.translator.span(span, at)._replace(shape=self.translator.shape(letter))
+                variable, at = self.translator.variable(letter, own, at)
                 variables.append(variable)
             guards = tuple(g for each in scoped.restrictions for g in self._guards(each, at))
             given = [each for variable in variables for each in _in_range(variable)]

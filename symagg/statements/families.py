@@ -6,7 +6,17 @@ from dataclasses import dataclass, field
 from symagg.statements.occurrences import Place, Use, free_uses, shifted, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.unsaid import Span, span_of
-from symagg.terms import Add, Call, Relation, Symbol, Term, as_term, free_indices, free_variables
+from symagg.terms import (
+    INFINITY,
+    Add,
+    Call,
+    Relation,
+    Symbol,
+    Term,
+    as_term,
+    free_indices,
+    free_variables,
+)
 
 End = tuple[Term | None, int]  # A term, or nothing, plus a whole number.
 
@@ -72,7 +82,7 @@ def _extreme(name: str, ends: list[End], counts: Collection[str]) -> Term:
         counted = isinstance(base, Symbol) and base.name in counts
         if counted and None in best and best[None] <= offset + 1:
             del best[base if name == "min" else None]
-    terms = [plus(*end) for end in best.items()]
+    terms = [INFINITY] if INFINITY in best else [plus(*end) for end in best.items()]
     return Call(name, tuple(terms)) if terms[1:] else terms[0]
 
 

@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from symagg.statements.context import Context
 from symagg.statements.lookalikes import refuse_lookalikes
-from symagg.statements.occurrences import parts_of
+from symagg.statements.occurrences import parts_of, shape_of
+from symagg.statements.probabilities import with_probabilities
+from symagg.statements.shapes import SQUARE, Shapes, with_shapes
 from symagg.statements.unsaid import Unsaid, with_ranges
 from symagg.terms import (
     ONE,
     ZERO,
     Add,
+    Apply,
     Big,
+    Call,
     Mul,
     Neg,
     Quantified,
@@ -24,6 +29,7 @@ from symagg.terms import (
     children,
     free_names,
     fresh_name,
+    rebuild,
     substitute,
 )
 
@@ -35,6 +41,9 @@ class Formulas:
     claim: Relation
     hypotheses: Mapping[Relation, Relation]
     unsaid: Unsaid
+    shapes: Shapes
+    notes: tuple[str, ...]  # The conventions that were taken.
+    doubt: str  # Why a finite model would be no counterexample.
 
     @property
     def relations(self) -> list[Relation]:
@@ -44,18 +53,53 @@ class Formulas:
         return frozenset(self.hypotheses.get(each, each) for each in relations)
 
 
-def spelt_out(claim: Relation, hypotheses: Sequence[Relation]) -> Formulas:
-    exact = [each for each in dict.fromkeys(hypotheses) if each.sign != "~"]
-    refuse_lookalikes([claim, *exact])
-    exact += _from_zero([claim, *exact])
+def spelt_out(claim: Relation, context: Context) -> Formulas:
+    exact = [each for each in dict.fromkeys(context.hypotheses) if each.sign != "~"]
+    chance = with_probabilities(_with_beta([claim, *_with_own_witnesses(claim, exact)]))
+    stated = zip([claim, *exact], chance.relations, strict=True)
+    pairs = [(each, origin) for origin, own in stated for each in own]
+    pairs += zip(chance.customs, chance.customs, strict=True)
+    (claim, *plain), shapes = with_shapes([each for each, _ in pairs], context.matrices)
+    refuse_lookalikes([claim, *plain], {name for name, *_ in shapes.of})
+    pairs = list(zip(plain, (origin for _, origin in pairs[1:]), strict=True))
+    pairs += ((each, each) for each in _from_zero([claim, *plain]))
     origins = {
         part: origin
-        for origin, each in zip(exact, _with_own_witnesses(claim, exact), strict=True)
-        for whole in _expanded(each)
+        for each, origin in pairs
+        for whole in _expanded(_entrywise(each, shapes))
         for part in (whole, *_entries(whole))
     }
     (claim, *filled), unsaid = with_ranges([claim, *origins])
-    return Formulas(claim, dict(zip(filled, origins.values(), strict=True)), unsaid)
+    used = {shape_of(p) for each in (claim, *filled) for p in parts_of(each, Symbol | Apply)}
+    shapes = shapes._replace(of={key: sizes for key, sizes in shapes.of.items() if key in used})
+    hypotheses = dict(zip(filled, origins.values(), strict=True))
+    return Formulas(claim, hypotheses, unsaid, shapes, chance.notes, chance.doubt or shapes.doubt)
+
+
+def _with_beta(relations: list[Relation]) -> list[Relation]:
+    """Beside a gamma function, a B of two arguments is the beta function."""
+    calls = (call.name for each in relations for call in parts_of(each, Call))
+
+    def change(term: Term) -> Term:
+        term = rebuild(term, change)
+        plain = isinstance(term, Apply) and shape_of(term) == ("B", 0, 2)
+        return Call("beta", children(term)) if plain else term
+
+    return [each.map(change) for each in relations] if "gamma" in calls else relations
+
+
+def _entrywise(relation: Relation, shapes: Shapes) -> Relation:
+    """w >= 0 is about each entry of a vector."""
+    vector, bound = children(relation)
+    if not isinstance(vector, Symbol) or relation.sign[0] not in "<>" or free_names(bound):
+        return relation
+    size, width = shapes.of.get(shape_of(vector), (ONE, ONE))
+    if size == ONE or width != ONE or isinstance(relation, Quantified):
+        return relation
+    letter = Symbol(fresh_name("j", free_names(relation)))
+    within = Relation(letter, ">=", ONE), Relation(letter, "<=", size)
+    entry = Symbol(vector.name, (*vector.indices, letter))
+    return Quantified(entry, relation.sign, bound, (letter.name,), within)
 
 
 def _from_zero(relations: Sequence[Relation]) -> list[Relation]:
@@ -113,8 +157,10 @@ def _expanded(relation: Relation) -> Iterator[Relation]:
         yield relation
         for restriction in relation.restrictions:
             yield from _expanded(restriction)
-    elif not isinstance(space, Space) or (
-        space.kind in ("set", "naturals") and not space.dimensions
+    elif (
+        not isinstance(space, Space)
+        or space.kind in ("set", "law", *SQUARE)
+        or space == Space("naturals")
     ):
         yield relation
     elif space.kind == "simplex" and isinstance(relation.left, Symbol):

@@ -10,7 +10,7 @@ from symagg.kernel.propositions import Fact
 from symagg.kernel.terms import Sort
 from symagg.notation import read_relations
 from symagg.statements.translation import Translator, Vocabulary
-from symagg.terms import Relation
+from symagg.terms import ONE, Relation, Symbol
 
 
 @cache
@@ -26,7 +26,9 @@ def as_written(name: str) -> Relation:
 def lemma(name: str) -> Fact:
     if name not in table():
         raise UndecidedError(f"there is no lemma called {name}")
-    translator = Translator(Vocabulary(lambda _: Sort(random=True)))
+    shapes = {(letter, 0, 0): (Symbol("n"), ONE) for letter in table()[name].get("vectors", ())}
+    sort = lambda key: Sort(numbers="integer") if key[0] == "n" else Sort(random=True)  # noqa: E731
+    translator = Translator(Vocabulary(sort, shapes=shapes))
     texts = [table()[name]["holds"], *table()[name].get("given", ())]
     holds, *given = (translator.comparisons(read_relations(each)[0])[0] for each in texts)
     return Fact(holds, (), tuple(given))

@@ -9,6 +9,7 @@ from symagg.terms import (
     ZERO,
     Add,
     Big,
+    Bound,
     Neg,
     Quantified,
     Relation,
@@ -32,7 +33,8 @@ class Letters:
         self.claim, self.hypotheses = claim, hypotheses
         relations = [claim, *hypotheses]
         self.sums: list[Big] = [big for each in relations for big in parts_of(each, Big)]
-        self.summed = {big.index for big in self.sums}
+        self.bound = {each.variable for r in relations for each in parts_of(r, Bound)}
+        self.summed = {big.index for big in self.sums} | self.bound
         self.sizes = set().union(*map(sizes_in, relations))
         self.in_claim = free_variables(claim)
         plain = [each for each in hypotheses if not isinstance(each, Quantified)]
@@ -71,7 +73,7 @@ class Letters:
     def candidates(self, relation: Relation) -> set[str]:
         """The free subscripts and summed arguments that are neither sizes nor particular."""
         arguments = {use.letter for use in uses(relation) if use.letter not in use.around}
-        letters = free_indices(relation) | (arguments & self.summed)
+        letters = free_indices(relation) | (arguments & self.summed & free_variables(relation))
         plain = {name for name in letters if name and is_plain(name)}
         return plain - self.particular - (self.sizes - self._defined_by_size(relation))
 

@@ -1,6 +1,6 @@
 """Print that reads as arithmetic, but more likely means something else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 from symagg.errors import UndecidedError
@@ -12,10 +12,8 @@ from symagg.terms import (
     ONE,
     Add,
     Big,
-    Call,
     Moment,
     Mul,
-    Neg,
     Pow,
     Quantified,
     Relation,
@@ -25,37 +23,38 @@ from symagg.terms import (
     free_indices,
     free_names,
     free_variables,
-    walk,
 )
 from symagg.terms.printing import text
 
-_SCALARS = frozenset("CKLMNT")  # Capitals that usually name sizes and bounds.
 
-
-def refuse_lookalikes(relations: Sequence[Relation]) -> None:
+def refuse_lookalikes(relations: Sequence[Relation], wide: Collection[str]) -> None:
     """The claim comes first among the relations."""
     levels = chain.from_iterable(map(_levels, relations))
-    found = _operators(relations), _matrices(relations[0]), _fits(relations), levels
+    found = _operators(relations, wide), _fits(relations), levels
     for reason in chain(*found, _iterates(relations[1:]), _double_sums(relations)):
         raise UndecidedError(reason)
 
 
-def _operators(relations: Sequence[Relation]) -> Iterator[str]:
+def _operators(relations: Sequence[Relation], wide: Collection[str]) -> Iterator[str]:
     """The d of dy = 2x dx, the E of E X^2, and the word in `tr A B`."""
     for operand in _operands(Symbol("d"), relations) if relations[0].sign == "=" else ():
         if isinstance(operand, Symbol) and operand.name not in set("abcijklmn"):
             yield f"d{text(operand)} may be a differential; write a derivative"
     for letter, moment in (("E", "E[X]"), ("V", "Var(X)")):
-        for operand in _operands(Symbol(letter), relations):
+        for operand in _operands(Symbol(letter), relations) if letter not in wide else ():
             if any(named(name).letter in set("XYZ") for name in free_names(operand)):
                 yield f"{letter} may be a moment here; write it as {moment}"
     for letter, command in (("Sigma", "sum"), ("Pi", "prod")):
-        if _operands(Symbol(letter), relations):
+        if letter not in wide and _operands(Symbol(letter), relations):
             yield f"{letter} may be a {command} here; write \\{command}"
     for each in parts_of(relations[0], Symbol):
         name = named(each.name)
         word = is_word(name.letter) and name.letter.isalpha() and not name.letter.isupper()
-        if (word or (name.letter == "E" and name.marks)) and _operands(each, relations)[1:]:
+        if (
+            each.name not in wide
+            and (word or (name.letter == "E" and name.marks))
+            and _operands(each, relations)[1:]
+        ):
             yield f"{text(each)} may be an operator; put its argument in round brackets"
 
 
@@ -122,34 +121,3 @@ def _operands(own: Symbol, relations: Sequence[Relation]) -> list[Term]:
     holders = [part for part in parents if own in children(part)]
     rows = [part.factors for part in holders if isinstance(part, Mul) and part.factors[-1] != own]
     return [row[row.index(own) + 1] for row in rows] if len(rows) == len(holders) else []
-
-
-def _matrices(claim: Relation) -> Iterator[str]:
-    """X'X, (AB)^-1 and |Sigma|, which do not follow the rules for numbers."""
-    for product in parts_of(claim, Mul):
-        for first, second in zip(product.factors, product.factors[1:], strict=False):
-            primed = isinstance(first, Symbol) and first.name.endswith("'")
-            if primed and (
-                _is_capital(first) or _is_capital(second) or _are_vectors(first, second)
-            ):
-                yield f"{text(first)} may be a transpose, and there are no rules yet for matrices"
-    for power in parts_of(claim, Pow):
-        inverts = power.exponent == Neg(ONE) and isinstance(power.base, Mul)
-        if inverts and sum(map(_is_capital, children(power.base))) > 1:
-            yield f"{text(power)} may be the inverse of a matrix; for numbers, write a fraction"
-    for call in parts_of(claim, Call):
-        if call.name == "abs" and Symbol("Sigma") in walk(call):
-            yield f"{text(call)} may be a determinant, and there are no rules yet for matrices"
-
-
-def _are_vectors(*factors: Term) -> bool:
-    """The factors of x'beta or w'w, or bold ones."""
-    names = [named(each.name) for each in factors if isinstance(each, Symbol)]
-    letters = sorted(name.letter for name in names)
-    usual = letters in (["beta", "x"], ["theta", "x"], ["w", "x"], ["w", "w"])
-    return usual or any(name.font == "bold" for name in names)
-
-
-def _is_capital(term: Term) -> bool:
-    letter = named(term.name).letter if isinstance(term, Symbol) else ""
-    return letter.istitle() and letter not in _SCALARS

@@ -21,6 +21,7 @@ from symagg.terms import (
 
 Place = tuple[str, int]  # A family or function, and a position among its indices and arguments.
 Binders = dict[str, Big]
+Shape = tuple[str, int, int]  # A name, with its numbers of indices and of arguments.
 
 
 class Use(NamedTuple):
@@ -59,6 +60,12 @@ def scoped(term: Term | Relation) -> tuple[tuple[Term, Binders], ...]:
 
 def parts_of(term: Term | Relation, kind: type | UnionType) -> list:
     return [part for part, _ in scoped(term) if isinstance(part, kind)]
+
+
+def shape_of(term: Symbol | Apply) -> Shape:
+    if isinstance(term, Symbol):
+        return term.name, len(term.indices), 0
+    return term.function.name, len(term.function.indices), len(term.arguments)
 
 
 def head_of(term: Term) -> Symbol | None:

@@ -7,7 +7,7 @@ from symagg.errors import UndecidedError
 from symagg.kernel.operators import is_whole
 from symagg.statements.families import Extent, Families, plus
 from symagg.statements.formulas import Formulas
-from symagg.statements.occurrences import free_uses, shifted, uses
+from symagg.statements.occurrences import free_uses, parts_of, shifted, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.reading import Quantifier
 from symagg.statements.symbols import Symbols
@@ -15,6 +15,7 @@ from symagg.statements.translation import Translator
 from symagg.statements.unsaid import UNSAID, Span, is_entire
 from symagg.terms import (
     ONE,
+    Bound,
     Quantified,
     Relation,
     Space,
@@ -55,6 +56,7 @@ class Ranges:
     ) -> None:
         self.made, self.families = frozenset(formulas.unsaid.made), families
         self.sorts, self.translator = symbols.sorts, translator
+        self._bound = {b.variable for r in formulas.relations for b in parts_of(r, Bound)}
         relations = (each.relation for each in hypotheses)
         self._orders = [each for each in relations if not uses(each) and each.sign != "!="]
         self.placements = [each for extent in families.extents for each in self._placed(extent)]
@@ -101,7 +103,7 @@ class Ranges:
                 low = plus(hull[0], -(max(offsets) if wider else min(offsets)))
                 high = plus(hull[1], (wider or 0) - max(offsets))
                 found.append((lower or low, upper or high, None))
-        if not subscript and isinstance(scoped.relation, Quantified):
+        if not subscript and (isinstance(scoped.relation, Quantified) or letter in self._bound):
             found.append(UNSAID)
         return list(dict.fromkeys(found))
 

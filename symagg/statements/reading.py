@@ -50,3 +50,6 @@ class Reading:
     sums: tuple[Quantifier, ...] = ()  # The ranges that sums without bounds took from others.
     uncertain: tuple[str, ...] = ()  # Random for a proof, but constant in a counterexample.
     independent: tuple[tuple[str, ...], ...] = ()
+    vectors: tuple[str, ...] = ()  # Those that were not declared so.
+    matrices: tuple[str, ...] = ()
+    conventions: tuple[str, ...] = ()  # Each is a clause, such as "the norm is Euclidean".

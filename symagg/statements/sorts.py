@@ -8,9 +8,9 @@ from symagg.kernel.names import named
 from symagg.kernel.terms import Sort
 from symagg.notation.names import is_word
 from symagg.notation.symbols import ORDER
-from symagg.statements.definitions import Shape, shape_of
-from symagg.statements.occurrences import head_of, parts_of
+from symagg.statements.occurrences import Shape, head_of, parts_of, shape_of
 from symagg.terms import (
+    INVERSE,
     Apply,
     Big,
     Limit,
@@ -20,13 +20,13 @@ from symagg.terms import (
     Symbol,
     Term,
     children,
-    free_indices,
 )
 
 # Applied to something, these letters usually stand for one function that we have no rules for.
 _TAKEN = frozenset("BCDHIPV").union(
     ("Phi", "phi", "varphi", "gamma", "beta", "zeta", "psi", "delta", "sigma")
 )
+_NUMBERS = ("reals", "integers", "naturals", "simplex")
 # With these labels, a name is a function of its namesake: x_max, x^+.
 _DERIVED = frozenset({"min", "max", "+", "-"})
 
@@ -41,32 +41,39 @@ class Sorts:
     counts: frozenset[str]
     integers: frozenset[str]
     random: frozenset[str]
+    regions: frozenset[str]  # The sets that need not be finite.
+    events: frozenset[str]
 
     def sort(self, shape: Shape) -> Sort:
         name, bare = shape[0], shape[1:] == (0, 0)
         if bare and name in self.sets:
-            return Sort("set")
-        space, members = self.spaces.get(name, (None, 0))
+            return Sort("region" if name in self.regions else "set")
+        if name in self.events and not shape[2]:
+            return Sort("event", "integer", random=True)
+        space, _ = self.spaces.get(name, (None, 0))
         whole = name in self.integers or (space and space.kind in ("integers", "naturals"))
         # n counts, and so does n_j where that is a bound; but a bare k says nothing of k(x).
         own = bare or (name, 0, 0) not in self.shapes
         numbers: Any = (
             "count" if name in self.counts and own else "integer" if whole and own else "real"
         )
-        if space and _has_shape(space):
-            rank = len(space.dimensions) or 2
-            if shape[1] + shape[2] < rank + members:
-                return Sort("vector" if rank == 1 else "matrix", numbers, name in self.random)
         return Sort("scalar", numbers, name in self.random)
 
     def is_opaque(self, shape: Shape) -> bool:
         """Whether a name has a usual meaning, so that it cannot be given just any value."""
         name = named(shape[0])
+        if name.font == "cal" and name.letter in "FGH" and shape[0] in self.random:
+            return True  # A sigma-algebra, of which other symbols may be functions.
         if shape[2]:
             word = is_word(name.letter)
             signs = any(not label.isalnum() and label not in ("*", "()") for label in name.labels)
             return (
-                word or signs or name.letter in _TAKEN or name.font == "bb" or name.letter.isdigit()
+                word
+                or signs
+                or INVERSE in name.labels
+                or name.letter in _TAKEN
+                or name.font == "bb"
+                or name.letter.isdigit()
             )
         others = [other for other in self.shapes if other != shape]
         if shape[:2] == ("delta", 2) or ORDER in name.labels:  # The first may be Kronecker's.
@@ -101,31 +108,14 @@ def sets_in(relations: Sequence[Relation]) -> frozenset[str]:
 
 
 def spaces_in(hypotheses: Sequence[Relation]) -> dict[str, tuple[Space, int]]:
-    """The space declared for each name, and the number of indices that the name came with."""
+    """The numbers that each name is declared to hold, and how many indices it came with."""
     found: dict = {}
     for each in hypotheses:
         space, head = each.right, head_of(each.left)
-        declares = isinstance(space, Space) and space.kind != "set"
-        if declares and head and (_has_shape(space) or head.name not in found):
-            found[head.name] = space, len(children(each.left))
-        elif not head and _has_shape(space):  # A - B is definite.
-            found = _as_matrices(each.left) | found
-    # What is compared with a vector or matrix may be one too.
-    for each in [each for each in hypotheses if each.sign != "in"] * len(found) * 2:
-        symbols: list[Symbol] = parts_of(each, Symbol)
-        shaped = {name: count for name, (space, count) in found.items() if _has_shape(space)}
-        if any(shaped.get(symbol.name) == len(symbol.indices) for symbol in symbols):
-            found = _as_matrices(each) | found
+        if isinstance(space, Space) and space.kind in _NUMBERS and head:
+            if space.dimensions or head.name not in found:
+                found[head.name] = space, len(children(each.left))
     return found
-
-
-def _as_matrices(term: Term | Relation) -> dict[str, tuple[Space, int]]:
-    letters = (s for s in parts_of(term, Symbol) if s.name not in free_indices(term))
-    return {symbol.name: (Space("definite"), len(symbol.indices)) for symbol in letters}
-
-
-def _has_shape(space: Term) -> bool:
-    return isinstance(space, Space) and (bool(space.dimensions) or space.kind == "definite")
 
 
 def sides_of_limits(relations: Sequence[Relation]) -> dict[tuple[str, Term], str]:

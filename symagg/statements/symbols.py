@@ -6,19 +6,22 @@ from dataclasses import dataclass
 from symagg.kernel.names import named
 from symagg.statements.chance import Chance, chance_in
 from symagg.statements.context import Context
-from symagg.statements.definitions import Definition, Shape, definitions_among
+from symagg.statements.definitions import Definition, definitions_among
 from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas
-from symagg.statements.occurrences import parts_of, shifted, sizes_in
+from symagg.statements.occurrences import Shape, parts_of, shifted, sizes_in
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.sorts import Sorts, sets_in, shapes_in, sides_of_limits, spaces_in
-from symagg.statements.translation import Vocabulary
+from symagg.statements.translation import Vocabulary, whole_of
 from symagg.terms import (
     ONE,
     Add,
     Apply,
     Big,
+    Bound,
+    Call,
     Derivative,
+    Event,
     Limit,
     Mul,
     Neg,
@@ -53,22 +56,51 @@ def symbols_of(
     sets = sets_in([*relations, *(r for each in hypotheses for r in each.restrictions)])
     sizes = set[str]().union(*map(sizes_in, relations), *map(_last_indices, hypotheses))
     sizes.update(*(free_variables(size) for s, _ in spaces.values() for size in s.dimensions))
-    counts = frozenset(sizes.difference(*map(_may_be_zero, formulas.hypotheses)))
+    wide = formulas.shapes.of
+    dimensions = set[str]().union(
+        *(free_variables(size) for pair in wide.values() for size in pair)
+    )
+    calls = (call for each in relations for call in parts_of(each, Call))
+    dimensions.update(*(free_variables(c) for c in calls if c.name in ("identity", "ones")))
+    counts = frozenset(sizes.difference(*map(_may_be_zero, formulas.hypotheses)) | dimensions)
+    sizes |= dimensions
     integers = frozenset(
         sizes.union(context.integers, *map(free_indices, relations), *map(_skipped, relations))
     )
     whole = integers.union(name for name, (space, _) in spaces.items() if space.kind != "reals")
 
     kept = sets.union(_undefinable(relations, whole), families.with_outliers, *context.independent)
-    definitions = definitions_among(hypotheses, kept)
+    entries = (shape for shape in shapes_in(relations) if whole_of(shape, wide))
+    definitions = definitions_among(hypotheses, {*kept, *entries})
     running = {letter for each in hypotheses for letter in each.running}
     indices = {name for name in integers & running if not named(name).marks}
-    chance = chance_in(formulas.claim, hypotheses, definitions.values(), context, sizes, indices)
-    sorts = Sorts(shapes_in(relations), spaces, sets, counts, integers, chance.random)
-    varies = any(parts_of(each, Derivative | Limit) for each in relations)
+    chance = chance_in(
+        formulas.claim,
+        hypotheses,
+        definitions.values(),
+        context,
+        sizes,
+        indices,
+        {key[0] for key in wide},
+    )
+    bounds = [bound for each in relations for bound in parts_of(each, Bound)]
+    finite = {big.over for each in relations for big in parts_of(each, Big)}
+    regions = frozenset(b.over.name for b in bounds if isinstance(b.over, Space)) - finite
+    named_events = (e.parts[0] for r in relations for e in parts_of(r, Event) if e.sign == "is")
+    events = frozenset(each.name for each in named_events if isinstance(each, Symbol))
+    sorts = Sorts(
+        shapes_in(relations), spaces, sets, counts, integers, chance.random, regions, events
+    )
+    varies = any(parts_of(each, Derivative | Limit | Bound) for each in relations)
     functions = frozenset(_functions(relations) if varies else ())
     vocabulary = Vocabulary(
-        sorts.sort, sorts.is_opaque, definitions, sides_of_limits(relations), functions
+        sorts.sort,
+        sorts.is_opaque,
+        definitions,
+        sides_of_limits(relations),
+        functions,
+        wide,
+        frozenset().union(*map(free_variables, relations[1:])),
     )
     return Symbols(sorts, definitions, chance, vocabulary)
 
@@ -103,9 +135,11 @@ def _skipped(relation: Relation) -> set[str]:
 def _functions(relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
     """Each name that is written somewhere as a function of another: dy/dx, w(T), Z_T or y'."""
     for relation in relations:
-        for part in parts_of(relation, Derivative | Apply | Symbol):
+        for part in parts_of(relation, Derivative | Apply | Symbol | Bound):
             if isinstance(part, Derivative) and isinstance(part.body, Symbol):
                 yield part.body.name, part.variable.name
+            elif isinstance(part, Bound):
+                yield from ((letter, part.variable) for letter in "fgh")
             elif isinstance(part, Apply):
                 letters = (each for each in part.arguments if isinstance(each, Symbol))
                 yield from ((part.function.name, each.name) for each in letters)

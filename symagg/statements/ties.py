@@ -14,6 +14,8 @@ from symagg.statements.unsaid import letter_of
 from symagg.terms import Apply, Relation, Symbol
 from symagg.terms.printing import text
 
+_SETS = ("set", "region")
+
 
 def refuse_ties(
     variations: Sequence[Variation],
@@ -33,7 +35,11 @@ def refuse_ties(
         reached = set(own)
         for symbol in translator.declared.values():
             letter = letter_of(str(symbol.name))
-            if symbol in held and not (letter or symbol.arguments) and is_word(symbol.name.letter):
+            if (
+                symbol in held
+                and not (letter or symbol.arguments or symbol.sort.kind in _SETS)
+                and is_word(symbol.name.letter)
+            ):
                 raise UndecidedError(f"{symbol.name} may depend on {text(variable)}; define it")
             if letter and _may_end(letter, name, is_limit):
                 raise UndecidedError(f"the sum in {letter} may end at {name}; give its bounds")
@@ -100,7 +106,7 @@ def _is_plain(symbol: Declaration) -> bool:
 
 
 def _free(fact: Fact, with_whole: bool) -> set[Declaration]:
-    symbols = (each for each in fact.comparison.gap.symbols if each.sort.kind != "set")
+    symbols = (each for each in fact.comparison.gap.symbols if each.sort.kind not in _SETS)
     return {each for each in symbols if with_whole or each.sort.numbers == "real"}
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from symagg import terms as written
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import check_size
 from symagg.kernel.calculus import Derivatives
+from symagg.kernel.dimensions import SCALAR, Dimensions, dimension
 from symagg.kernel.evaluation import rational_value
+from symagg.kernel.gradients import gradient
 from symagg.kernel.names import Name, named
 from symagg.kernel.operators import PI, exp
 from symagg.kernel.propositions import (
@@ -28,6 +30,7 @@ from symagg.kernel.propositions import (
 from symagg.kernel.terms import (
     INFINITY,
     ONE,
+    ZERO,
     Binder,
     Declaration,
     Expr,
@@ -38,10 +41,16 @@ from symagg.kernel.terms import (
     Unknown,
     Variable,
     fresh,
+    infinite,
     substitute,
 )
 from symagg.notation.names import is_word
-from symagg.statements.definitions import Definition, Shape, shape_of
+from symagg.statements import blocks, operations
+from symagg.statements.blocks import Meaning
+from symagg.statements.definitions import Definition
+from symagg.statements.laws import law_of
+from symagg.statements.occurrences import Shape, shape_of
+from symagg.statements.shapes import SQUARE
 from symagg.statements.unsaid import Span, span_of
 from symagg.terms.printing import text
 
@@ -53,16 +62,14 @@ SIGNS = {
     ">": POSITIVE,
     ">=": NONNEGATIVE,
 }
+EUCLIDEAN = "the norm is Euclidean"
 _CONSTANTS = {"e": exp(ONE), "pi": PI, "oo": INFINITY}
-_ARITHMETIC = {written.Add: "add", written.Mul: "mul", written.Neg: "neg", written.Div: "div"}
 # Two of these need not be equal, so they cannot even cancel.
 _NO_NUMBERS = frozenset({"O", "o", "Theta", "const", "constant"})
 _LAWS = frozenset({"Bernoulli", "Bin", "Binomial", "Normal", "Poisson", "Unif", "Uniform"})
 
 # In a derivative or limit of something else, these more likely name functions than constants.
 _FUNCTION_LIKE = frozenset("fghFGHJLQRSUVWYZ") | {"ell"}
-
-Meaning = Expr | tuple  # A tuple of meanings is a vector given by its entries.
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,19 @@ class Vocabulary:
     # The side from which a variable nears a point.
     sides: Mapping[tuple[str, written.Term], str] = field(default_factory=dict)
     functions: Collection[tuple[str, str]] = ()  # Names, each with one that it varies with.
+    shapes: Mapping[Shape, tuple[written.Term, written.Term]] = field(default_factory=dict)
+    spoken: Collection[str] = ()  # The letters that stand free in a hypothesis.
+
+
+def whole_of(key: Shape, shapes: Mapping[Shape, tuple]) -> Shape | None:
+    """The vector or matrix, plain or bold, of which a name with these indices is an entry."""
+    name = named(key[0])
+    for spelling in (key[0], str(name._replace(marks=(*name.marks, "bold")))):
+        for rank in (1, 2) if key not in shapes else ():
+            whole = spelling, key[1] - rank, key[2]
+            if whole in shapes and shapes[whole].count(written.ONE) == 2 - rank:
+                return whole
+    return None
 
 
 class Bindings(NamedTuple):
@@ -105,6 +125,7 @@ class Translator:
     letters: dict[Range, str] = field(default_factory=dict)
     variations: list[Variation] = field(default_factory=list)
     derivatives: Derivatives = field(default_factory=Derivatives)
+    notes: dict[str, None] = field(default_factory=dict)  # The conventions that were taken.
     _known: dict[tuple, tuple[Meaning, frozenset[written.Relation]]] = field(default_factory=dict)
     _depth: int = 0
 
@@ -113,12 +134,16 @@ class Translator:
         if relation.sign == "in":
             within = relation.right
             assert isinstance(within, written.Space)
+            if within.kind == "law":
+                raise UndecidedError(f"the law {within.name} is not known")
+            if within.kind in SQUARE:
+                return operations.square(within.kind, self.meaning(relation.left, at))
             member = self.scalar(relation.left, at)
             if within.kind != "set":  # A natural number.
                 return [Comparison(member, NONNEGATIVE)]
             return [Comparison(Operation("in", member, self.set(within.name, at)), POSITIVE)]
         sides = self.meaning(relation.left, at), self.meaning(relation.right, at)
-        return _entrywise(*sides, relation.sign)
+        return blocks.compared(*sides, SIGNS[relation.sign])
 
     def scalar(self, term: written.Term, at: Bindings = FREE) -> Expr:
         found = self.meaning(term, at)
@@ -130,7 +155,16 @@ class Translator:
         for letter, value in (*at.bound.items(), *at.varying):
             if letter == name or _depends(named(name), letter, value):
                 raise UndecidedError(f"the set {name} may vary with {letter}")
-        return Unknown(self._declare((name, 0, 0), sort=Sort("set")))
+        kind = self.vocabulary.sort((name, 0, 0)).kind
+        return Unknown(self._declare((name, 0, 0), sort=Sort(kind if kind == "region" else "set")))
+
+    def shape(self, name: str | Shape) -> Dimensions:
+        sizes = self.vocabulary.shapes.get((name, 0, 0) if isinstance(name, str) else name)
+        return (
+            (dimension(self.scalar(sizes[0])), dimension(self.scalar(sizes[1])))
+            if sizes
+            else SCALAR
+        )
 
     def meaning(self, term: written.Term, at: Bindings) -> Meaning:
         if at.bound:
@@ -154,9 +188,25 @@ class Translator:
             self._depth -= 1
 
     def _translated(self, term: written.Term, at: Bindings) -> Meaning:
-        if name := _ARITHMETIC.get(type(term)):
-            return _arithmetic(name, [self.meaning(part, at) for part in written.children(term)])
         match term:
+            case written.Add(parts):
+                return blocks.added([self.meaning(part, at) for part in parts])
+            case written.Mul(parts):
+                return blocks.multiplied([self.meaning(part, at) for part in parts])
+            case written.Neg(operand):
+                return blocks.each(Expr.__neg__, self.meaning(operand, at))
+            case written.Div(top, bottom):
+                divisor = self.scalar(bottom, at)
+                return blocks.each(lambda entry: entry / divisor, self.meaning(top, at))
+            case written.Matrix(width, entries):
+                found = [self.meaning(entry, at) for entry in entries]
+                return blocks.of_rows([found[k : k + width] for k in range(0, len(found), width)])
+            case written.Event(sign, parts):
+                return operations.indicator(sign, [self.scalar(part, at) for part in parts])
+            case written.Moment():
+                return self._moment(term, at)
+            case written.Bound():
+                return self._bound(term, at)
             case written.Symbol() | written.Apply():
                 return self._named(term, at)
             case written.Number(value):
@@ -168,19 +218,58 @@ class Translator:
             case written.Pow(written.Constant("e"), exponent):
                 return exp(self.scalar(exponent, at))
             case written.Pow(base, exponent):
-                return self.scalar(base, at) ** self.scalar(exponent, at)
+                return blocks.raised(self.meaning(base, at), self.scalar(exponent, at))
             case written.Call("abs", (written.Symbol(name, ()),)) if self._is_set(name):
                 return Operation("size", self.set(name, at))
-            case written.Call(name, arguments) | written.Moment(name, arguments):
-                return Operation(name, *(self.scalar(part, at) for part in arguments))
-            case written.Opaque(spelling, letters):
-                symbol = self._declare((spelling, 0, len(letters)), sort=Sort(), opaque=True)
-                return Unknown(symbol, *(self.scalar(letter, at) for letter in letters))
+            case written.Call("norm", (operand,)):
+                return self._norm("2", self.meaning(operand, at))
+            case written.Call(name, arguments):
+                return operations.called(name, [self.meaning(part, at) for part in arguments])
+            case written.Opaque():
+                return self._opaque(term, at)
             case written.Big():
                 return self._binder(term, at)
             case written.Derivative() | written.Limit():
                 return self._varied(term, at)
         raise UndecidedError("a set stands where a number is needed")
+
+    def _opaque(self, term: written.Opaque, at: Bindings, random: bool = False) -> Expr:
+        key = term.spelling, 0, len(term.letters)
+        symbol = self._declare(key, sort=Sort(random=random), opaque=True)
+        return Unknown(symbol, *(self.scalar(letter, at) for letter in term.letters))
+
+    def _moment(self, term: written.Moment, at: Bindings) -> Meaning:
+        def condition(part: written.Term) -> Expr:
+            if not isinstance(part, written.Opaque):
+                return self.scalar(part, at)
+            varying = {*at.bound, *dict(at.varying)} - {n for n, v in at.varying if v.random}
+            letters = (
+                x for x in part.letters if written.free_names(x) <= varying or term.name[-1] == "|"
+            )
+            return self._opaque(written.Opaque(part.spelling, tuple(letters)), at, random=True)
+
+        events = [self.scalar(part, at) for part in term.given if self._is_event(part)]
+        given = [condition(part) for part in term.given if not self._is_event(part)]
+        return operations.moment(
+            term.name, [self.meaning(p, at) for p in term.operands], given, events
+        )
+
+    def _is_event(self, term: written.Term) -> bool:
+        is_named = (
+            isinstance(term, written.Symbol)
+            and self.vocabulary.sort(shape_of(term)).kind == "event"
+        )
+        return is_named or isinstance(term, written.Event)
+
+    def _norm(self, kind: str, operand: Meaning) -> Expr:
+        """A norm that is not known, such as a plain one of a matrix, is at least 0."""
+        if (found := operations.norm(kind, operand)) is not None:
+            self.notes |= {EUCLIDEAN: None} if kind == "2" else {}
+            return found
+        if isinstance(operand, tuple):
+            raise UndecidedError("this norm of a matrix is not known")
+        symbol = self._declare((f"norm_{kind}", 0, 1), sort=Sort(), opaque=True)
+        return Operation("abs", Unknown(symbol, operand))
 
     def _is_set(self, name: str) -> bool:
         return self.vocabulary.sort((name, 0, 0)).kind == "set"
@@ -195,14 +284,21 @@ class Translator:
         if (key := (*shape, depends)) not in self.declared:
             opaque = opaque or bool(depends) or self.vocabulary.is_opaque(shape)
             sort = sort or self.vocabulary.sort(shape)
-            self.declared[key] = Declaration(named(shape[0]), sort, *shape[1:], depends, opaque)
+            symbol = Declaration(named(shape[0]), sort, *shape[1:], depends, opaque)
+            self.declared[key] = (
+                symbol.shaped(self.shape(shape)) if sort.kind == "scalar" else symbol
+            )
         return self.declared[key]
 
-    def _placeholder(self, name: str, is_limit: bool = False) -> Expr:
+    def _placeholder(self, name: str, is_limit: bool = False, random: bool | None = None) -> Expr:
         """A symbol that stands for a name while it varies."""
-        if (key := (name, is_limit)) not in self.declared:
-            sort = Sort(random=self.vocabulary.sort((name, 0, 0)).random)
-            self.declared[key] = Declaration(named(name), sort, opaque=is_limit)
+        if (key := (name, is_limit, random)) not in self.declared:
+            sort = Sort(
+                random=self.vocabulary.sort((name, 0, 0)).random if random is None else random
+            )
+            self.declared[key] = Declaration(named(name), sort, opaque=is_limit).shaped(
+                self.shape(name)
+            )
         return Unknown(self.declared[key])
 
     def _named(self, term: written.Symbol | written.Apply, at: Bindings) -> Meaning:
@@ -210,24 +306,57 @@ class Translator:
         name = named(shape[0])
         if shape[1:] == (0, 0) and (found := at.bound.get(shape[0]) or varying.get(shape[0])):
             return found
+        if (special := self._special(term, at)) is not None:
+            return special
         law = (name.letter, *shape[1:]) == ("N", 0, 2) or (name.letter in _LAWS and shape[2])
         if law or (name.letter in _NO_NUMBERS and (shape[2] or name.letter.startswith("const"))):
             raise UndecidedError(f"{text(term)} is not one number")
         parts = [self.scalar(part, at) for part in written.children(term)]
-        for primes in range(name.primes + 1 if shape[2] == 1 else 1):
-            stem = (shape[0][: len(shape[0]) - primes], *shape[1:])
-            if definition := self.vocabulary.definitions.get(stem):
+        stems = list(_stems(name)) if shape[2] == 1 else [name]
+        for primes, stem in enumerate(stems):
+            if definition := self.vocabulary.definitions.get((str(stem), *shape[1:])):
                 return self._defined(definition, primes, parts, at)
-        if name.primes and shape[2] == 1:
-            lower = self._named(_without_prime(term, shape[0][:-1]), at)
+        if shape[2] == 1 and _undoes(name, parts[-1]):
+            return parts[-1].parts[-1]
+        if stems[1:]:
+            lower = self._named(_without_prime(term, str(stems[1])), at)
             assert isinstance(lower, Unknown)
-            return Unknown(self.derivatives.prime(lower.head), *lower.parts)
+            return self.derivatives.prime(lower)
         reached = {**varying, **at.bound}
         depends = [each for each, value in reached.items() if _depends(name, each, value)]
         if not (depends or shape[2]):
             depends = [each for each in varying if (shape[0], each) in self.vocabulary.functions]
         symbol = self._declare(shape, tuple(map(named, depends)))
         return Unknown(symbol, *parts, *(reached[each] for each in depends))
+
+    def _special(self, term: written.Symbol | written.Apply, at: Bindings) -> Meaning | None:
+        """An entry of a matrix, a norm with a subscript, or the density of a named law."""
+        key, parts = shape_of(term), written.children(term)
+        if key in self.vocabulary.definitions:
+            return None
+        if whole := whole_of(key, self.vocabulary.shapes):
+            head = written.Symbol(whole[0], parts[: whole[1]])
+            matrix = self.meaning(written.Apply(head, parts[key[1] :]) if key[2] else head, at)
+            return blocks.entry(
+                matrix, *(self.scalar(each, at) for each in parts[whole[1] : key[1]])
+            )
+        if not isinstance(term, written.Apply):
+            return None
+        if (name := named(key[0])).letter == "norm" and name.labels:
+            return self._norm(name.labels[0], self.meaning(parts[-1], at))
+        if law := law_of(term):
+            is_vector = self.scalar(term.arguments[0], at).shape != SCALAR
+            if not is_vector or "joint" in law.entry:
+                return self.meaning(law.density(term.arguments[0], is_vector), at)
+        return None
+
+    def _slope(self, term: Expr, variable: Expr) -> Expr:
+        if variable.shape == SCALAR:
+            found = self.derivatives.of(term, variable)
+            return Operation(
+                "slope", term * 0 if found == ZERO and term.shape != SCALAR else found, term
+            )
+        return Operation("slope", gradient(self.derivatives, term, variable), term)
 
     def _defined(
         self, definition: Definition, primes: int, parts: list[Expr], at: Bindings
@@ -245,10 +374,10 @@ class Translator:
                 own, held = written.Symbol([*places][-1]), term.symbols - {v.head for v in values}
                 self.variations.append(Variation(own, held, is_limit=False))
             for _ in range(primes):
-                term = Operation("slope", self.derivatives.of(term, [*values][-1]), term)
+                term = self._slope(term, [*values][-1])
             return reduce(provided, self._domain(definition, parts), substitute(term, values))
 
-        return _each(instance, body)
+        return blocks.each(instance, body)
 
     def _refuse_shadows(self, definition: Definition, at: Bindings) -> None:
         """Refuse a = k^2 under a sum in k."""
@@ -269,7 +398,8 @@ class Translator:
             yield from [needed] * (gap is None)
 
     def span(self, written_span: Span, at: Bindings = FREE) -> Range:
-        lower, upper = (None if end is None else self.scalar(end, at) for end in written_span[:2])
+        ends = (None if end == written.INFINITY else end for end in written_span[:2])
+        lower, upper = (None if end is None else self.scalar(end, at) for end in ends)
         return Range(lower, upper, self.set(written_span[2], at) if written_span[2] else None)
 
     def variable(self, letter: str, span: Range, at: Bindings) -> tuple[Variable, Bindings]:
@@ -279,11 +409,62 @@ class Translator:
         variable = fresh(span, taken)
         return variable, at._replace(bound={**at.bound, letter: variable})
 
-    def _binder(self, big: written.Big, at: Bindings) -> Expr:
+    def _binder(self, big: written.Big, at: Bindings) -> Meaning:
         skipped = tuple(self.scalar(each, at) for each in big.excluding)
         span = self.span(span_of(big), at)._replace(excluding=skipped)
         variable, inner = self.variable(big.index, span, at)
-        return Binder(big.operator, variable, self.scalar(big.body, inner))
+        return blocks.each(partial(Binder, big.operator, variable), self.meaning(big.body, inner))
+
+    def _bound(self, term: written.Bound, at: Bindings) -> Meaning:
+        letter, over = term.variable, term.over
+        x = self._placeholder(letter, random=term.operator == "draw")
+        outer = {name: value for name, value in at.bound.items() if name != letter}
+        body = self.meaning(
+            term.body, Bindings(outer, tuple((dict(at.varying) | {letter: x}).items()))
+        )
+        if term.operator == "draw":
+            return body
+        ends = (
+            [self.scalar(end, at) for end in over.items] if isinstance(over, written.Tuple) else []
+        )
+        span = None if ends else self._region(term, at)
+
+        def bound(inner: Expr) -> Expr:
+            held = inner.symbols - {x.head}
+            if held == inner.symbols and any(_may_vary(s, written.Symbol(letter)) for s in held):
+                raise UndecidedError(f"{text(term.body)} is not given as a function of {letter}")
+            self.variations.append(Variation(written.Symbol(letter), held, is_limit=False))
+            found = operations.bound(term.operator, inner, x, ends, span)
+            if isinstance(found, Binder):
+                self.letters.setdefault(found.variable.range, letter)
+            return found
+
+        return blocks.each(bound, body)
+
+    def _region(self, term: written.Bound, at: Bindings) -> Range:
+        """With none stated, an integral has a region of its own, as has an index or a letter of
+        which a hypothesis speaks. Any other letter takes all its values."""
+        over, letter, shape = term.over, term.variable, self.shape(term.variable)
+        counts = letter in written.free_indices(term.body)
+        assert over is None or isinstance(over, written.Space)
+        if over and over.kind == "interval" and not counts:
+            ends = [self.scalar(end, at) for end in over.dimensions]
+            lower, upper = (None if infinite(end) else end for end in ends)
+            return Range(lower, upper, interval=(over.name[0] == "[", over.name[1] == "]"))
+        if over and over.kind == "set" and not over.dimensions:
+            return Range(within=self.set(over.name, at), shape=shape)
+        if not (counts or term.operator == "int") and (
+            over or letter not in self.vocabulary.spoken
+        ):
+            if not over or over.kind == "reals":
+                self.notes |= {} if over else {f"{letter} takes all real values": None}
+                return Range(shape=shape)
+        letters = [self.scalar(each, at) for each in (over.dimensions if over else ())]
+        key = (text(over) if over else f"domain of {letter}", 0, len(letters))
+        sort = Sort("region", "integer" if counts else "real")
+        return Range(
+            within=Unknown(self._declare(key, sort=sort, opaque=bool(over)), *letters), shape=shape
+        )
 
     def _varied(self, term: written.Derivative | written.Limit, at: Bindings) -> Meaning:
         is_limit = isinstance(term, written.Limit)
@@ -311,18 +492,33 @@ class Translator:
                 side = term.side or self.vocabulary.sides.get((term.variable, term.point), "")
                 point, bound = self.scalar(term.point, at), fresh(Range(), body.variables)
                 return Binder("limit" + side, bound, substitute(body, {variable: bound}), point)
-            slope = Operation("slope", self.derivatives.of(body, variable), body)
+            slope = self._slope(body, variable)
             return (
                 slope if symbol.indices else substitute(slope, {variable: self.scalar(symbol, at)})
             )
 
-        return _each(varied, self.meaning(term.body, inner))
+        return blocks.each(varied, self.meaning(term.body, inner))
 
 
 def provided(value: Expr, needed: Comparison) -> Expr:
     """A term that has its value only where an inequality holds."""
     gap = needed.gap if 1 in needed.signs else needed.right - needed.left
     return Operation("where>=" if 0 in needed.signs else "where>", value, gap)
+
+
+def _stems(name: Name) -> Iterator[Name]:
+    """A function, the one whose derivative or gradient it is, and so on."""
+    yield name
+    if name.primes:
+        yield from _stems(name._replace(primes=name.primes - 1))
+    elif name.marks[:1] == ("nabla",):
+        yield from _stems(name._replace(marks=name.marks[1:]))
+
+
+def _undoes(name: Name, argument: Expr) -> bool:
+    """Whether a function is applied to its own inverse."""
+    inverse = name._replace(labels=(*name.labels, written.INVERSE))
+    return isinstance(argument, Unknown) and argument.head.key == (str(inverse), 0, 1, 0)
 
 
 def _without_prime(term: written.Term, name: str) -> written.Apply:
@@ -353,31 +549,3 @@ def _are_letters(run: str) -> bool:
     """Whether a label is single letters, as `ij` and `ist` are, and no word such as `opt`."""
     spoken = run[0] not in "ijk" and run.islower() and any(vowel in run for vowel in "aeiou")
     return is_word(run) and (len(run) == 2 or (len(run) < 5 and not spoken))
-
-
-def _each(change: Callable[[Expr], Expr], meaning: Meaning) -> Meaning:
-    if isinstance(meaning, tuple):
-        return tuple(_each(change, entry) for entry in meaning)
-    return change(meaning)
-
-
-def _arithmetic(name: str, parts: list[Meaning]) -> Meaning:
-    vectors = [part for part in parts if isinstance(part, tuple)]
-    if not vectors:
-        return Operation(name, *parts)  # type: ignore[arg-type]
-    if name == "add":
-        linear = len(vectors) == len(parts) and len(set(map(len, vectors))) == 1
-    else:
-        linear = len(vectors) == 1 and (name != "div" or vectors[0] is parts[0])
-    if not linear:
-        raise UndecidedError("tuples can only be added, and multiplied by numbers")
-    rows = ([p[k] if isinstance(p, tuple) else p for p in parts] for k in range(len(vectors[0])))
-    return tuple(_arithmetic(name, row) for row in rows)
-
-
-def _entrywise(left: Meaning, right: Meaning, sign: str) -> list[Comparison]:
-    if isinstance(left, Expr) and isinstance(right, Expr):
-        return [Comparison(left, SIGNS[sign], right)]
-    if isinstance(left, Expr) or isinstance(right, Expr) or len(left) != len(right) or sign == "!=":
-        raise UndecidedError("the sides are not tuples of one length, compared entry by entry")
-    return [each for pair in zip(left, right, strict=True) for each in _entrywise(*pair, sign)]

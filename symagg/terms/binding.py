@@ -10,6 +10,7 @@ from symagg.terms.tree import (
     ZERO,
     Apply,
     Big,
+    Bound,
     Derivative,
     Limit,
     Relation,
@@ -22,10 +23,10 @@ from symagg.terms.tree import (
 
 
 def bound_name(term: Term | Relation) -> str | None:
-    """The name that a sum, product, extremum or limit binds in its body."""
+    """The name that a sum, an integral, a limit or their like binds in its body."""
     if isinstance(term, Big):
         return term.index
-    return term.variable if isinstance(term, Limit) else None
+    return term.variable if isinstance(term, Limit | Bound) else None
 
 
 @lru_cache(maxsize=2**11)
@@ -82,7 +83,7 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
         return term
     if term in replacements:
         return replacements[term]
-    if isinstance(term, Big | Limit):
+    if isinstance(term, Big | Limit | Bound):
         return _substitute_under(term, replacements)
     if isinstance(term, Derivative):
         _refuse_capture(term, replacements)
@@ -95,7 +96,7 @@ def _refuse_capture(term: Derivative, replacements: Mapping[Term, Term]) -> None
         raise SymaggError(f"cannot rename {term.variable.name} inside a derivative in it")
 
 
-def _substitute_under(term: Big | Limit, replacements: Mapping[Term, Term]) -> Term:
+def _substitute_under(term: Big | Limit | Bound, replacements: Mapping[Term, Term]) -> Term:
     name = term.index if isinstance(term, Big) else term.variable
     present = free_names(term.body)
     inner = {
@@ -111,5 +112,7 @@ def _substitute_under(term: Big | Limit, replacements: Mapping[Term, Term]) -> T
     body = substitute(body, inner)
     if isinstance(term, Limit):
         return Limit(body, name, substitute(term.point, replacements), term.side)
+    if isinstance(term, Bound):
+        return Bound(term.operator, name, body, term.over and substitute(term.over, replacements))
     outer = rebuild(replace(term, body=ZERO), lambda child: substitute(child, replacements))
     return replace(cast(Big, outer), index=name, body=body)

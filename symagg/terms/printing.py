@@ -1,6 +1,7 @@
 """A term as plain text or LaTeX, with every bracket that its reading needs."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -10,14 +11,19 @@ from flint import fmpz
 from symagg.kernel.names import named
 from symagg.kernel.operators import OPERATORS
 from symagg.terms.tree import (
+    INVERSE,
+    ONE,
     Add,
     Apply,
     Big,
+    Bound,
     Call,
     Constant,
     Derivative,
     Div,
+    Event,
     Limit,
+    Matrix,
     Moment,
     Mul,
     Neg,
@@ -30,6 +36,7 @@ from symagg.terms.tree import (
     Symbol,
     Term,
     Tuple,
+    signs_of,
     walk,
 )
 
@@ -42,6 +49,11 @@ _GREEK = re.compile(
 )
 _TALL = re.compile(r"\\(frac|sum|prod|left|binom)")
 _FONTS = {"bold": "boldsymbol", "cal": "mathcal", "bb": "mathbb"}
+_IN = "in"
+_PLAIN_SIGNS = {"~": "≈", "top": "T", "sim": "~", "perp": "⊥", "definite": "≻", "semidefinite": "⪰"}
+_COMMANDS = {"!=": "ne", "<=": "le", ">=": "ge", "~": "approx", "->": "to", "|": "mid", "‖": "|"}
+_COMMANDS |= {"and": "cap", "or": "cup", "definite": "succ", "semidefinite": "succeq"}
+_COMMANDS |= {word: word for word in ("in", "top", "sim", "perp")}
 
 
 def text(term: Term | Relation) -> str:
@@ -78,10 +90,36 @@ class _Text:
 
     def show(self, term: Term | Relation, within: int = SUM) -> str:
         if isinstance(term, Relation):
-            sides = f"{self.show(term.left)} {self.sign(term.sign)} {self.show(term.right)}"
+            sides = self.relation(term)
             return sides + self.quantifier(term) if isinstance(term, Quantified) else sides
         shown, tightness = self.parts(term)
         return shown if tightness >= within else self.bracket(shown)
+
+    def relation(self, relation: Relation) -> str:
+        match relation:
+            case Relation(Moment("dependence", (first, second, *given)), "=", _):
+                pair = f"{self.show(first)} {self.sign('perp')} {self.show(second)}"
+                return self.given(pair, given)
+            case Relation(left, _, Space("definite" | "semidefinite" as kind)):
+                return f"{self.show(left)} {self.sign(kind)} 0"
+            case Relation(left, _, Space("law") as law):
+                return f"{self.show(left)} {self.sign('sim')} {self.show(law)}"
+        return f"{self.show(relation.left)} {self.sign(relation.sign)} {self.show(relation.right)}"
+
+    def given(self, shown: str, conditions: Sequence[Term]) -> str:
+        each = (self.event(c) if isinstance(c, Event) else self.show(c) for c in conditions)
+        return f"{shown} {self.sign('|')} {', '.join(each)}" if conditions else shown
+
+    def event(self, event: Event, nested: bool = False) -> str:
+        logical = event.sign in ("and", "or", "not")
+        parts = [
+            self.event(part, True) if logical and isinstance(part, Event) else self.show(part)
+            for part in event.parts
+        ]
+        if event.sign in ("is", "not"):
+            return self.words("not ") * logical + parts[0]
+        shown = f" {self.sign(event.sign)} ".join(parts)
+        return self.bracket(shown) if nested and logical else shown
 
     def quantifier(self, relation: Quantified) -> str:
         names = ", ".join(self.symbol(name, ()) for name in relation.names)
@@ -94,9 +132,15 @@ class _Text:
 
     def space(self, space: Space) -> str:
         if space.kind == "set":
-            return self.symbol(space.name, ())
-        if space.kind == "definite":
-            return self.words("the positive definite matrices")
+            return self.words(space.name) if space.name[0] == "{" else self.symbol(space.name, ())
+        if space.kind in ("definite", "semidefinite", "symmetric"):
+            return self.words(
+                f"the {'positive ' * (space.kind != 'symmetric')}{space.kind} matrices"
+            )
+        if space.kind == "interval":
+            return ", ".join(map(self.show, space.dimensions)).join(space.name)
+        if space.kind == "law":
+            return self.symbol(space.name, ()) + self.listed(space.dimensions)
         if space.kind == "simplex":
             return self.symbol("Delta", space.dimensions)
         letter = {"reals": "R", "integers": "Z", "naturals": "N"}[space.kind]
@@ -119,6 +163,14 @@ class _Text:
                 return self.show(base, ATOM) + "^" + self.script(exponent), POWER
             case Big() | Limit() | Derivative():
                 return self.binder(term)
+            case Bound():
+                return self.bound(term)
+            case Call("transpose", (matrix,)):
+                return f"{self.show(matrix, ATOM)}^{self.sign('top')}", POWER
+            case Call("inverse", (matrix,)):
+                return self.parts(Pow(matrix, -ONE))
+            case Call("where>" | "where>=", (value, _)):
+                return self.parts(value)
         return self.atom(term), ATOM
 
     def atom(self, term: Term) -> str:
@@ -127,17 +179,68 @@ class _Text:
                 return self.constant(name)
             case Symbol(name, indices):
                 return self.symbol(name, indices)
-            case Apply(function, arguments):
-                return self.show(function) + self.listed(arguments)
+            case Apply():
+                return self.applied(term)
+            case Event():
+                return self.indicator(self.event(term))
+            case Matrix(width, entries):
+                shown = list(map(self.show, entries))
+                return self.matrix([shown[k : k + width] for k in range(0, len(shown), width)])
+            case Moment():
+                return self.moment(term)
             case Tuple(items):
                 return self.listed(items)
-            case Call(name, arguments) | Moment(name, arguments):
+            case Call(name, arguments):
                 return self.call(name, arguments)
             case Opaque(spelling):
                 return self.words(spelling)
             case Space():
                 return self.space(term)
         raise TypeError(f"not a term: {term!r}")
+
+    def applied(self, call: Apply) -> str:
+        """The signs between the arguments, as in P(X = 1 | Y), are the last label of its name."""
+        stem, signs = signs_of(call)
+        shown = [self.event(a) if isinstance(a, Event) else self.show(a) for a in call.arguments]
+        joints = (f"{s} " if s in ",;" else f" {self.sign(s)} " for s in signs)
+        inner = shown[0] + "".join(
+            joint + each for joint, each in zip(joints, shown[1:], strict=True)
+        )
+        return self.symbol(stem, call.function.indices) + self.bracket(inner)
+
+    def moment(self, moment: Moment) -> str:
+        name, operands, given = moment.name.rstrip("|_"), moment.operands, moment.given
+        inner = ", ".join(map(self.show, operands))
+        if name == "E" and isinstance(operands[0], Event):
+            name, inner = "P", self.event(operands[0])
+        law = f"_{{{self.show(given[0])}}}" if moment.name.endswith("_") else ""
+        return self.mean(name, law, inner if law else self.given(inner, given))
+
+    def mean(self, name: str, law: str, inner: str) -> str:
+        return f"E{law}[{inner}]" if name == "E" else name + law + self.bracket(inner)
+
+    def indicator(self, event: str) -> str:
+        return f"1{{{event}}}"
+
+    def matrix(self, rows: list[list[str]]) -> str:
+        return "[" + "; ".join(map(", ".join, rows)) + "]"
+
+    def bound(self, term: Bound) -> Printed:
+        variable, over = self.symbol(term.variable, ()), term.over
+        if term.operator == "draw":
+            return self.parts(term.body)
+        if isinstance(over, Tuple):
+            first, *others = map(self.show, over.items)
+            first = f"{variable}={first}" if term.operator == "at" else first
+            ends = f"_{{{first}}}" + "".join(f"^{{{each}}}" for each in others)
+        elif term.operator == "int":
+            ends = f"_{{{self.show(over)}}}" if over else ""
+        else:
+            ends = f"_{{{variable}{f' {self.sign(_IN)} {self.show(over)}' if over else ''}}}"
+        if term.operator == "at":
+            return f"[{self.show(term.body)}]{ends}", POWER
+        body = f"{self.operator(term.operator)}{ends} {self.show(term.body, BINDER)}"
+        return body + f"{self.words(' ')}d{variable}" * (term.operator == "int"), BINDER
 
     def number(self, number: Number) -> Printed:
         value, places = number.value, number.places
@@ -216,7 +319,7 @@ class _Text:
         return f"({shown})"
 
     def sign(self, sign: str) -> str:
-        return "≈" if sign == "~" else sign
+        return _PLAIN_SIGNS.get(sign, sign)
 
     def script(self, term: Term) -> str:
         return self.show(term, ATOM)
@@ -231,23 +334,46 @@ class _Text:
         return f"d/d{variable}"
 
     def symbol(self, name: str, indices: tuple[Term, ...]) -> str:
+        if (raised := self.raised_label(name, indices)) is not None:
+            return raised
         below = ",".join(map(self.show, indices))
         if not indices:
             return name
         return f"{name}_{below}" if below.isalnum() else f"{name}_{{{below}}}"
 
+    def raised_label(self, spelling: str, indices: tuple[Term, ...]) -> str | None:
+        """The name of an inverse function, or one with a counter above it."""
+        name = named(spelling)
+        for label, above in (("()", indices[-1:]), (INVERSE, (-ONE,))):
+            if label in name.labels and above:
+                plain = name._replace(labels=tuple(x for x in name.labels if x != label))
+                below = indices[:-1] if label == "()" else indices
+                shown = self.listed(above) if label == "()" else "-1"
+                return f"{self.symbol(str(plain), below)}^{{{shown}}}"
+        return None
+
     def call(self, name: str, arguments: tuple[Term, ...]) -> str:
-        return f"E[{self.show(arguments[0])}]" if name == "E" else name + self.listed(arguments)
+        shape = {"norm": "||{}||", "inner": "<{}, {}>", "identity": "I", "ones": "1_{}"}.get(name)
+        return shape.format(*map(self.show, arguments)) if shape else name + self.listed(arguments)
 
 
 class _Latex(_Text):
-    _SIGNS = {"!=": "ne", "<=": "le", ">=": "ge", "~": "approx", "->": "to", "in": "in"}  # noqa: RUF012
-
     def bracket(self, shown: str) -> str:
         return rf"\left({shown}\right)" if _TALL.search(shown) else f"({shown})"
 
     def sign(self, sign: str) -> str:
-        return "\\" + self._SIGNS[sign] if sign in self._SIGNS else sign
+        return "\\" + _COMMANDS[sign] if sign in _COMMANDS else sign
+
+    def mean(self, name: str, law: str, inner: str) -> str:
+        if name == "E":
+            return rf"\mathbb{{E}}{law}\left[{inner}\right]"
+        return rf"\operatorname{{{name}}}{law}{self.bracket(inner)}"
+
+    def indicator(self, event: str) -> str:
+        return rf"\mathbf{{1}}\{{{event}\}}"
+
+    def matrix(self, rows: list[list[str]]) -> str:
+        return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, rows)) + r" \end{pmatrix}"
 
     def script(self, term: Term) -> str:
         return f"{{{_InlineLatex().show(term)}}}"
@@ -256,12 +382,14 @@ class _Latex(_Text):
         return {"e": "e", "pi": r"\pi", "oo": r"\infty"}[name]
 
     def operator(self, name: str) -> str:
-        return "\\" + name
+        return "\\" + name.replace("arg", "arg\\")
 
     def derivative(self, variable: str) -> str:
         return rf"\frac{{\partial}}{{\partial {variable}}}"
 
     def symbol(self, name: str, indices: tuple[Term, ...]) -> str:
+        if (raised := self.raised_label(name, indices)) is not None:
+            return raised
         stem = name_latex(name)
         if not indices:
             return stem
@@ -271,7 +399,7 @@ class _Latex(_Text):
     def call(self, name: str, arguments: tuple[Term, ...]) -> str:
         if name == "exp":
             return r"\exp" + _InlineLatex().listed(arguments)
-        shape = r"\mathbb{{E}}\left[{}\right]" if name == "E" else OPERATORS[name].latex
+        shape = OPERATORS[name].latex
         if "{}" in shape:
             return shape.format(*map(self.show, arguments))
         return (shape or rf"\operatorname{{{name}}}") + self.listed(arguments)

@@ -1,5 +1,6 @@
 """The expression tree. A term is what was written: building one never computes or cancels."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -131,10 +132,38 @@ class Call(Term):
 
 @_node
 class Moment(Term):
-    """`E[X]`, `Var(X)` or `Cov(X, Y)`, all under one distribution."""
+    """`E[X]`, `Var(X)` or `Cov(X, Y)`, or `dependence(X, Y)`, which is 0 if they are independent.
 
-    name: Literal["E", "Var", "Cov"]
+    After a name with a bar, as in `E|`, the further arguments are given. After one with an
+    underscore, the last is the law that is written as a subscript.
+    """
+
+    name: str
     arguments: tuple[Term, ...]
+
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        return self.arguments[: 1 + self.name.startswith(("Cov", "dependence"))]
+
+    @property
+    def given(self) -> tuple[Term, ...]:
+        return self.arguments[len(self.operands) :]
+
+
+@_node
+class Event(Term):
+    """1 where it holds, and otherwise 0: a comparison, `and`, `or`, `not`, or `is` of a name."""
+
+    sign: str
+    parts: tuple[Term, ...]
+
+
+@_node
+class Matrix(Term):
+    """A matrix given by its entries or blocks, row after row."""
+
+    width: int
+    entries: tuple[Term, ...]
 
 
 @_node
@@ -173,6 +202,20 @@ class Limit(Term):
 
 
 @_node
+class Bound(Term):
+    """An operator whose `variable` need not count, and runs `over` a `Space` or all its values.
+
+    An `int` or an `at` runs over a `Tuple` of ends: `at` is the value at the last, less that at any
+    other. A `draw` makes its variable random for the mean that is its body.
+    """
+
+    operator: Literal["int", "at", "sup", "inf", "max", "min", "argmax", "argmin", "draw"]
+    variable: str
+    body: Term
+    over: Term | None = None
+
+
+@_node
 class Opaque(Term):
     """Something not understood: an unknown function of its `letters`, equal only to itself."""
 
@@ -182,11 +225,18 @@ class Opaque(Term):
 
 @_node
 class Space(Term):
-    """What a symbol is declared to be in. With `dimensions`, it holds vectors or matrices."""
+    """What a symbol is declared to be in. With `dimensions`, numbers are vectors or matrices.
 
-    kind: Literal["reals", "integers", "naturals", "simplex", "definite", "set"]
+    Those of an `interval` are its ends, and its `name` is its brackets. Those of a `law` are its
+    parameters, and those of a `set` the letters on which it depends.
+    """
+
+    kind: Literal[
+        "reals", "integers", "naturals", "simplex", "interval", "set", "law",
+        "symmetric", "semidefinite", "definite",
+    ]  # fmt: skip
     dimensions: tuple[Term, ...] = ()
-    name: str = ""  # Of a finite set.
+    name: str = ""
 
 
 Sign = Literal["=", "!=", "<", "<=", ">", ">=", "~", "in"]
@@ -223,8 +273,22 @@ ZERO, ONE = as_term(0), as_term(1)
 INFINITY = Constant("oo")
 
 
+INVERSE = "inverse"  # The label of an inverse function.
+_BETWEEN = re.compile(r"[<>!]=|[=<>,;|‖]|in")
+
+
+def signs_of(call: Apply) -> tuple[str, list[str]]:
+    """A function's name, and the signs between its arguments, which unless they are all commas
+    are its last label: P(X = 1) and P(X > 1) are different functions."""
+    stem, _, label = call.function.name.rpartition("_")
+    signs, count = _BETWEEN.findall(label), len(call.arguments) - 1
+    if stem and "".join(signs) == label and len(signs) == count:
+        return stem, signs
+    return call.function.name, [","] * count
+
+
 def children(term: Term | Relation) -> tuple[Term, ...]:
-    """The direct parts of a term. The body of a `Big` or `Limit` comes first."""
+    """The direct parts of a term. The body of a `Big`, `Bound` or `Limit` comes first."""
     # Every traversal asks, and matching is slow, so a node remembers the answer.
     known = term.__dict__
     if "_children" not in known:
@@ -238,6 +302,10 @@ def _parts(term: Term | Relation) -> tuple[Term, ...]:
             return parts
         case Call(_, parts) | Moment(_, parts) | Opaque(_, parts) | Space(_, parts):
             return parts
+        case Event(_, parts) | Matrix(_, parts):
+            return parts
+        case Bound(_, _, body, over):
+            return (body, over) if over else (body,)
         case Neg(operand):
             return (operand,)
         case Div(first, second) | Pow(first, second) | Relation(first, _, second):
@@ -260,8 +328,10 @@ def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
             return type(term)(tuple(map(change, parts)))
         case Call(_, parts) | Moment(_, parts):
             return replace(term, arguments=tuple(map(change, parts)))
-        case Opaque(spelling, letters):
-            return Opaque(spelling, tuple(map(change, letters)))
+        case Opaque(head, parts) | Event(head, parts) | Matrix(head, parts):
+            return type(term)(head, tuple(map(change, parts)))  # type: ignore[arg-type]
+        case Bound(kind, variable, body, region):
+            return Bound(kind, variable, change(body), region and change(region))
         case Space(kind, dimensions, name):
             return Space(kind, tuple(map(change, dimensions)), name)
         case Neg(operand):

@@ -7,7 +7,8 @@ from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.calculus import Derivatives
-from symagg.kernel.limits import infinite, taken
+from symagg.kernel.limits import taken
+from symagg.kernel.terms import infinite
 from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
 from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact

@@ -1,0 +1,346 @@
+"""Probabilities as means of indicators, and what a named law or a density says."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from symagg.errors import UndecidedError
+from symagg.kernel.names import named
+from symagg.statements.laws import Law, law_named, law_of
+from symagg.statements.occurrences import parts_of
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Add,
+    Apply,
+    Big,
+    Bound,
+    Call,
+    Div,
+    Event,
+    Moment,
+    Mul,
+    Neg,
+    Opaque,
+    Pow,
+    Quantified,
+    Relation,
+    Space,
+    Symbol,
+    Term,
+    Tuple,
+    as_term,
+    free_indices,
+    free_names,
+    free_variables,
+    rebuild,
+    signs_of,
+    walk,
+)
+from symagg.terms.printing import text
+
+_COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
+_EVENTS = frozenset("ABCDEFGH")
+
+
+class Probabilities(NamedTuple):
+    """Each relation becomes some `relations`. The `customs` hold of all probabilities."""
+
+    relations: list[list[Relation]]
+    customs: list[Relation]
+    notes: tuple[str, ...] = ()  # The conventions that were taken.
+    doubt: str = ""  # Why a finite model would be no counterexample.
+
+
+def _everywhere(change: Callable[[Term], Term], term: Term) -> Term:
+    return change(rebuild(term, partial(_everywhere, change)))
+
+
+def with_probabilities(relations: Sequence[Relation]) -> Probabilities:
+    """The claim comes first."""
+    parts = [part for each in relations for part in parts_of(each, Apply | Moment | Event | Space)]
+    if not any(map(_is_of_chance, parts)):
+        return Probabilities([[each] for each in relations], [])
+    laws = {
+        each.left: law
+        for each in relations[1:]
+        if isinstance(each.right, Space) and each.right.kind == "law"
+        if (law := law_named(each.right.name, each.right.dimensions))
+    }
+    densities = _Densities(relations, [part for part in parts if isinstance(part, Apply)])
+    changes = [_as_mean, densities.changed, _single_law(parts), partial(_by_law, laws)]
+    for change in changes:
+        relations = [each.map(partial(_everywhere, change)) for each in relations]
+    named_laws = [*laws.values(), *densities.laws]
+    notes = [law.entry["says"] for law in named_laws if "says" in law.entry] + densities.notes
+    unsure = (
+        f"texts differ on whether {law.entry['says']}" for law in named_laws if not law.is_certain
+    )
+    doubt = next(unsure, "") or densities.doubt or _beyond_moments(relations, laws)
+    stated = [list(_stated(each, laws, relations)) for each in relations[1:]]
+    customs = [*densities.marginals(relations), *_values_taken(relations)]
+    return Probabilities([[relations[0]], *stated], customs, tuple(dict.fromkeys(notes)), doubt)
+
+
+def _is_of_chance(part: Term) -> bool:
+    if isinstance(part, Apply):
+        return named(signs_of(part)[0]).letter in ("p", "P") or bool(law_of(part))
+    return not isinstance(part, Moment | Space) or getattr(part, "name", "") not in (
+        "E",
+        "Var",
+        "Cov",
+        "",
+    )
+
+
+def _event(term: Term) -> Term | None:
+    """A, its complement, or a relation."""
+    match term:
+        case Event("is", (inner,)):
+            return _event(inner) or (term if isinstance(inner, Symbol) else None)
+        case Event():
+            return term
+        case Pow(base, Symbol("c", ())) if inner := _event(base):
+            return Event("not", (inner,))
+        case Symbol(spelling, indices) if (name := named(spelling)).letter in _EVENTS:
+            if name.marks in ((), ("cal",)):
+                return Event("is", (term,))
+            if name.marks == ("bar",):
+                return Event(
+                    "not", (Event("is", (Symbol(str(name._replace(marks=())), indices),)),)
+                )
+    return None
+
+
+def _as_mean(term: Term) -> Term:
+    """P(X > 0, A | Y) as a mean, unless it is no probability of events."""
+    if isinstance(term, Event) and term.sign == "is":
+        if (found := _event(term)) is None:
+            raise UndecidedError(f"{text(term.parts[0])} is not known to be an event")
+        return found
+    if not isinstance(term, Apply) or (name := named(signs_of(term)[0])).letter not in ("p", "P"):
+        return term
+    sides: list[list[Term]] = [[]]
+    signs, arguments = signs_of(term)[1], term.arguments
+    for k, argument in enumerate(arguments):
+        before, after = ("", *signs)[k], (*signs, "")[k]
+        sides += [[]] * (before == "|")
+        if after in _COMPARISONS:
+            sides[-1].append(Event(after, arguments[k : k + 2]))
+        elif before not in _COMPARISONS:
+            sides[-1].append((name.letter == "P" and _event(argument)) or argument)
+    plain = set(signs) <= {*_COMPARISONS, ",", "|"} and not name.accents and len(sides) <= 2
+    if not plain or not all(isinstance(each, Event) for each in sides[0]):
+        return term
+    subject = Event("and", tuple(sides[0])) if sides[0][1:] else sides[0][0]
+    if not (law := (*map(Symbol, name.labels), *term.function.indices)):
+        return Moment("E|", (subject, *sides[1])) if sides[1:] else Moment("E", (subject,))
+    return term if sides[1:] else Moment("E_", (subject, Opaque(",".join(map(text, law)), law)))
+
+
+def _single_law(parts: Sequence[Term]) -> Callable[[Term], Term]:
+    """A mean under the one law that there is, drawn by name, is a plain mean."""
+    moments = [part for part in parts if isinstance(part, Moment)]
+    laws = {each.given[0] if each.name.endswith("_") else None for each in moments}
+    nested = any(parts_of(operand, Moment) for each in moments for operand in each.operands)
+    law = laws.pop() if len(laws) == 1 and not nested else None
+    if not isinstance(law, Opaque) or "sim" not in law.spelling or "_" in law.spelling:
+        return lambda term: term
+    return lambda t: (
+        Moment(t.name[:-1], t.operands) if isinstance(t, Moment) and t.given == (law,) else t
+    )
+
+
+def _by_law(laws: dict[Term, Law], term: Term) -> Term:
+    """A moment of a formula in one variable whose law is named, as a number or an integral."""
+    if not isinstance(term, Moment) or term.name not in ("E", "Var") or not laws:
+        return term
+    (body,) = term.arguments
+    symbols = parts_of(body, Symbol)
+    random = [s for s in symbols if s in laws or s.name.istitle() or named(s.name).accents]
+    if len(set(random)) != 1 or (x := random[0]) not in laws or parts_of(body, Moment | Big):
+        return term
+    law = laws[x]
+    if any(s.name in free_names(Tuple(law.parameters)) for s in laws if isinstance(s, Symbol)):
+        return term  # Its parameters are random.
+    if any(name.istitle() for name in free_names(law.parameters[-1])) and "joint" in law.entry:
+        return term  # It may be a vector.
+    mean, variance = (law.formula(law.entry[name]) for name in ("mean", "variance"))
+    if body == x:
+        return mean if term.name == "E" else variance
+    if term.name == "Var":
+        return _by_law(laws, Moment("E", (body**2,))) - _by_law(laws, Moment("E", (body,))) ** 2
+    if body == x**2:
+        return variance + mean**2
+    match body:
+        case Event("=", (own, value)) if own == x and x not in walk(value) and law.is_discrete:
+            return law.density(value)
+        case Event(sign, (own, value)) if sign[0] in "<>" and own == x and not law.is_discrete:
+            if x not in walk(value):
+                lower, upper = law.support.items
+                ends = Tuple((lower, value) if sign[0] == "<" else (value, upper))
+                found = law.mean_of(ONE, x, ends)
+                for each in law.within(value):
+                    found = Call("where>=", (found, each.right - each.left))
+                return found
+    return law.mean_of(body, x)
+
+
+def _stated(
+    relation: Relation, laws: dict[Term, Law], others: Sequence[Relation]
+) -> Iterator[Relation]:
+    """What a hypothesis says: a law gives its first two moments, and independence its covariance."""
+    x = relation.left
+    if isinstance(relation.right, Space) and relation.right.kind == "law" and (law := laws.get(x)):
+        is_vector = "joint" in law.entry and any(map(str.istitle, free_names(law.parameters[-1])))
+        found = [] if is_vector else law.given
+        if any(
+            free_names(x) - free_indices(x) & free_names(each)
+            for each in others
+            if each != relation
+        ):
+            found += law.within(x)
+            moments = (("E", "mean"), ("Var", "variance"))
+            found += [Relation(Moment(m, (x,)), "=", law.formula(law.entry[k])) for m, k in moments]
+        yield from (_like(relation, each) for each in found if free_names(each))
+    elif isinstance(x, Moment) and x.name == "dependence":
+        events = list(map(_event, x.arguments))
+        if all(events[:2]) and all(map(isinstance, events[2:], [Event] * len(events))):
+            first, second, *given = filter(None, events)
+            chances = (
+                Moment("E" + "|" * bool(given), (e, *given))
+                for e in (first * second, first, second)
+            )
+            both, a, b = chances
+            yield _like(relation, Relation(both, "=", a * b))
+        elif all(isinstance(each, Symbol) for each in x.operands):
+            yield relation
+            if not x.given and free_indices(x):
+                yield _like(relation, Relation(Moment("Cov", x.operands), "=", ZERO))
+        else:
+            raise UndecidedError("independence is read only of one symbol from another")
+    else:
+        yield relation
+
+
+def _like(origin: Relation, relation: Relation) -> Relation:
+    if not isinstance(origin, Quantified) or free_variables(relation).isdisjoint(origin.names):
+        return relation
+    return Quantified(
+        relation.left, relation.sign, relation.right, origin.names, origin.restrictions, origin.some
+    )
+
+
+def _degree(term: Term, variables: set[str]) -> float:
+    """Of a polynomial in some variables. That of anything else in them is infinite."""
+    if isinstance(term, Symbol) or variables.isdisjoint(free_names(term)):
+        return int(not variables.isdisjoint(free_names(term)))
+    match term:
+        case Add(parts) | Mul(parts):
+            degrees = [_degree(part, variables) for part in parts]
+            return max(degrees) if isinstance(term, Add) else sum(degrees)
+        case Neg(inner) | Big("sum", _, inner) | Call("transpose" | "trace", (inner,)):
+            return _degree(inner, variables)
+        case Div(inner, below) if not _degree(below, variables):
+            return _degree(inner, variables)
+        case Pow(inner, exponent) if exponent == as_term(2):
+            return 2 * _degree(inner, variables)
+        case Moment("E" | "Var" | "Cov" as name, parts):
+            degree = sum(_degree(part, variables) for part in parts) * (1 + (name == "Var"))
+            return 0 if degree <= 2 else float("inf")
+    return float("inf")
+
+
+def _beyond_moments(relations: Sequence[Relation], laws: dict[Term, Law]) -> str:
+    """A finite model has only the first two moments of a named law."""
+    names = {name for x in laws for name in free_names(x) - free_indices(x)}
+    plain = [each for each in relations if not isinstance(each.right, Space)]
+    beyond = any(
+        _degree(each.left - each.right, names) for each in plain if not _is_independence(each)
+    )
+    return "it takes more of a named law than its first two moments" * beyond
+
+
+def _is_independence(relation: Relation) -> bool:
+    return isinstance(relation.left, Moment) and relation.left.name == "dependence"
+
+
+def _is_entire(over: str | None) -> bool:
+    return over is None or named(over).font == "cal"
+
+
+def _values_taken(relations: Sequence[Relation]) -> Iterator[Relation]:
+    """A sum over the x of P(X = x) runs over all the values that X takes."""
+    for big in (big for each in relations for big in parts_of(each, Big)):
+        if big.operator == "sum" and big.lower is None and _is_entire(big.over):
+            for event in parts_of(big.body, Event):
+                own, value = (*event.parts, ONE)[:2]
+                if event.sign == "=" and value == Symbol(big.index) and isinstance(own, Symbol):
+                    yield Relation(
+                        own, "in", Space("set", name=big.over or f"values of {big.index}")
+                    )
+
+
+class _Densities:
+    """Where p has a bar, or several numbers of arguments, its letters say which density it is."""
+
+    def __init__(self, relations: Sequence[Relation], calls: Sequence[Apply]) -> None:
+        self.laws = [law for call in calls if (law := law_of(call))]
+        self.supports = {c.arguments[0]: law for c in calls if (law := law_of(c))}
+        own = [call for call in calls if self._is_density(call)]
+        marked = any("|" in signs_of(call)[1] for call in own)
+        self.is_on = marked or len({len(call.arguments) for call in own}) > 1
+        self.joints: dict[tuple[Term, ...], None] = {}
+        self.notes = ["p(x | y) is p(x, y)/p(y), for one joint density"] * self.is_on
+        indexed = self.is_on and any(map(free_indices, own))
+        self.doubt = "densities of members of a family may be linked" * indexed
+
+    def _is_density(self, call: Apply) -> bool:
+        stem, signs = signs_of(call)
+        symbols = all(isinstance(each, Symbol) for each in call.arguments)
+        plain = set(signs) <= {",", "|"} and signs.count("|") < 2 and not call.function.indices
+        return stem in ("p", "P") and symbols and plain and _as_mean(call) == call
+
+    def _joint(self, arguments: Sequence[Term]) -> Term:
+        if not arguments:
+            return ONE
+        ordered = tuple(sorted(set(arguments), key=text))
+        self.joints[ordered] = None
+        letters = (
+            named(each.name).letter.title()
+            + "".join(text(k) for k in each.indices if not free_names(k))
+            for each in ordered
+        )  # type: ignore[attr-defined]
+        joint = Apply(Symbol("p_" + "".join(letters)), ordered)
+        return Call("where>=", (joint, joint))
+
+    def changed(self, term: Term) -> Term:
+        if isinstance(term, Bound) and term.operator == "int" and term.over is None:
+            law = self.supports.get(Symbol(term.variable))
+            if law and not law.is_discrete and "joint" not in law.entry:
+                return Bound("int", term.variable, term.body, law.support)
+        if not (self.is_on and isinstance(term, Apply) and self._is_density(term)):
+            return term
+        signs = signs_of(term)[1]
+        if "|" not in signs:
+            return self._joint(term.arguments)
+        return self._joint(term.arguments) / self._joint(term.arguments[signs.index("|") + 1 :])
+
+    def marginals(self, relations: Sequence[Relation]) -> Iterator[Relation]:
+        """A density sums or integrates to that of its other letters, and a named one to 1."""
+        for binder in dict.fromkeys(b for each in relations for b in parts_of(each, Big | Bound)):
+            if isinstance(binder, Big):
+                letter, entire = binder.index, binder.lower is None and _is_entire(binder.over)
+                total = partial(Big, "sum", letter, over=binder.over)
+            else:
+                region = binder.over.name if isinstance(binder.over, Space) else binder.over and "?"
+                letter, entire = binder.variable, _is_entire(region)  # type: ignore[arg-type]
+                total = partial(Bound, "int", letter, over=binder.over)  # type: ignore[arg-type]
+            if not entire or binder.operator not in ("sum", "int"):
+                continue
+            for arguments in [each for each in self.joints if Symbol(letter) in each]:
+                others = [each for each in arguments if each != Symbol(letter)]
+                yield Relation(total(self._joint(arguments)), "=", self._joint(others))
+            for call in parts_of(binder.body, Apply) if binder.operator == "int" else ():
+                if law_of(call) and call.arguments[0] == Symbol(letter):
+                    yield Relation(total(call), "=", ONE)
