@@ -10,6 +10,7 @@ from symagg.terms import (
     Add,
     Apply,
     Big,
+    Bound,
     Call,
     Derivative,
     Div,
@@ -29,8 +30,6 @@ from symagg.terms import (
     free_names,
     walk,
 )
-
-NORM, INNER = "norm", "inner"  # The functions that ‖v‖ and ⟨u, v⟩ are read as.
 
 PROBABILITY = Symbol("P_=")  # The function that P(X = x) is read as.
 EMPIRICAL_RISKS = ("R_n", "hat(R)", "hat(R)_n", "MSE")
@@ -61,18 +60,18 @@ def has_opaque(term: Term | Relation) -> bool:
     return isinstance(term, Opaque) or any(map(has_opaque, children(term)))
 
 
-def is_unknown(term: Term) -> bool:
-    """Whether a term is opaque, or a norm or an inner product that has not been written out."""
-    return isinstance(term, Opaque) or key_of(term)[0] in (NORM, INNER)
-
-
-def is_unread(term: Term | Relation) -> bool:
-    return any(map(is_unknown, walk(term)))
+def opaque_parts(term: Term | Relation) -> Iterator[Opaque]:
+    return (part for part in walk(term) if isinstance(part, Opaque))
 
 
 def is_head(term: Term | None) -> bool:
     """Whether a term is something that a formula can define: `q`, `w_j` or `f(x)`."""
-    return isinstance(term, Symbol | Apply) and key_of(term)[0] not in (NORM, INNER)
+    return isinstance(term, Symbol | Apply) and not is_norm(term)
+
+
+def is_norm(term: Term | None) -> bool:
+    """Whether a term is a norm with a subscript."""
+    return key_of(term)[0].startswith("norm_")
 
 
 def is_simple(term: Term) -> bool:
@@ -88,8 +87,8 @@ def is_slope(term: Term | None) -> bool:
 
 
 def varies(term: Term | Relation) -> bool:
-    """Whether there is a derivative or limit, under which a defined name is no constant."""
-    return any(isinstance(part, Derivative | Limit) for part in walk(term))
+    """Whether a derivative, limit or integral is there, under which a defined name may vary."""
+    return any(isinstance(part, Derivative | Limit | Bound) for part in walk(term))
 
 
 def is_marked(term: Term) -> bool:

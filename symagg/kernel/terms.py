@@ -303,7 +303,9 @@ def integral(body: Callable[[Variable], Expr], a: Expr, b: Expr, *around: Expr) 
     ends: Any = [Operation(name, a, b) for name in ("min", "max")]
     if infinite(a) or infinite(b):
         ends = [None if infinite(end) else end for end in sorted((a, b), key=infinite)]
-    variable = fresh(Range(*ends, interval=(False, False)), variables_of((a, b, *around)))
+    variable = fresh(
+        Range(ends[0], ends[1], interval=(False, False)), variables_of((a, b, *around))
+    )
     return Binder("integral", variable, body(variable), a, b)
 
 

@@ -40,7 +40,8 @@ def matrix(inner: Node, lower: Lower) -> Term:
 
 def cases(inner: Node, lower: Lower) -> Term:
     """Each value times the indicator that its case is the first to hold. One of them must."""
-    terms, none = [], []
+    terms: list[Term] = []
+    none: list[Term] = []
     for row in parted(items(inner), "\\\\"):
         value, *conditions = parted(row, "&")
         if value[1:] or len(conditions) != 1:

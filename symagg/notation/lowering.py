@@ -267,7 +267,7 @@ class Lowering:
         shifted = (
             call
             and letter in inside
-            and variable not in walk(self.call(Symbol("f"), call.parts[1]))
+            and variable not in set(walk(self.call(Symbol("f"), call.parts[1])))
         )
         if order and name and (not below or shifted):
             row.pop()
@@ -279,7 +279,7 @@ class Lowering:
         return reduce(Derivative, [variable] * order, body)
 
     def marked(self, node: Node, scripts: tuple[Node, ...]) -> Term | None:
-        """Brackets with a subscript: a norm, a mean under a law, an entry, or values at two ends."""
+        """Brackets with a subscript: a norm, a mean under a law, an entry, or values at ends."""
         opening, inner = node.parts[0].text, node.parts[1]
         below = next((script for script in scripts if script.kind == "subscript"), None)
         rest = tuple(script for script in scripts if script is not below)
@@ -287,7 +287,8 @@ class Lowering:
             return self.raised(self.under(below, Moment("E", (self.term(inner),))), rest)
         if opening == "‖":
             starred = tuple(script for script in rest if script.text == "*")
-            label = below.parts[1].spelling() if below else "*" if starred else "2"
+            unsaid = "*" if starred else "any" if "norm" in self.names.unknowns else "2"
+            label = below.parts[1].spelling() if below else unsaid
             norm = self.bracketed(node)
             other = Apply(Symbol(f"norm_{label}"), children(norm))
             return self.raised(norm if label == "2" else other, rest[len(starred) :])
@@ -550,6 +551,7 @@ class Lowering:
         r"""A known function of what follows it: brackets, or the factors in `\log 2\pi`."""
         brackets = brackets_ahead(row)
         if brackets is None or brackets.parts[0].text not in "([{":
+            ends: Callable[[Row], bool]
             ends = self.ends_argument if head.kind == "FUNCTION" else _ends_moment
             if row[2:] and row[-1].text == "1" and row[-2].kind == "DIVIDE":  # As in `\log 1/p`.
                 ends = lambda rest: rest[-1].kind != "DIVIDE" and self.ends_argument(rest)  # noqa: E731
@@ -611,7 +613,8 @@ class Lowering:
         below, above = limits.get("subscript"), limits.get("power")
         if base.text == "int":
             return self.integral(base, below, above, row)
-        if base.text in _BOUNDS or (base.text in ("min", "max") and self.is_continuum(below, row)):
+        plain = base.text in ("min", "max") and above is None
+        if base.text in _BOUNDS or (plain and self.is_continuum(below, row)):
             return self.extreme(base, below, above, row)
         if base.text == "lim":
             variable, point, side = approach(below or base, self.term)

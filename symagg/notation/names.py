@@ -21,7 +21,7 @@ class Names:
     `parameters` pairs a function with each letter it was applied to. `measures` holds the
     subscripts seen on E, and `spreads` those on Var and Cov. `matrices` are declared so, and
     `grids` take two indices. `prefixes` pairs a letter with each sum in brackets that it precedes.
-    `e` and `pi` are the constants unless they are among the `unknowns`.
+    `e` and `pi` are the constants, and a plain `norm` is Euclidean, unless among the `unknowns`.
     """
 
     functions: frozenset[str] = frozenset()
@@ -35,6 +35,7 @@ class Names:
     spreads: frozenset[str] = frozenset()
     prefixes: frozenset[tuple[str, str]] = frozenset()
     subscripts: frozenset[tuple[str, tuple[str, ...]]] = frozenset()
+    foreign: frozenset[str] = frozenset()  # Among the matrices, sets and complex numbers.
     differentials: frozenset[str] = frozenset()  # The variables of integrals.
     transposes: frozenset[str] = frozenset()  # The marks that are seen to transpose: T or a prime.
 

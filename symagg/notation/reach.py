@@ -1,5 +1,6 @@
 """Brackets for what print leaves without them: an integrand, and what a bar evaluates."""
 
+import itertools
 from collections.abc import Sequence
 
 from symagg.notation.chains import outermost
@@ -81,7 +82,7 @@ def _enclose_integrand(tokens: list[Token], start: int, sign: Token) -> None:
 
 
 def _evaluation_bar(tokens: Sequence[Token]) -> int | None:
-    pairs = enumerate(zip(tokens, tokens[1:], strict=False))
+    pairs = enumerate(itertools.pairwise(tokens))
     return next((k for k, (a, b) in pairs if a[:2] == ("GIVEN", "|") and b.kind in _SCRIPTS), None)
 
 

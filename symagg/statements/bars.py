@@ -43,6 +43,7 @@ def bars(
     """The reasons. The claim has `taken` some definitions, and the `primed` have derivatives."""
     yield from filter(None, [formulas.doubt])
     yield from _unlinked(formulas, symbols, context)
+    yield from _laws(formulas, symbols, context)
     for letter in formulas.unsaid.unclear:
         yield f"it is not clear over what the sum in {letter} runs; give its bounds"
     bodies = (each.body for each in symbols.definitions.values() if isinstance(each.head, Apply))
@@ -72,7 +73,7 @@ def _unlinked(formulas: Formulas, symbols: Symbols, context: Context) -> Iterato
     shapes, sorts, claim = formulas.shapes, symbols.sorts, formulas.claim
     letters = {named(name).letter.lower(): name for name, *_ in shapes.of}
     for key in sorted(sorts.shapes - shapes.of.keys()):
-        whole = letters.get(named(key[0]).letter.lower())
+        whole = letters.get(named(key[0]).letter.lower(), "")
         linked = whole_of(key, shapes.of) and whole not in chain(*context.independent)
         if whole and key[1] and not linked and key[0] not in sorts.counts:
             yield f"{key[0]} may stand for the entries of {whole}"
@@ -81,6 +82,11 @@ def _unlinked(formulas: Formulas, symbols: Symbols, context: Context) -> Iterato
             free_variables(claim) & set("dkmnpKMN") - sorts.counts - {k[0] for k in shapes.of}
         ):
             yield f"{name} may be a dimension; declare the shapes"
+
+
+def _laws(formulas: Formulas, symbols: Symbols, context: Context) -> Iterator[str]:
+    """Names that may stand for the law of a variable, its family or its range."""
+    sorts, claim = symbols.sorts, formulas.claim
     binders = [b for each in formulas.relations for b in parts_of(each, Big | Bound)]
     values = {
         b.index if isinstance(b, Big) else b.variable
@@ -152,9 +158,9 @@ def _may_be_everywhere(
 def _declarations(hypotheses: Sequence[Relation]) -> Iterator[str]:
     for each in hypotheses:
         space, head = each.right, head_of(each.left)
-        if isinstance(space, Space) and space.kind in ("integers", "naturals", "simplex"):
-            if not head:
-                yield f"there are no rules yet for {text(each)}"
+        kind = space.kind if isinstance(space, Space) else ""
+        if kind in ("integers", "naturals", "simplex") and not head:
+            yield f"there are no rules yet for {text(each)}"
 
 
 def _sets(formulas: Formulas, hypotheses: Sequence[Scoped], sets: Collection[str]) -> Iterator[str]:

@@ -87,7 +87,7 @@ def added(parts: Sequence[Meaning]) -> Meaning:
     parts = [_spelt(part) for part in parts if part != ZERO]
     if len({len(part) if isinstance(part, tuple) else 0 for part in parts}) > 1:
         raise UndecidedError("tuples of different lengths are added")
-    return tuple(added(own) for own in zip(*parts, strict=True))  # type: ignore[call-overload]
+    return tuple(added(own) for own in zip(*parts, strict=True))
 
 
 def multiplied(factors: Sequence[Meaning]) -> Meaning:
@@ -215,4 +215,4 @@ def compared(left: Meaning, right: Meaning, signs: Signs) -> list[Comparison]:
     filled = [(side,) * length if side == ZERO else side for side in sides]
     if any(isinstance(side, Expr) or len(side) != length for side in filled) or signs >= {1, -1}:
         raise UndecidedError("the sides are not tuples of one length, compared entry by entry")
-    return [found for a, b in zip(*filled, strict=True) for found in compared(a, b, signs)]  # type: ignore[call-overload]
+    return [found for a, b in zip(*filled, strict=True) for found in compared(a, b, signs)]

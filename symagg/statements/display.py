@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, count
+from typing import Any
 
 from symagg import terms as written
 from symagg.kernel.evaluation import rational_value
@@ -114,10 +115,10 @@ class Display:
             return written.Limit(body, letter, self._term(term.parts[2], letters), term.head[5:])
         span = term.variable.range
         if term.head not in ("sum", "prod", "min", "max"):
-            over = self._region(span, letters)
+            region = self._region(span, letters)
             ends = written.Tuple(tuple(self._term(end, letters) for end in term.parts[2:]))
-            name = "int" if term.head == "integral" else term.head
-            return written.Bound(name, letter, body, ends if ends.items else over)
+            name: Any = "int" if term.head == "integral" else term.head
+            return written.Bound(name, letter, body, ends if ends.items else region)
         if not span.is_finite:
             return written.Big(
                 "sum", letter, body, self._term(span.terms[0], letters), written.INFINITY
@@ -145,7 +146,7 @@ class Display:
         far = -written.INFINITY, written.INFINITY
         ends = (
             self._term(end, letters) if end else no for end, no in zip(span[:2], far, strict=True)
-        )  # type: ignore[arg-type]
+        )
         return written.Space(
             "interval", tuple(ends), "(["[span.interval[0]] + ")]"[span.interval[1]]
         )

@@ -10,6 +10,7 @@ from symagg.statements.formulas import Formulas, listed
 from symagg.statements.occurrences import free_uses, head_of, parts_of, scoped, shape_of, shifted
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.symbols import Symbols
+from symagg.statements.widths import is_head
 from symagg.terms import (
     ONE,
     ZERO,
@@ -92,12 +93,13 @@ def _guessed_shapes(formulas: Formulas) -> Iterator[Scoped]:
     """A square matrix that was not declared may be symmetric, and another may be a vector."""
     shapes = formulas.shapes
     yield from (Scoped(Relation(size, "=", ONE)) for size in shapes.loose)
-    for relation in formulas.relations if shapes.guessed else ():
+    squares = {key for key, (rows, columns) in shapes.of.items() if rows == columns}
+    squares &= shapes.guessed
+    for relation in formulas.relations if squares else ():
         for part, around in scoped(relation):
-            if head_of(part) and (key := shape_of(part)) in shapes.guessed & shapes.of.keys():  # type: ignore[arg-type]
-                if len(set(shapes.of[key])) == 1:
-                    running = tuple(sorted(free_variables(part).intersection(around)))
-                    yield Scoped(Relation(part, "=", Call("transpose", (part,))), running)
+            if is_head(part) and shape_of(part) in squares:
+                running = tuple(sorted(free_variables(part).intersection(around)))
+                yield Scoped(Relation(part, "=", Call("transpose", (part,))), running)
 
 
 def _deviations(formulas: Formulas) -> Iterator[Scoped]:

@@ -8,8 +8,9 @@ from symagg.statements.context import Context
 from symagg.statements.lookalikes import refuse_lookalikes
 from symagg.statements.occurrences import parts_of, shape_of
 from symagg.statements.probabilities import with_probabilities
-from symagg.statements.shapes import SQUARE, Shapes, with_shapes
+from symagg.statements.shapes import Shapes, with_shapes
 from symagg.statements.unsaid import Unsaid, with_ranges
+from symagg.statements.widths import SQUARE
 from symagg.terms import (
     ONE,
     ZERO,

@@ -189,7 +189,7 @@ def _by_law(laws: dict[Term, Law], term: Term) -> Term:
 def _stated(
     relation: Relation, laws: dict[Term, Law], others: Sequence[Relation]
 ) -> Iterator[Relation]:
-    """What a hypothesis says: a law gives its first two moments, and independence its covariance."""
+    """What a hypothesis says: a law gives two moments, and independence a covariance."""
     x = relation.left
     if isinstance(relation.right, Space) and relation.right.kind == "law" and (law := laws.get(x)):
         is_vector = "joint" in law.entry and any(map(str.istitle, free_names(law.parameters[-1])))

@@ -1,7 +1,7 @@
 """Which names are vectors or matrices, and of what dimensions. This alone guesses that.
 
-A name is *wide* if it is declared so, bold or transposed, or if it must be for the shapes to fit. In
-doubt it is wide, since what holds of matrices holds of numbers. A small letter is then a column.
+A name is *wide* if it is declared so, bold or transposed, or if it must be for the shapes to fit.
+In doubt it is wide, since what holds of matrices holds of numbers. A small one is a column.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symagg.errors import UndecidedError
 from symagg.kernel.names import named
 from symagg.statements.occurrences import Shape, parts_of, shape_of
-from symagg.statements.widths import Widths, heads_in, is_capital, is_head
+from symagg.statements.widths import SQUARE, Widths, heads_in, is_capital, is_head
 from symagg.terms import (
     ONE,
     ZERO,
@@ -44,7 +44,6 @@ from symagg.terms import (
 from symagg.terms.printing import text
 
 MAX_ROUNDS = 60
-SQUARE = ("definite", "semidefinite", "symmetric")
 
 
 class Size:
@@ -273,15 +272,16 @@ class _Inference:
                 for other in children(term)[1:]:
                     self.of(other)
                 return pair
-            case Div(top, bottom):
-                pair = self.of(top)
-                self.scalar(bottom)
+            case Div(first, second) | Pow(first, second):
+                pair = self.of(first)
+                if isinstance(term, Pow):
+                    self.join(*pair)
+                self.scalar(second)
                 return pair
-            case Pow(base, exponent):
-                pair = self.of(base)
-                self.join(*pair)
-                self.scalar(exponent)
-                return pair
+        return self.compound(term)
+
+    def compound(self, term: Term) -> Pair:
+        match term:
             case Call(name, arguments):
                 return self.call(name, arguments)
             case Moment():

@@ -112,9 +112,10 @@ def spaces_in(hypotheses: Sequence[Relation]) -> dict[str, tuple[Space, int]]:
     found: dict = {}
     for each in hypotheses:
         space, head = each.right, head_of(each.left)
-        if isinstance(space, Space) and space.kind in _NUMBERS and head:
-            if space.dimensions or head.name not in found:
-                found[head.name] = space, len(children(each.left))
+        if not (isinstance(space, Space) and space.kind in _NUMBERS and head):
+            continue
+        if space.dimensions or head.name not in found:
+            found[head.name] = space, len(children(each.left))
     return found
 
 

@@ -50,8 +50,8 @@ from symagg.statements.blocks import Meaning
 from symagg.statements.definitions import Definition
 from symagg.statements.laws import law_of
 from symagg.statements.occurrences import Shape, shape_of
-from symagg.statements.shapes import SQUARE
 from symagg.statements.unsaid import Span, span_of
+from symagg.statements.widths import SQUARE
 from symagg.terms.printing import text
 
 SIGNS = {
@@ -198,15 +198,6 @@ class Translator:
             case written.Div(top, bottom):
                 divisor = self.scalar(bottom, at)
                 return blocks.each(lambda entry: entry / divisor, self.meaning(top, at))
-            case written.Matrix(width, entries):
-                found = [self.meaning(entry, at) for entry in entries]
-                return blocks.of_rows([found[k : k + width] for k in range(0, len(found), width)])
-            case written.Event(sign, parts):
-                return operations.indicator(sign, [self.scalar(part, at) for part in parts])
-            case written.Moment():
-                return self._moment(term, at)
-            case written.Bound():
-                return self._bound(term, at)
             case written.Symbol() | written.Apply():
                 return self._named(term, at)
             case written.Number(value):
@@ -219,6 +210,19 @@ class Translator:
                 return exp(self.scalar(exponent, at))
             case written.Pow(base, exponent):
                 return blocks.raised(self.meaning(base, at), self.scalar(exponent, at))
+        return self._compound(term, at)
+
+    def _compound(self, term: written.Term, at: Bindings) -> Meaning:
+        match term:
+            case written.Matrix(width, entries):
+                found = [self.meaning(entry, at) for entry in entries]
+                return blocks.of_rows([found[k : k + width] for k in range(0, len(found), width)])
+            case written.Event(sign, parts):
+                return operations.indicator(sign, [self.scalar(part, at) for part in parts])
+            case written.Moment():
+                return self._moment(term, at)
+            case written.Bound():
+                return self._bound(term, at)
             case written.Call("abs", (written.Symbol(name, ()),)) if self._is_set(name):
                 return Operation("size", self.set(name, at))
             case written.Call("norm", (operand,)):
@@ -453,12 +457,13 @@ class Translator:
             return Range(lower, upper, interval=(over.name[0] == "[", over.name[1] == "]"))
         if over and over.kind == "set" and not over.dimensions:
             return Range(within=self.set(over.name, at), shape=shape)
-        if not (counts or term.operator == "int") and (
-            over or letter not in self.vocabulary.spoken
+        if (
+            not (counts or term.operator == "int")
+            and (over or letter not in self.vocabulary.spoken)
+            and (not over or over.kind == "reals")
         ):
-            if not over or over.kind == "reals":
-                self.notes |= {} if over else {f"{letter} takes all real values": None}
-                return Range(shape=shape)
+            self.notes |= {} if over else {f"{letter} takes all real values": None}
+            return Range(shape=shape)
         letters = [self.scalar(each, at) for each in (over.dimensions if over else ())]
         key = (text(over) if over else f"domain of {letter}", 0, len(letters))
         sort = Sort("region", "integer" if counts else "real")

@@ -28,6 +28,7 @@ from symagg.terms import (
     children,
 )
 
+SQUARE = ("definite", "semidefinite", "symmetric")
 _OF_MATRICES = ("transpose", "trace", "det", "inverse", "diag", "entry", "identity", "ones")
 _OF_VECTORS = ("norm", "inner")
 _NUMBERS = frozenset({*"cknpst", "alpha", "eta", "gamma", "lambda", "rho", "sigma", "tau"})
@@ -61,28 +62,28 @@ class Widths:
         }
         bold = {key for key in heads if named(key[0]).font == "bold" and not key[2]}
         marked = (p.arguments[0] for p in parts if isinstance(p, Call) and p.name == "transpose")
-        ordered = (
-            r.left
-            for r in relations
-            if isinstance(r.right, Space) and r.right.kind[-5:] in ("inite", "etric")
-        )
+        spaces = (r for r in relations if isinstance(r.right, Space))
+        ordered = (r.left for r in spaces if getattr(r.right, "kind", "") in SQUARE)
         lone = {shape_of(each) for each in (*marked, *ordered) if is_head(each)}
         self.strong = bold | lone | self.declared.keys()
-        self.has_arrays = any(_is_array(part) for part in parts)
+        self.has_arrays = any(map(_is_array, parts))
         self.wide, self.doubt, self.is_exact = set(self.strong), "", True
         if not (self.wide or self.has_arrays or heads.intersection(hints)):
             self.wide |= (suspects := set(_suspects(parts)))
             self.doubt = f"{min(suspects)[0]} may be a number" if suspects else ""
             if not suspects:
                 return
+        capitals = (key for key in heads.intersection(hints) if named(key[0]).letter.istitle())
+        self.strong |= {key for key in capitals if key[0] not in _SIZES}
         found = (head for part in (*parts, *relations) for head in _numbers(part))
         self.narrow = {shape_of(head) for head in found if is_head(head)} - self.strong
         self.narrow |= {(s.name, 0, 0) for r in relations for s in parts_of(r, Space) if s.name}
         self.narrow |= {(p.over or p.index, 0, 0) for p in parts if isinstance(p, Big)}
         self.narrow |= {key for key in heads if (key[0], 0, 0) in self.declared and key[1]}
-        self.wide = (self.wide | heads.intersection(hints)) - self.narrow
+        self.strong |= heads.intersection(hints) - self.narrow
+        self.wide = (self.wide | self.strong) - self.narrow
         defined = (each.left for each in relations[1:] if each.sign == "=" and is_head(each.left))
-        self._defined = set(map(shape_of, defined))  # type: ignore[arg-type]
+        self._defined = set(map(shape_of, defined))
         sizes = {size for space in self.declared.values() for size in space.dimensions}
         equations = [each for each in relations[1:] if each.sign == "=" and each.left in sizes]
         self.equal = {each.left: each.right for each in equations}
@@ -127,11 +128,12 @@ class Widths:
             if key in self.wide or key in self.narrow or density:
                 return False
             self.wide.add(key)
+            self.strong |= {key} if self.may_be_matrix(term) else set()
             return True
         if isinstance(term, Add):
-            return any([self.widen(each) for each in term.terms])
+            return any(self.widen(each) for each in term.terms)
         if isinstance(term, Mul):
-            ranked = sorted(term.factors[::-1], key=lambda each: not self.may_follow(each))
+            ranked = sorted(term.factors, key=self.may_follow)[::-1]
             return any(map(self.widen, ranked))
         linear = isinstance(term, Neg | Div | Derivative) or (
             isinstance(term, Big) and term.operator == "sum"
@@ -150,6 +152,8 @@ def _is_array(part: Term) -> bool:
     if isinstance(part, Apply):
         name = named(part.function.name)
         return name.letter == "norm" or "nabla" in name.marks
+    if isinstance(part, Space):
+        return part.kind in SQUARE
     return isinstance(part, Matrix) or (
         isinstance(part, Call) and part.name in (*_OF_MATRICES, *_OF_VECTORS)
     )

@@ -8,11 +8,10 @@ from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.limits import taken
-from symagg.kernel.terms import infinite
 from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
 from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, substitute
+from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, infinite, substitute
 from symagg.kernel.values import ball
 from tests.kernel.building import (
     Family,

@@ -7,7 +7,7 @@ from symagg.terms import FUNCTIONS, Call, Derivative, Symbol
 from symagg.terms.conversion import to_sympy
 
 x = sympy.Symbol("x", real=True)
-SMOOTH = FUNCTIONS.keys() - {
+SMOOTH = {name for name, each in FUNCTIONS.items() if each.arity == 1 and each.derivative} - {
     "min",
     "max",
     "sign",

@@ -20,7 +20,7 @@ def problem(claim, *hypotheses, **options):
 
 def formulas(*sources):
     claim, context = problem(*sources)
-    return spelt_out(claim, context.hypotheses)
+    return spelt_out(claim, context)
 
 
 def scoped(*sources):

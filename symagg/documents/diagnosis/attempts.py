@@ -66,7 +66,11 @@ class Attempt:
         guess += [
             f"{', '.join(group)} said to be independent" for group in self.context.independent
         ]
+        wide = (*verdict.reading.vectors, *verdict.reading.matrices)
+        guess += [f"{', '.join(sorted(wide))} taken as vectors or matrices"] * bool(wide)
         found = self.resting_on(verdict.used)
         return replace(
-            found, conventions=(*found.conventions, *guess), conditions=verdict.conditions
+            found,
+            conventions=(*found.conventions, *guess, *verdict.reading.conventions),
+            conditions=verdict.conditions,
         )

@@ -58,9 +58,8 @@ def doubt_about(failure: Failure) -> str:
         return f"what is said of {listed(vague)} was only partly understood"
     if obligation.by_contradiction or failure.chain.qualified:
         return "it is stated under a condition that was not understood"
-    if doubt := failure.prover.theories.doubt(attempt.conventions, failure.chain.cues) or _misread(
-        failure
-    ):
+    conventions = attempt.conventions
+    if doubt := failure.prover.theories.doubt(conventions, failure.chain.cues) or _misread(failure):
         return doubt
     if failure.chain.role.assumes and obligation.opens and not is_head(failure.relation.left):
         return "it does not hold in general, but may be meant as a hypothesis"
@@ -96,11 +95,22 @@ def _misread(failure: Failure) -> str:
         return f"it fails as a product, but {listed(called)} may be a function"
     if _has_differential(left) and _has_differential(right):
         return "its d may be that of a differential"
+    if guessed := _guessed_matrices(failure):
+        return f"it fails for matrices, but {listed(guessed)} may be numbers"
     if _is_nearly_equal(failure):
         return "it is not exact, though its decimals may be rounded"
     if _holds_in_another_reading(failure) or not _survives_signs(failure):
         return "it fails in some readings of the formula, or for some signs, but not in all"
     return ""
+
+
+def _guessed_matrices(failure: Failure) -> set[str]:
+    """The names that only other formulas show to be matrices, if the refutation needs that."""
+    attempt, reading = failure.attempt, failure.verdict.reading
+    declared = failure.environment.section.declared
+    guessed = {*reading.vectors, *reading.matrices} - {name for name, *_ in declared}
+    plain = replace(attempt, context=replace(attempt.context, matrices=declared))
+    return guessed if guessed and plain.decided().status != "wrong" else set()
 
 
 def _holds_in_another_reading(failure: Failure) -> bool:

@@ -16,13 +16,13 @@ from symagg.documents.scope.facts import Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import (
     fraction_of,
+    has_opaque,
     is_closed,
     is_head,
-    is_unknown,
-    is_unread,
     key_of,
     letter_of,
     moments_in,
+    opaque_parts,
     unsquared,
     varies,
     vocabulary,
@@ -84,7 +84,7 @@ class Failure:
         sums = any(isinstance(part, Big) for part in walk(attempt.relation))
         loose = attempt.relation.sign != "=" and self.apart and sums and not meant
         unmet = attempt.context.hypotheses and not attempt.samples.models
-        if loose or unmet or is_unread(attempt.relation):
+        if loose or unmet or has_opaque(attempt.relation):
             return Verdict(attempt.relation, "undecided", "no proof was found")
         settled = (
             attempt.relation.sign == "=" and attempt.samples.models and not attempt.samples.refute()
@@ -198,7 +198,7 @@ def _without_ones(term: Term) -> Term:
 def _without_unread(attempt: Attempt) -> Attempt:
     """An equation without the unread parts that cancel, or that multiply the whole difference."""
     relation = attempt.relation
-    unread = list(dict.fromkeys(filter(is_unknown, walk(relation))))
+    unread = list(dict.fromkeys(opaque_parts(relation)))
     shared = all(part in walk(side) for part in unread for side in children(relation))
     linear = relation.sign == "=" and not any(moments_in(relation)) and not varies(relation)
     if not linear or not 0 < len(unread) <= MOST_UNREAD or not shared:

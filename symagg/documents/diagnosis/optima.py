@@ -14,10 +14,10 @@ from symagg.documents.results import Cause
 from symagg.documents.shapes import (
     decimals,
     fraction_of,
+    has_opaque,
     is_closed,
     is_marked,
     is_slope,
-    is_unread,
     key_of,
     letter_of,
     numeral,
@@ -200,7 +200,7 @@ def _slopes(
         second = key_of(left)[0].endswith("''") or (
             isinstance(left, Derivative) and isinstance(left.body, Derivative)
         )
-        if second or varies(right) or is_unread(right):
+        if second or varies(right) or has_opaque(right):
             continue
         slope: Term | None
         if is_slope(left):
@@ -208,7 +208,7 @@ def _slopes(
         elif is_closed(left) or is_closed(right):
             slope = None if varies(left) else left - right
         else:
-            yield from [(right, line)] * (roots or (vanishes and is_unread(left)))
+            yield from [(right, line)] * (roots or (vanishes and has_opaque(left)))
             slope = simplified(Derivative(right, variable))
         if slope is not None and variable in walk(slope):
             yield slope, line

@@ -18,8 +18,7 @@ from symagg.documents.diagnosis.numbers import mistake
 from symagg.documents.diagnosis.rounding import value_text
 from symagg.documents.discourse.tree import Cue, Role
 from symagg.documents.results import Cause
-from symagg.documents.shapes import is_closed, is_unknown, is_unread
-from symagg.terms import walk
+from symagg.documents.shapes import has_opaque, is_closed, opaque_parts
 from symagg.terms.printing import text
 
 LONGEST_RESIDUAL = 160
@@ -27,7 +26,7 @@ LONGEST_RESIDUAL = 160
 
 def of_counterexample(failure: Failure) -> Finding:
     attempt, verdict = failure.attempt, failure.verdict
-    if verdict.status == "proved" and not is_unread(
+    if verdict.status == "proved" and not has_opaque(
         failure.prover.unfolded(failure.relation, failure.depth).relation
     ):
         proof = attempt.proved_by(verdict)  # By z3, which the first attempts do without.
@@ -64,8 +63,8 @@ def _conditional(failure: Failure, cure: str) -> Finding:
 
 def _undecided(failure: Failure) -> Finding:
     attempt, fault = failure.attempt, failure.obligation.link.fault
-    if is_unread(attempt.relation) and (fault or not failure.apart):
-        unread = next(filter(is_unknown, walk(attempt.relation)))
+    if has_opaque(attempt.relation) and (fault or not failure.apart):
+        unread = next(opaque_parts(attempt.relation))
         return Finding(Cause.NOTATION, fault or f"the meaning of {text(unread)[:60]} is not known")
     if failure.apart and (failure.relation.sign == "=" or is_closed(failure.relation.right)):
         return Finding(Cause.MISSING_CONTEXT, failure.untied())
@@ -74,10 +73,12 @@ def _undecided(failure: Failure) -> Finding:
 
 def _refuted(failure: Failure) -> Finding:
     example, residual = failure.verdict.counterexample, failure.verdict.residual
-    assert example is not None
+    if example is None:  # Its shapes do not fit.
+        used = failure.attempt.resting_on(failure.attempt.context.hypotheses)
+        return replace(used.finding(Cause.COUNTEREXAMPLE, failure.verdict.reason), refuted=True)
     plain = residual is not None and len(text(residual)) <= LONGEST_RESIDUAL
     reason = f"the sides differ by {text(residual)}" if residual and plain else "false in general"
-    if is_unread(failure.relation):
+    if has_opaque(failure.relation):
         reason += ", once the part that both sides share is taken out"
     values = ", ".join(f"{text(name)} = {text(value)}" for name, value in example.values)
     values += f": the sides are {value_text(example.left)} and {value_text(example.right)}"

@@ -9,7 +9,7 @@ from itertools import product
 
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.scope.facts import Stated, View
-from symagg.documents.shapes import has_families, is_unread, key_of, letter_of, vocabulary
+from symagg.documents.shapes import has_families, has_opaque, key_of, letter_of, vocabulary
 from symagg.terms import (
     Apply,
     Opaque,
@@ -79,10 +79,10 @@ def pruned(attempt: Attempt) -> Attempt:
         idle = [
             each
             for each in kept
-            if (is_unread(each) or any(map(has_families, children(each))))
+            if (has_opaque(each) or any(map(has_families, children(each))))
             and any(uses[name] == 1 == count for name, count in _quantities(each).items())
             and not isinstance(each, Quantified)
-            and (is_unread(each) or not free_indices(each))
+            and (has_opaque(each) or not free_indices(each))
         ]
         if not idle:
             break

@@ -14,18 +14,23 @@ from symagg.terms import (
     Add,
     Apply,
     Big,
+    Bound,
     Call,
     Derivative,
     Div,
+    Event,
     Moment,
     Mul,
     Neg,
     Number,
+    Opaque,
     Pow,
     Relation,
     Sign,
+    Space,
     Symbol,
     Term,
+    Tuple,
     as_term,
     children,
     free_names,
@@ -95,21 +100,22 @@ class _Editor:
     def edits(self, term: Term, whole: bool = False) -> Iterator[Edit]:
         """The edits of a term and of its parts. A `whole` term is an operand in its own right."""
         yield from self._own(term)
-        if whole and not isinstance(term, Add) and term != as_term(0):
+        if whole and not isinstance(term, Add | Tuple | Space | Event) and term != as_term(0):
             flipped = term.operand if isinstance(term, Neg) else Neg(term)
             yield flipped, "sign", f"the sign of {_short(term)} is wrong"
             if not is_closed(term):
                 for factor in self.factors:
                     words = f"a factor {text(factor)} is missing from {_short(term)}"
                     yield factor * term, "factor", words
-        end = 1 if isinstance(term, Derivative) else None
+        end = len(term.operands) if isinstance(term, Moment) else None
+        end = 1 if isinstance(term, Derivative) else 0 if isinstance(term, Opaque) else end
         for position, child in list(enumerate(children(term)))[key_of(term)[1] : end]:
             operand = not isinstance(term, Mul | Div | Neg) and not (
                 isinstance(term, Pow) and position == 0
             )
             for edited, kind, advice in self.edits(child, operand):
                 exponent = isinstance(term, Pow) and position == 1 and kind == "number"
-                if isinstance(term, Big) and position and kind != "number":
+                if isinstance(term, Big | Bound) and position and kind != "number":
                     continue
                 if not (isinstance(term, Pow) and position == 0 and edited == child**2):
                     yield (

@@ -20,9 +20,9 @@ from symagg.documents.scope.theories.probability import outside_moments, random_
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
     RISKS,
+    has_opaque,
     is_closed,
     is_marked,
-    is_unread,
     key_of,
     moments_in,
     symbols_in,
@@ -203,7 +203,7 @@ def _proved(obligation: Obligation, proof: Attempt) -> Finding:
 
 def of_numbers(prover: Prover) -> Finding | None:
     obligation = prover.obligation
-    if is_unread(obligation.relation) and obligation.link.fault:
+    if has_opaque(obligation.relation) and obligation.link.fault:
         return None
     return Arithmetic(obligation, prover.ledger).finding()
 

@@ -230,7 +230,11 @@ class Prover:
         indices = frozenset[str]().union(*map(free_indices, relations))
         running = (_RUNNING | self.environment.section.indices) - set("nMNKT")
         fixed = indices - (running - self.environment.names(Trait.PARTICULAR))
-        return replace(chance(relations, self.view), hypotheses=hypotheses, fixed=fixed)
+        names = frozenset[str]().union(*map(free_names, relations))
+        wide = frozenset(key for key in self.environment.section.matrices if key[0] in names)
+        return replace(
+            chance(relations, self.view), hypotheses=hypotheses, fixed=fixed, matrices=wide
+        )
 
     def numbers(self, relation: Relation, depth: Depth) -> Attempt | None:
         """The relation with a number or a tuple of them for each side, if the scope gives them."""

@@ -103,8 +103,8 @@ def _wordings(parts: Sequence[Part]) -> Iterator[Wording]:
 
 def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
     wordings = list(_wordings(parts))
-    lexicon = Lexicon(names, wordings)
     topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))
+    lexicon = Lexicon(names, wordings, Cue.OTHER_NORM in topics)
     builder = _Builder(Composer(lexicon, positions, Cue.OTHER_SPREAD in topics), topics)
     for part in parts:
         builder.take(part)
@@ -134,6 +134,8 @@ def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
         ),
         names.indices,
         names.parameters,
+        lexicon.declared - {(name, 0, 0) for name in names.foreign},
+        lexicon.matrices(wordings),
         topics,
     )
 

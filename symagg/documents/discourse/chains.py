@@ -28,7 +28,7 @@ from symagg.documents.source import Apart, Stretch
 from symagg.errors import SymaggError
 from symagg.notation.chains import is_list
 from symagg.notation.reading import comparison, shared_out
-from symagg.notation.vocabulary import COMPARISONS, DEFINING
+from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS
 from symagg.terms import Relation, Symbol, Tuple, free_indices, free_names, free_variables
 
 MAX_READINGS = 6
@@ -162,7 +162,7 @@ class Composer:
         listed = is_list(right.tokens) and not is_list(left.tokens) and sign == "="
         ranged = sign == "=" and bool(re.fullmatch(r"\d\.\.\.\w", spelt(right)))
         least = sign in ("=", ":=") and spelt(right).startswith("argmin_")
-        if sign in ("in", "definite") or listed or ranged or least:
+        if sign in ("in", "perp", *ORDERS) or listed or ranged or least:
             found = in_set(left, mark.sign, right, self.lexicon)
             form = Sense.LIST if listed or ranged else Sense.MEMBERSHIP
             fault = "this set is beyond the notation" * (found is None)

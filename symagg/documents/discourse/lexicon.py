@@ -17,23 +17,32 @@ from symagg.documents.discourse.vocabulary import Phrase, pattern
 from symagg.errors import SymaggError
 from symagg.kernel.names import named
 from symagg.notation import Names
-from symagg.notation.matrices import is_linear_in_matrices
 from symagg.notation.names import names_of, plain_name, split
 from symagg.notation.reading import readings
 from symagg.notation.syntax import Node, parse
 from symagg.notation.tokens import Token
+from symagg.notation.vocabulary import DEFINING, ORDERS
+from symagg.statements.occurrences import Shape
+from symagg.statements.shapes import wide_names
 from symagg.terms import (
     ONE,
     ZERO,
     Add,
     Apply,
     Big,
+    Call,
+    Div,
     Mul,
+    Pow,
+    Relation,
     Symbol,
     Term,
     children,
     free_indices,
+    free_names,
+    free_variables,
     rebuild,
+    walk,
 )
 
 MAX_VEILED = 600  # Tokens of a side in which what can be read is told from what cannot.
@@ -43,7 +52,6 @@ _SIZE = re.compile(r"\w ?\\times ?\w")
 _AMBIGUOUS = re.compile(
     r"(?<![\w^_{.])\d+\\[dt]?frac(?:\d\d|\{\d\}\{\d\})|\b[Oo]\}?(?:_p)?(?:\\left)?\("
 )
-_TRANSPOSES = (r"\top", r"\intercal", "T")
 
 
 class Read(NamedTuple):
@@ -61,7 +69,9 @@ def document_names(sentences: Sequence[Wording]) -> Names:
     """Functions, variables and indices hold for a whole document, as its definitions do."""
     names = names_of(side.tree for side in sides_in(sentences) if side.tree)
     names = replace(names, unknowns=frozenset(_redefined_constants(sentences)))
-    declared = {name for sentence in sentences for name in _declared(sentence)}
+    said = [each for sentence in sentences for each in _declared(sentence)]
+    declared = {name for name, _ in said}
+    names = replace(names, foreign=frozenset(name for name, foreign in said if foreign))
     if any(pattern(Phrase.CAPITALS).search(sentence.text) for sentence in sentences):
         declared |= {name for name in names.variables - names.indices if name.istitle()}
     return replace(names, matrices=_with_accents(declared, names))
@@ -83,12 +93,15 @@ def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
         yield "pi"
 
 
-def _declared(sentence: Wording) -> Iterator[str]:
-    r"""The names in `A, B \in \mathbb{R}^{n \times n}`, and those that words call matrices."""
+def _declared(sentence: Wording) -> Iterator[tuple[str, bool]]:
+    r"""The names in `A, B \in \mathbb{R}^{n \times n}`, and those that words call matrices.
+
+    Each comes with whether it is something else that does not multiply as the reals do.
+    """
     for position, run in enumerate(sentence.runs):
         first = run.sides[0].tree
         space = "".join(token.text for token in run.sides[-1].tokens)
-        member = run.links and run.links[0].sign.text in ("in", "order", "definite")
+        member = run.links and run.links[0].sign.text in ("in", *ORDERS)
         shaped = member and (re.match(r"bb\{?(?:C|R\}?\^(?!\{?\+))", space) or space == "0")
         before, after = sentence.around(position)
         predicate = pattern(Phrase.PREDICATE).search(after)
@@ -96,13 +109,18 @@ def _declared(sentence: Wording) -> Iterator[str]:
         words = " ".join([*before.split()[-1:], *(predicate[1].split()[:5] if predicate else ())])
         following = sentence.runs[position + 1 :] if predicate and not predicate[1] else []
         sized = (each.sides[0].tex for each in following[:3])
+        foreign = bool(pattern(Phrase.FOREIGN).search(words) or (shaped and "C" in space[:4]))
         if first and (
-            shaped or any(map(_SIZE.fullmatch, sized)) or pattern(Phrase.VECTOR).search(words)
+            shaped
+            or foreign
+            or any(map(_SIZE.fullmatch, sized))
+            or pattern(Phrase.VECTOR).search(words)
         ):
             listed = first.parts[::2] if first.kind == "list" else (first,)
             for base, scripts in map(split, listed):
                 if name := plain_name(base):
-                    yield from (name, f"{name}{_MEMBERS}") if scripts else (name,)
+                    yield name, foreign
+                    yield from [(f"{name}{_MEMBERS}", foreign)] * bool(scripts)
 
 
 def _with_accents(letters: set[str], names: Names) -> frozenset[str]:
@@ -114,49 +132,49 @@ def _with_accents(letters: set[str], names: Names) -> frozenset[str]:
     return frozenset(found | {f"{name}'" for name in found})
 
 
-def _transposed(tokens: Sequence[Token], names: Names) -> Iterator[str]:
-    """The names on either side of a transpose, written with a T or with a prime."""
-    shown = [token for token in tokens if token.kind not in ("BEGIN", "END", "ACCENT", "POWER")]
-    powers = (k for k, token in enumerate(tokens) if token.kind == "POWER")
-    raised = {after.start for k in powers for after in tokens[k + 1 : k + 3]}
-    for before, mark, after in zip(shown, shown[1:], [*shown[2:], None], strict=False):
-        by_letter = (
-            mark.text in _TRANSPOSES
-            and mark.start in raised
-            and (mark.text != "T" or "T" not in names.indices)
-        )
-        followed = after is not None and after.kind == "NAME"
-        if before.text != "e" and (
-            (by_letter and (followed or mark.text != "T")) or (mark.text == "'" and followed)
-        ):
-            yield from (token.text for token in (before, after) if token and token.kind == "NAME")
-
-
 class Lexicon:
     """Reads the sides of one section."""
 
-    def __init__(self, document: Names, sentences: Sequence[Wording]) -> None:
-        sides = list(sides_in(sentences))
-        matrices = {name for side in sides for name in _transposed(side.tokens, document)}
-        # A capital that stands beside a matrix, or in a sentence about matrices, may be one.
-        for sentence in sentences:
-            own = {t.text for side in sides_in([sentence]) for t in side.tokens if t.kind == "NAME"}
-            transposes = any(
-                any(_transposed(side.tokens, document)) for side in sides_in([sentence])
-            )
-            if transposes or pattern(Cue.MATRIX).search(sentence.text):
-                capitals = {name for name in own if name.istitle() and name not in "MNKTREP"}
-                matrices |= capitals - document.indices
-        measures = names_of(side.tree for side in sides if side.tree).measures
-        matrices = set(document.matrices | _with_accents(matrices, document))
-        self.names = replace(document, measures=measures, matrices=frozenset(matrices))
+    def __init__(self, document: Names, sentences: Sequence[Wording], other_norm: bool) -> None:
+        own = names_of(side.tree for side in sides_in(sentences) if side.tree)
+        unknowns = document.unknowns | {"norm"} if other_norm else document.unknowns
+        self.names = replace(
+            document, measures=own.measures, spreads=own.spreads, unknowns=unknowns
+        )
+        self.declared = frozenset(
+            (name.removesuffix(_MEMBERS), int(name.endswith(_MEMBERS)), 0)
+            for name in document.matrices
+            if name + _MEMBERS not in document.matrices
+        )
         self._read: dict[tuple, Read] = {}
+
+    def matrices(self, sentences: Sequence[Wording]) -> frozenset[Shape]:
+        """The names that are declared wide, or that must be for the formulas to fit."""
+        runs = (run for sentence in sentences for run in sentence.runs)
+        sides = [(run, list(map(self.term, run.sides))) for run in runs]
+        relations = [Relation(side, "=", ZERO) for _, own in sides for side in own if side]
+        relations += (
+            Relation(left, "=", right)
+            for run, own in sides
+            for left, link, right in zip(own, run.links, own[1:], strict=False)
+            if left and right and link.sign.text in ("=", *DEFINING)
+        )
+        found = set(self.declared)
+        for sentence in (each for each in sentences if pattern(Cue.MATRIX).search(each.text)):
+            terms = filter(None, map(self.term, sides_in([sentence])))
+            for product in (p for term in terms for p in walk(term) if isinstance(p, Mul | Pow)):
+                names = free_variables(product) - self.names.indices - set("MNKTREP")
+                capitals = [(name, 0, 0) for name in names if name.istitle()]
+                found.update(capitals if capitals[1:] else ())
+        for relation in (*relations, *reversed(relations)):
+            found.update(wide_names([relation], found))
+        return frozenset(found)
 
     def of_tree(self, tree: Node) -> list[Term]:
         found = [_with_sample_size_as_label(term) for term in readings(tree, self.names)]
-        families = frozenset(n[:-1] for n in self.names.matrices if n.endswith(_MEMBERS))
-        if families and not is_linear_in_matrices(_unindexed(found[0], families), families):
-            raise SymaggError("a product of vectors or matrices is beyond the notation")
+        for part in walk(found[0]) if self.names.foreign else ():
+            if isinstance(part, Mul | Div | Pow | Call) and self.names.foreign & free_names(part):
+                raise SymaggError("arithmetic on sets or complex numbers is beyond the notation")
         return list(dict.fromkeys((*found, _with_wide_sums(found[0]))))
 
     def of_tokens(self, tokens: Sequence[Token]) -> Term:
@@ -196,12 +214,6 @@ class Lexicon:
         except SymaggError:
             return False
         return True
-
-
-def _unindexed(term: Term, families: frozenset[str]) -> Term:
-    if isinstance(term, Symbol) and term.name in families:
-        return Symbol(term.name)
-    return rebuild(term, lambda part: _unindexed(part, families))
 
 
 def _with_wide_sums(term: Term) -> Term:

@@ -11,6 +11,7 @@ from symagg.errors import SymaggError
 from symagg.notation.chains import Clause, outermost
 from symagg.notation.memberships import membership
 from symagg.notation.tokens import Token
+from symagg.statements.laws import law_named
 from symagg.terms import (
     ONE,
     ZERO,
@@ -52,9 +53,9 @@ def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relat
     except SymaggError:
         return None
     spaces = [each.right for each in found if isinstance(each.right, Space)]
-    if any(space.kind in ("set", "definite") for space in spaces):
+    if any(space.kind == "set" for space in spaces):
         return None
-    idle = [space for space in spaces if space.dimensions or space.kind == "reals"]
+    idle = [s for s in spaces if s == Space("reals") or (s.dimensions and s.kind != "reals")]
     return [each for each in found if each.right not in idle]
 
 
@@ -97,7 +98,7 @@ def _objective(tokens: Sequence[Token], lexicon: Lexicon) -> Term | None:
 def of_law(
     left: Term, law: Term | None, other_spread: bool
 ) -> tuple[list[Relation], list[Description]]:
-    """What a Bernoulli or normal law says of some random variables."""
+    """What a named law says of some random variables."""
     variables = members(left)
     traits = [Trait.RANDOM, Trait.WORDED]
     found: list[Relation] = []
@@ -110,4 +111,8 @@ def of_law(
         squared = isinstance(given[1], Pow) and given[1].exponent == as_term(2)
         if squared or (not other_spread and given[1] != Symbol("sigma")):
             found += [Relation(Moment("Var", (each,)), "=", given[1]) for each in variables]
+        else:
+            given = ()
+    if given and law_named(key_of(law)[0], given) and not key_of(law)[1]:
+        found += [Relation(each, "in", Space("law", given, key_of(law)[0])) for each in variables]
     return found, [Description(trait, variables) for trait in traits]

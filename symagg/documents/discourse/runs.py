@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from symagg.documents.discourse.vocabulary import Phrase, pattern
 from symagg.documents.places import Span, Text
 from symagg.documents.readers.remarks import pieces, under_braces
-from symagg.documents.shapes import INNER, NORM
 from symagg.documents.source import Formula, Row
 from symagg.errors import SymaggError
 from symagg.notation import NotationError
@@ -17,7 +16,6 @@ from symagg.notation.chains import Clause, clauses
 from symagg.notation.syntax import Node, parse
 from symagg.notation.tokens import Token, tokenize
 
-_CALLED = {"‖": NORM, "⟨": INNER}
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
 _MARKUP = re.compile(r"\\[A-Za-z]+|[{}&]")
 _DOLLAR = re.compile(r"\$")
@@ -178,7 +176,7 @@ def _side(tokens: tuple[Token, ...], tex: Text) -> Side:
     if re.fullmatch(r"-?\d*\.\d+\.\.\.", "".join(token.text for token in tokens)):
         return Side(tokens[:-1], written, span, parse(tokens[:-1]), truncated=True)
     try:
-        return Side(tokens, written, span, parse(list(_as_calls(tokens))))
+        return Side(tokens, written, span, parse(tokens))
     except SymaggError as error:
         return Side(tokens, written, span, None, cause(error))
 
@@ -198,24 +196,6 @@ def _balanced(tex: str, start: int, end: int) -> tuple[int, int]:
         depth += tex.count("{", end, closing) - 1
         end = closing + 1
     return start, end
-
-
-def _as_calls(tokens: tuple[Token, ...]) -> Iterator[Token]:
-    """`‖v‖`, `‖v‖_2` and `⟨u, v⟩` as calls of functions, for the grammar has no such brackets."""
-    spelt = [token.text for token in tokens]
-    skipped = 0
-    for position, token in enumerate(tokens):
-        if skipped:
-            skipped -= 1
-        elif token.kind == "OPEN" and token.text in _CALLED:
-            yield token._replace(kind="NAME", text=_CALLED[token.text])
-            yield token._replace(text="(")
-        elif token.kind == "CLOSE" and token.text in ("‖", "⟩"):
-            yield token._replace(text=")")
-            after = spelt[position + 1 : position + 5]
-            skipped = 2 if after[:2] == ["_", "2"] else 4 if after == list("_{2}") else 0
-        else:
-            yield token
 
 
 def cause(error: SymaggError) -> str:

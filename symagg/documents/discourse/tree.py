@@ -224,4 +224,6 @@ class Section:
     summed: frozenset[tuple[str, Term]]  # Each family, with each count that it is summed up to.
     indices: frozenset[str]  # The letters that the whole document sums over, or up to.
     parameters: frozenset[tuple[str, str]]  # As `calls`, for the whole document.
+    declared: frozenset[tuple[str, int, int]]  # What the document calls vectors or matrices.
+    matrices: frozenset[tuple[str, int, int]]  # Those, and what its formulas here show to be so.
     document_topics: frozenset[Cue]

@@ -170,9 +170,9 @@ class Phrase(Enum):
         r"|temperature|copies|samples|draws|observations|forecasts)\b)")
     LIMITED = r"\b(?:given|conditional\w*|or|only|except|unless|if)\b|^ of\b"
     VECTOR = (
-        # Or anything else that does not multiply as the reals do.
-        r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian|complex|sets"
+        r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian"
         r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$")
+    FOREIGN = r"\b(?:complex|sets)\b"  # These do not multiply as reals or matrices do.
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
     SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"
     NUMBERED = (

@@ -8,7 +8,8 @@ from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence
 from symagg.documents.results import Cause
 from symagg.documents.scope.premises import Novelty, laid_down
 from symagg.documents.shapes import is_a_list, is_closed, is_datum, is_head, is_simple, key_of
-from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Symbol
+from symagg.statements.widths import SQUARE
+from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Space, Symbol
 
 UNREAD = Opaque("")
 
@@ -49,11 +50,15 @@ def parts(
         claimed = (asserted and link.form is not Sense.LIST) or (defined and not chain.role.assumes)
         given = None if claimed and not (position and chain.role.assumes) else Cause.HYPOTHESIS
     stated = link.parts if given or link.form is Sense.MEMBERSHIP else ()
-    checkable = [part for part in stated if given or part[0].sign != "in"]
+    checkable = [part for part in stated if given or _is_decidable(part[0])]
     yield from ((part, given) for part in checkable)
     unread = link.fault and link.form is not Sense.LAW
     if not checkable or unread or len(checkable) < len(stated):
         yield (), given
+
+
+def _is_decidable(relation: Relation) -> bool:
+    return not isinstance(relation.right, Space) or relation.right.kind in SQUARE
 
 
 def _shared(chain: Chain, position: int, novelty: Novelty) -> tuple[Relation, ...]:

@@ -13,6 +13,7 @@ from symagg.documents.shapes import (
     integer_of,
     is_closed,
     is_head,
+    is_norm,
     key_of,
     letter_of,
     slots,
@@ -26,6 +27,7 @@ from symagg.terms import (
     Add,
     Apply,
     Big,
+    Bound,
     Call,
     Derivative,
     Limit,
@@ -103,7 +105,7 @@ class Unfolding:
         match term:
             case Symbol():
                 return self._symbol(term, given)
-            case Apply():
+            case Apply() if not is_norm(term):
                 return self._apply(term, given)
             case Opaque(_, letters):
                 return replace(term, letters=tuple(given.get(each, each) for each in letters))
@@ -111,6 +113,8 @@ class Unfolding:
                 return self._big(term, given)
             case Derivative():
                 return self._derivative(term, given)
+            case Bound():
+                return self._bound(term, given)
             case Limit(body, variable, point):
                 body = self._holding(Symbol(variable), body, given)
                 if has_opaque(body):
@@ -134,6 +138,16 @@ class Unfolding:
             return self(body, {**given, symbol: symbol})
         finally:
             self._held.pop()
+
+    def _bound(self, term: Bound, given: Bindings) -> Term:
+        """Its letter is renamed only if a value that is put in holds it."""
+        own = Symbol(term.variable)
+        values = (value for key, value in given.items() if key != own and key in walk(term.body))
+        letter = Symbol(fresh_name(own.name, frozenset[str]().union(*map(free_variables, values))))
+        body = self._holding(letter, term.body, {**given, own: letter})
+        if has_opaque(body) and not has_opaque(term.body):
+            raise SymaggError(f"something unread may vary with {own.name}")
+        return Bound(term.operator, letter.name, body, term.over and self(term.over, given))
 
     def _named(self, symbol: Symbol, given: Bindings) -> Term:
         """A symbol with its indices worked out, or the argument that it stands for."""

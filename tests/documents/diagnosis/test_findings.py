@@ -21,7 +21,7 @@ from tests.cli.running import symagg
         (r"So $\sqrt{x^2} = x$.", "condition"),
         ("So $c = a + b$. So $2c = 2a + 2b$.", "inherited"),
         ("So $c = a + b$.", "missing-context"),
-        (r"So $\int_0^1 t\,dt = 1/2$.", "notation"),
+        (r"So $\oint t\,dt = 1/2$.", "notation"),
         (r"So $2\int g(t)\,dt - \int g(t)\,dt = \int g(t)\,dt$.", "identity"),
         ("It is false that $1 = 2$.", "denied"),
     ],

@@ -58,7 +58,7 @@ def test_rows_continue_a_chain():
 
 
 def test_an_unread_part_is_opaque_and_the_rest_is_read():
-    (chain,) = chains(r"$2 \int_0^1 g(t)\,dt + c = d$")
+    (chain,) = chains(r"$2 \oint g(t)\,dt + c = d$")
     parts = list(walk(chain.sides[0]))
     assert chain.links[0].form is Sense.COMPARISON
     assert Symbol("c") in parts

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from symagg.documents.discourse.tree import Cue
 from symagg.documents.scope.facts import View
-from symagg.documents.scope.theories import linear_algebra, probability, statistics
+from symagg.documents.scope.theories import probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
 from symagg.terms import Big, Relation, Term
@@ -27,7 +27,6 @@ class Theories:
         return (
             self.aggregation.meaning(term, unfolding)
             or probability.meaning(term, self.view)
-            or linear_algebra.meaning(term, unfolding)
             or statistics.meaning(term, self.aggregation)
         )
 
@@ -36,8 +35,6 @@ class Theories:
     ) -> str:
         """Why the words of the text may overrule the conventions that a verdict rests on."""
         topics = self.view.environment.section.topics
-        if Cue.OTHER_NORM in topics and linear_algebra.EUCLIDEAN in conventions:
-            return "the text speaks of another norm than the Euclidean one"
         if Cue.OTHER_MEAN in topics and any(statistics.MEAN in each for each in conventions):
             return "the text speaks of another average than the plain mean"
         return self.aggregation.doubt(conventions, cues, by_loss)

@@ -120,7 +120,9 @@ def meaning(term: Term, view: View) -> Custom | None:
     if isinstance(term, Apply) and term.function == PROBABILITY:
         share = (_law(term.arguments[0], view) or {}).get(term.arguments[1])
         return Custom(share, "a binary variable takes the values 0 and 1") if share else None
-    if not isinstance(term, Moment) or term.name == "Cov" or any(moments_in(term.arguments[0])):
+    if not isinstance(term, Moment) or term.name not in ("E", "Var"):
+        return None
+    if any(moments_in(term.arguments[0])):
         return None
     (body,), variables = term.arguments, random_symbols(term, view)
     chances = _law(variables[0], view) if len(variables) == 1 else None
