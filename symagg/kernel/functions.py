@@ -116,6 +116,16 @@ def _gamma(scope: Scope, x: Form) -> Form | None:
     return steps * (scope.form(sqrt(PI)) if base == HALF else scope.atom(Operation("gamma", base)))
 
 
+def _turned(name: str, scope: Scope, x: Form) -> Form | None:
+    """A sine or cosine without the whole quarter turns in its operand."""
+    pieces = x.pieces(lambda _: True) if PI in x.atoms() else []
+    turns = next((c.value() for c, piece in pieces if piece.term == PI), None)
+    if not turns or not (quarters := int((2 * turns).floor())):
+        return None
+    rest, phase = (x - scope.form(PI) * fmpq(quarters, 2)), quarters + (name == "cos")
+    return _applied(scope, "cos" if phase % 2 else "sin", rest) * (1 if phase % 4 < 2 else -1)
+
+
 def _binomial(scope: Scope, n: Form, k: Form) -> Form | None:
     count = k.integer()
     if count is None or count < 0:
@@ -138,6 +148,8 @@ _IDENTITIES: dict[str, Callable[..., Form | None]] = {
     "delta": events.delta,
     "positive": events.positive,
     "gamma": _gamma,
+    "sin": partial(_turned, "sin"),
+    "cos": partial(_turned, "cos"),
     "binomial": _binomial,
     "min": partial(_extremum, "min"),
     "max": partial(_extremum, "max"),

@@ -7,7 +7,7 @@ changes a variable: linearity and the joining of ranges hold of any linear exten
 from symagg.kernel import matrices
 from symagg.kernel.budget import UndefinedError
 from symagg.kernel.operators import log
-from symagg.kernel.propositions import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Comparison
+from symagg.kernel.propositions import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Comparison
 from symagg.kernel.ring import Form
 from symagg.kernel.scope import Scope
 from symagg.kernel.sums import atom_of, canonical_range, factors_of, over, spread, summed_outside
@@ -52,10 +52,26 @@ def _of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
         return scope.form((ends[1] ** (degree + 1) - ends[0] ** (degree + 1)) / (degree + 1))
     found = summed_outside(factors, term.of, x)
     found = found or matrices.inward(factors, lambda part: x in part.variables, term.of)
+    if found is None and ends and (corner := _corner(scope, term, piece)):
+        found = rebuilt(term, ends[0], corner) + rebuilt(term, corner, ends[1])
     if found is None and ends and ZERO not in ends:
         scope.form(term.at(ZERO))  # Ranges are joined at 0, if the piece has a value there.
         found = rebuilt(term, ZERO, ends[1]) - rebuilt(term, ZERO, ends[0])
     return found and scope.form(found)
+
+
+def _corner(scope: Scope, term: Binder, piece: Form) -> Expr | None:
+    """A point between the ends at which the operand of an absolute value or a step is 0."""
+    x, (a, b) = term.variable, term.parts[2:]
+    for atom in (atom for atom in piece.atoms() if atom.head in ("abs", "positive")):
+        line = scope.form(atom.parts[0]).pieces(lambda each: x in each.variables)
+        parts = {own.term: c for c, own in line}
+        if x in parts and parts.keys() <= {x, ONE} and scope.shows(parts[x], NONZERO):
+            point = (-parts[ONE] / parts[x]).term if ONE in parts else ZERO
+            lengths = _length(scope, a, point), _length(scope, point, b)
+            if not point.random and all(n and scope.shows(n, NONNEGATIVE) for n in lengths):
+                return point
+    return None
 
 
 def of_series(scope: Scope, term: Binder) -> Form:
@@ -71,6 +87,8 @@ def _of_tail(scope: Scope, term: Binder, _: Form) -> Form | None:
         return scope.form(found)
     lower = k.range.lower
     assert lower is not None
+    if (first := scope.form(lower).integer()) and first < 0:
+        return scope.form(over(term, Range(lower, -ONE)) + over(term, Range(ZERO)))
     for start in (ZERO, ONE, scope.canonical(lower - Rational(scope.form(lower).offset()))):
         if start == lower:
             return None

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from symagg.kernel import limits
 from symagg.kernel.calculus import Derivatives
+from symagg.kernel.evaluation import rational_value
 from symagg.kernel.integrals import rebuilt, runs_forward, same_point
 from symagg.kernel.operators import is_whole
+from symagg.kernel.powers import has_power
 from symagg.kernel.propositions import NEGATIVE, NIL, POSITIVE, Comparison
 from symagg.kernel.rules import Goal, Rule, applied, require
 from symagg.kernel.scope import Scope
@@ -18,12 +20,26 @@ def _between(whole: Expr) -> Binder:
     return rebuilt(whole)
 
 
+def _has_value(scope: Scope, term: Expr) -> bool:
+    """A normal form alone does not show it, since 0^-n has one."""
+    powers = (part.parts for part in walk(term) if part.head == "pow")
+    forms = (map(scope.form, parts) for parts in powers if rational_value(parts[1]) is None)
+    scope.form(term)
+    return all(has_power(scope, *each) for each in forms)
+
+
+def _slope(scope: Scope, path: Binder) -> Expr:
+    slope = Derivatives().of(path.body, path.variable)
+    require(_has_value(scope, path.body + slope), "a power may have no value")
+    return slope
+
+
 def at_ends(scope: Scope, path: Binder) -> list[Expr]:
     """What the body of an integral tends to at each end. It is continuous where it has a value."""
     found = []
     for end, inward in zip(path.parts[2:], "+-", strict=True):
         value = None if infinite(end) else path.at(end)
-        if value is None or scope.attempt(scope.form, value) is None:
+        if value is None or not scope.attempt(_has_value, scope, value):
             forward = runs_forward(scope, path)
             known = forward or runs_forward(scope, rebuilt(path, *path.parts[:1:-1]))
             require(known, "it is not known from which side an end is reached")
@@ -45,15 +61,13 @@ class Antiderivative(Rule):
 
     def equation(self, scope: Scope) -> Comparison:
         path = _between(self.primitive)
-        scope.form(path.body)
-        slope = Derivatives().of(path.body, path.variable)
-        scope.form(slope)
+        slope = _slope(scope, path)
         start, end = at_ends(scope, path)
         return Comparison(path.of(slope), NIL, end - start)
 
     def subgoals(self, goal: Goal) -> list[Goal]:
         goal.admit(self.primitive)
-        return applied(goal, (), self.equation(goal.scope))
+        return applied(goal, (), goal.scope.remembered(self, self.equation, goal.scope))
 
 
 @dataclass(frozen=True)
@@ -80,8 +94,7 @@ class Substitute(Rule):
             require(scope.meets(shift) and is_whole(path.body), "the path is no shift")
             return Comparison(whole, NIL, path.of(whole.at(path.body)))
         whole, path = _between(whole), _between(path)
-        scope.form(path.body)
-        slope = Derivatives().of(path.body, path.variable)
+        slope = _slope(scope, path)
         steady = (scope.meets(Comparison(slope, signs)) for signs in (POSITIVE, NEGATIVE))
         require(any(steady), "the path may turn")
         ends = zip(at_ends(scope, path), whole.parts[2:], strict=True)

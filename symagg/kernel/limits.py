@@ -1,8 +1,9 @@
 """Limits, by leading terms.
 
 With the variable written through u, which tends to infinity, each part of a term is
-(c + o(1)) * exp(r*u) * u^k * log(u)^m. That stays true when c is zero, so only a division or a
-logarithm needs to know more. L'Hôpital's rule takes the quotients whose leading terms cancel.
+(c + o(1)) * exp(r) * u^k * log(u)^m, where r is 0 or outgrows log(u). That stays true when c is
+zero, so only a division or a logarithm needs to know more.
+L'Hôpital's rule takes the quotients whose leading terms cancel.
 """
 
 from functools import reduce
@@ -32,6 +33,7 @@ from symagg.kernel.terms import (
 )
 
 MAX_HOPITAL = 4
+MAX_GROWING = 5  # Terms of one exponent that do not stay finite.
 U = Variable(-1, Range())
 _BEYOND = "the limit is beyond the method of leading terms"
 
@@ -41,7 +43,7 @@ class Leading(NamedTuple):
     scale: tuple[Expr, ...] = (ZERO, ZERO, ZERO)  # r, k and m.
 
 
-_CONSTANT = Leading(ONE)
+_CONSTANT, _LOGARITHM = Leading(ONE), Leading(ONE, (ZERO, ZERO, ONE))
 
 
 def taken(scope: Scope, term: Expr) -> Expr:
@@ -108,7 +110,12 @@ class _Expansion:
 
     def _growth(self, a: Leading, b: Leading = _CONSTANT) -> int:
         """1, 0 or -1, as the scale of `a` is above, at or below that of `b`."""
-        gaps = (x - y for x, y in zip(a.scale, b.scale, strict=True))
+        rate, *gaps = (x - y for x, y in zip(a.scale, b.scale, strict=True))
+        if self.scope.form(rate):
+            found = self._leading(self.scope.canonical(rate))
+            if self._growth(found, _LOGARITHM) <= 0 or not (sign := self._sign(found.coefficient)):
+                raise UndecidedError(_BEYOND)
+            return sign
         return next((sign for gap in gaps if (sign := self._sign(gap))), 0)
 
     def _value(self, found: Leading) -> Expr:
@@ -156,6 +163,8 @@ class _Expansion:
             return self._leading(self._defined(record.means(*parts)))
         if record.ends and (side := infinite(self._value(self._leading(parts[0])))):
             return Leading(record.ends * side)
+        if name in ("sin", "cos") and self.scope.attempt(self._finite, *parts) is None:
+            return Leading(ZERO, _LOGARITHM.scale)  # It is bounded.
         if record.continuous:
             return Leading(Operation(name, *map(self._finite, parts)))
         raise UndecidedError(f"there is no rule for a limit of {name}")
@@ -196,11 +205,19 @@ class _Expansion:
         return Leading(base.coefficient**exponent, tuple(part * exponent for part in base.scale))
 
     def _exponential(self, exponent: Expr) -> Leading:
-        found = self._of_whole(exponent)
-        if self._growth(found) <= 0:
-            return Leading(exp(self._value(found)))
-        rest = self._finite(self.scope.canonical(exponent - found.coefficient * U))
-        return Leading(exp(rest), (found.coefficient, ZERO, ZERO))
+        """The terms of the exponent that grow are taken into the scale, the largest first."""
+        rate = power = ZERO
+        for _ in range(MAX_GROWING):
+            found = self._of_whole(exponent)
+            if self._growth(found) <= 0:
+                return Leading(exp(self._value(found)), (rate, power, ZERO))
+            c, (r, k, m) = found.coefficient, map(self.scope.canonical, found.scale)
+            if (order := self._growth(found, _LOGARITHM)) < 0:
+                break
+            term = c * exp(r) * U**k * log(U) ** m if order else c * log(U)
+            rate, power = (rate + term, power) if order else (rate, power + c)
+            exponent = self.scope.canonical(exponent - term)
+        raise UndecidedError(_BEYOND)
 
     def _logarithm(self, argument: Expr) -> Leading:
         found = self._of_whole(argument)
@@ -210,8 +227,9 @@ class _Expansion:
                 return leading
         rate, power, logs = found.scale
         if self._sign(found.coefficient) > 0:
-            if self._sign(rate):
-                return Leading(rate, (ZERO, ONE, ZERO))
+            if self.scope.form(rate):
+                self._growth(found)  # It refuses a rate that may not outgrow log(u).
+                return self._leading(self.scope.canonical(rate))
             if self._sign(power):
                 return Leading(power, (ZERO, ZERO, ONE))
             if not self._sign(logs):

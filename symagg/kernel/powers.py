@@ -119,8 +119,12 @@ def written_exponential(scope: Scope, exponent: Expr) -> Form:
 
 
 def exponential(scope: Scope, exponent: Form) -> Form:
-    result = scope.ring.constant(1)
-    for coefficient, piece in exponent.pieces(lambda _: True):
+    """The terms of the exponent are grouped first, so that each has its least denominator."""
+    result, below = scope.ring.constant(1), scope.ring.degrees(exponent.bottom)
+    groups = [exponent]
+    if len(exponent.bottom) > 1:
+        groups = [c * piece for c, piece in exponent.pieces(lambda atom: atom not in below)]
+    for coefficient, piece in (each for group in groups for each in group.pieces(lambda _: True)):
         rate, key = coefficient.top.leading_coefficient(), piece.term
         if key.head == "log":
             result *= root(scope, scope.form(key.parts[0]), rate)

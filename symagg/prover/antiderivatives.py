@@ -1,111 +1,187 @@
-"""A guess at an antiderivative: a combination of terms that are built from the integrand's own."""
+"""A guess at an antiderivative: a combination of terms that are built from the integrand's own.
+
+For each piece m of the integrand and each function f in it, m f/f' is a candidate. The pieces of
+the candidates' derivatives then give more candidates, as integration by parts would.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.operators import log, sqrt
-from symagg.kernel.ring import Form, Keyed
+from symagg.kernel.ring import Form, Keyed, Poly, divides
 from symagg.kernel.scope import Scope
-from symagg.kernel.terms import ONE, Expr, Operation, Unknown, Variable, product, total, walk
+from symagg.kernel.terms import Binder, Expr, Operation, Unknown, Variable, total
+from symagg.prover.moves import until_stuck
 
-MAX_CANDIDATES = 28
-MAX_ROUNDS = 4
+MAX_CANDIDATES = 20
+MAX_PIECES = 12
+
+Row = dict[int, Form]
 
 
 def combination(columns: Sequence[Form], target: Form, x: Variable) -> list[Form] | None:
-    """Multiples of the columns, free of x, that add up to the target."""
-    ring, common = target.ring, target.bottom
-    for each in columns:
-        common = common * each.bottom / common.gcd(each.bottom)
-    rows: dict[Keyed, list[Form]] = {}
-    for k, each in enumerate((*columns, target)):
-        top = ring.reduced(each.top * (common / each.bottom))
+    """Multiples of the columns, free of x, that add up to the target. The first are preferred."""
+    ring, last = target.ring, len(columns)
+    parts = [_parted(each, x) for each in (*columns, target)]
+    common = ring.unit
+    for _, inside in parts:
+        common = common * inside / common.gcd(inside)
+    rows: dict[Keyed, Row] = {}
+    for k, (each, (_, inside)) in enumerate(zip((*columns, target), parts, strict=True)):
+        top = ring.reduced(ring.multiply(each.top, common / inside))
         for monomial, coefficient in ring.collect(top, lambda a: x in a.variables) if top else ():
-            row = rows.setdefault(Keyed(monomial), [ring.constant(0)] * (len(columns) + 1))
-            row[k] = ring.form(coefficient)
-    pending, solved = list(rows.values()), {}
-    for k in range(len(columns)):
-        usable = sorted((row for row in pending if row[k]), key=lambda row: len(row[k].top))
-        if usable:
-            pivot = [entry / usable[0][k] for entry in usable[0]]
-
-            def cleared(row: list[Form], k: int = k, pivot: list[Form] = pivot) -> list[Form]:
-                return [a - row[k] * b for a, b in zip(row, pivot, strict=True)] if row[k] else row
-
-            pending = [cleared(row) for row in pending if row is not usable[0]]
-            solved = {place: cleared(row) for place, row in solved.items()} | {k: pivot}
-    if any(row[-1] for row in pending):
+            rows.setdefault(Keyed(monomial), {})[k] = ring.form(coefficient)
+    pending, pivots = list(rows.values()), dict[int, Row]()
+    for k in range(last):
+        if any(row.keys() == {last} for row in pending):
+            return None
+        if usable := [row for row in pending if k in row]:
+            pivots[k] = min(usable, key=lambda row: (len(row), len(row[k].top)))
+            pending = [_cleared(row, pivots[k], k) for row in pending if row is not pivots[k]]
+    if any(pending):
         return None
-    return [solved[k][-1] if k in solved else ring.constant(0) for k in range(len(columns))]
+    zero = ring.constant(0)
+    found: Row = {}
+    for k, row in reversed(pivots.items()):
+        known = sum((row[j] * value for j, value in found.items() if j in row), zero)
+        found[k] = (row.get(last, zero) - known) / row[k]
+    scales = (ring.form(outside) / ring.form(parts[-1][0]) for outside, _ in parts[:-1])
+    return [found.get(k, zero) * scale for k, scale in enumerate(scales)]
+
+
+def _parted(form: Form, x: Variable) -> tuple[Poly, Poly]:
+    """The factors of a denominator that are free of x, and the others."""
+    inside = form.ring.unit
+    for part, power in form.ring.factors(form.bottom)[1]:
+        if any(x in atom.variables for atom in form.ring.degrees(part)):
+            inside = inside * part**power
+    return form.bottom / inside, inside
+
+
+def _cleared(row: Row, pivot: Row, k: int) -> Row:
+    if k not in row:
+        return row
+    ratio = -row[k] / pivot[k]
+    changed = {j: ratio * each + row.get(j, 0) for j, each in pivot.items() if j != k}
+    return {j: each for j, each in (row | changed).items() if each and j != k}
 
 
 def slope(scope: Scope, term: Expr, x: Variable) -> Form | None:
     return scope.attempt(lambda: scope.form(Derivatives().of(term, x)))
 
 
+def derivative(scope: Scope, form: Form, x: Variable) -> Form:
+    """The derivative of a form, from those of its atoms."""
+    ring = form.ring
+
+    def of(poly: Poly) -> Form:
+        found = ring.constant(0)
+        for atom in (atom for atom in ring.degrees(poly) if x in atom.variables):
+            own = scope.remembered((atom, x), lambda a: scope.form(Derivatives().of(a, x)), atom)
+            found += ring.form(poly.derivative(ring.slots[atom])) * own
+        return found
+
+    return (of(form.top) - form * of(form.bottom)) / ring.form(form.bottom)
+
+
 def antiderivative(scope: Scope, body: Expr, x: Variable) -> Expr | None:
-    form, slopes = scope.form(body), dict[Expr, Form]()
-    new = list(dict.fromkeys(_seeds(scope, form, x)))
-    for _ in range(MAX_ROUNDS):
-        found = ((term, slope(scope, term, x)) for term in new if term not in slopes)
-        fresh = dict(islice(((t, s) for t, s in found if s), MAX_CANDIDATES - len(slopes)))
-        if not fresh:
-            return None
-        slopes |= fresh
-        if multiples := combination(list(slopes.values()), form, x):
+    form = scope.form(body)
+    atoms = [atom for atom in form.atoms() if x in atom.variables]
+    unknown = [atom for atom in atoms if isinstance(atom, Unknown)]
+    if any(isinstance(atom, Binder) or atom.shape != x.shape for atom in atoms) or (
+        unknown and not any(atom.head.name.primes for atom in unknown)
+    ):
+        return None
+    new, slopes = _pieces(form, x), dict[Expr, Form]()
+    met, highest = {piece.term for piece in new}, max(_degree(piece, x) for piece in new)
+    while new and len(met) <= MAX_PIECES:
+        fresh = []
+        for piece in new:
+            found = (each for each in _candidates(scope, piece, x) if each[0] not in slopes)
+            for term, rate in islice(until_stuck(found), MAX_CANDIDATES - len(slopes)):
+                own = _pieces(rate, x)
+                if own and all(_degree(each, x) <= highest for each in own):
+                    slopes[term] = rate
+                    fresh += own
+        new = list({piece.term: piece for piece in fresh if piece.term not in met}.values())
+        met.update(piece.term for piece in new)
+        if fresh and (multiples := combination(list(slopes.values()), form, x)):
             return total([c.term * term for c, term in zip(multiples, slopes, strict=True) if c])
-        new = [piece for each in fresh.values() for piece in _pieces(each, x)]
-        new += [piece * x for piece in new if any(p.head == "log" for p in walk(piece))]
     return None
 
 
-def _pieces(form: Form, x: Variable) -> list[Expr]:
-    return [piece.term for _, piece in form.pieces(lambda atom: x in atom.variables)]
+def _pieces(form: Form, x: Variable) -> list[Form]:
+    return [piece for _, piece in form.pieces(lambda atom: x in atom.variables)]
 
 
-def _seeds(scope: Scope, form: Form, x: Variable) -> Iterator[Expr]:
-    ring, pieces = form.ring, _pieces(form, x)
-    yield from (each for piece in pieces for each in (piece * x, piece))
-    atoms = [atom for atom in form.atoms() if x in atom.variables and atom != x]
-    below = [ring.form(part) for part, power in form.factors[1] if power < 0]
-    inner = [atom.parts[0] for atom in atoms if atom.head in ("log", "pow")]
-    for factor in (*(each.term for each in below), *inner):
-        if x in factor.variables and (rate := slope(scope, factor, x)):
-            yield from (scope.canonical(p * factor) / rate.term for p in pieces if rate.value())
-            yield from (product([p, factor]) for p in pieces)
-            yield from (log(Operation("abs", factor)), log(Operation("abs", factor)) ** 2)
-            yield from _of_square(scope, "arctan", scope.form(factor), x)
-    exponents = [ring.atom(a) for a in atoms if a.head == "exp"]
-    for piece in pieces if exponents else ():
-        own = scope.form(piece)
-        rate = (slope(scope, piece, x) or own * 0) / own
-        exponent = product([a.term ** ring.degrees(own.top).get(a.term, 0) for a in exponents])
-        yield from (piece / x, exponent)
-        yield from _gaussian(scope, rate, x)
-    for atom in atoms:
-        if isinstance(atom, Unknown):  # f for f'.
-            yield from (
-                Unknown(s, *atom.parts)
-                for s in scope.shared.symbols
-                if atom.head in s.derivatives.values()
+def _degree(piece: Form, x: Variable) -> int:
+    return piece.ring.degrees(piece.top).get(x, 0)
+
+
+def _candidates(scope: Scope, piece: Form, x: Variable) -> Iterator[tuple[Expr, Form]]:
+    """Terms with their derivatives."""
+    ring, inside = piece.ring, _parted(piece, x)[1]
+    atoms = [atom for atom in piece.atoms() if x in atom.variables and atom != x]
+    below = [ring.form(part) for part, _ in ring.factors(piece.bottom)[1]]
+    inner = [x, *(f.term for f in below), *(f for atom in atoms for f in _related(scope, atom))]
+    for function in map(scope.form, dict.fromkeys(inner)):
+        if rate := derivative(scope, function, x):
+            found = piece * function / rate
+            outside, own = _parted(found, x)
+            if divides(own, inside):
+                top = ring.constant(1)
+                for part, power in ring.factors(found.top)[1]:
+                    if x in ring.term(part).variables:
+                        top *= ring.form(part) ** power
+                found = top / ring.form(own)
+                yield found.term, derivative(scope, found, x)
+    for term in _special(scope, piece, atoms, below, x):
+        if rate := slope(scope, term, x):
+            yield term, rate
+
+
+def _related(scope: Scope, atom: Expr) -> Iterator[Expr]:
+    """The functions that an atom is made of, or whose derivative it may be part of."""
+    if isinstance(atom, Unknown):
+        parents = (s for s in scope.shared.symbols if atom.head in s.derivatives.values())
+        yield from (Unknown(symbol, *atom.parts) for symbol in parents)
+    elif atom.head in ("sin", "cos"):
+        yield from (Operation(name, *atom.parts) for name in ("sin", "cos"))
+    else:
+        yield atom
+        operand = atom.parts[0]
+        if atom.head == "exp":
+            logs = (each for each in scope.form(operand).atoms() if each.head == "log")
+            yield from (each.parts[0] for each in logs)
+        else:
+            yield operand
+
+
+def _special(
+    scope: Scope, piece: Form, atoms: list[Expr], below: list[Form], x: Variable
+) -> Iterator[Expr]:
+    """The candidates with a function that the piece has not."""
+    line, rest = scope.form(x), [atom for atom in atoms if atom.head != "exp"]
+    for base, exponent in (atom.parts for atom in atoms if atom.head == "pow"):
+        if exponent.symbols:
+            yield base ** (exponent + 1)
+    for factor in (each for each in below if each.term.head != "exp"):
+        is_root = factor.term.head == "pow"
+        if len(atoms) <= 1 and not is_root:
+            yield log(Operation("abs", factor.term))
+            yield from (factor.term**-k for k in range(1, int(piece.bottom.total_degree())))
+        quadratic = scope.form(factor.term.parts[0]) if is_root else factor
+        found = combination([line**2, line, line**0], quadratic, x)
+        if found and found[0] and (gap := found[0] * found[2] * 4 - found[1] ** 2):
+            rate, size = (found[0] * line * 2 + found[1]).term, gap.term
+            yield Operation("arcsin", rate / sqrt(-size)) if atoms else (
+                Operation("arctan", rate / sqrt(size))
             )
-        if atom.head in ("sin", "cos"):
-            sine, cosine = (Operation(name, *atom.parts) for name in ("sin", "cos"))
-            yield from (sine, cosine, sine * cosine, x * ONE)
-
-
-def _of_square(scope: Scope, name: str, quadratic: Form, x: Variable) -> Iterator[Expr]:
-    """The arctangent whose derivative is a multiple of 1 over a quadratic."""
-    one, line = quadratic**0, scope.form(x)
-    if found := combination([line**2, line, one], quadratic, x):
-        a, b, c = found
-        if a and (gap := a * c * 4 - b**2):
-            yield Operation(name, (a * line * 2 + b).term / sqrt(gap.term))
-
-
-def _gaussian(scope: Scope, rate: Form, x: Variable) -> Iterator[Expr]:
-    """The error function whose derivative has this logarithmic derivative, less any k/x."""
-    line = scope.form(x)
-    if (found := combination([line, line**0, line**-1], rate, x)) and found[0]:
-        yield Operation("erf", sqrt((-found[0] / 2).term) * (line + found[1] / found[0]).term)
+    if atoms and not rest:  # A Gaussian in x, or in log x.
+        growth = derivative(scope, piece, x) / piece
+        logs = [scope.form(a) for a in growth.atoms() if a.head == "log" and a.parts == (x,)]
+        u, rate = (logs[0], growth * line + 1) if logs else (line, growth)
+        found = combination([u, u**0, u**-1], rate, x)
+        if found and found[0] and not found[2]:
+            yield Operation("erf", sqrt((-found[0] / 2).term) * (u + found[1] / found[0]).term)

@@ -1,44 +1,33 @@
-"""Equations that work out integrals and series: by an antiderivative, a known kernel, or a change
+"""Equations that work out integrals and series: by a known kernel, an antiderivative, or a change
 of variable."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, product
 
 from symagg.errors import LimitError, UndecidedError
-from symagg.kernel import terms
 from symagg.kernel.budget import Budget
 from symagg.kernel.integration import Antiderivative, Substitute
 from symagg.kernel.proof import Proof, StatementPremises
-from symagg.kernel.propositions import NIL, Comparison, Fact
-from symagg.kernel.ring import Form
+from symagg.kernel.propositions import ANY, NIL, NONZERO, Comparison, Fact
+from symagg.kernel.ring import Form, divides
 from symagg.kernel.rules import Certificate, Goal, Have, Lemma, lemma_symbols
-from symagg.kernel.scope import Scope
 from symagg.kernel.statement import Statement
-from symagg.kernel.sums import factors_of
-from symagg.kernel.terms import (
-    ONE,
-    ZERO,
-    Binder,
-    Expr,
-    Rational,
-    Unknown,
-    infinite,
-    integral,
-    substitute,
-    walk,
-)
-from symagg.prover.antiderivatives import antiderivative, combination, slope
+from symagg.kernel.terms import ONE, ZERO, Binder, Expr, infinite, integral, total, walk
+from symagg.prover import kernels
+from symagg.prover.antiderivatives import antiderivative
 from symagg.prover.equations import Lemmas, after, eliminate
-from symagg.prover.moves import PLAIN, until_stuck
+from symagg.prover.moves import PLAIN, Known, linear_parts, scaled, until_stuck
 from symagg.prover.search import Search
-from symagg.statements.lemmas import lemma, table
+from symagg.statements.lemmas import lemma
 
-GUARD_WORK = 200_000
+GUARD_WORK = 60_000
 NUMBER_WORK = 3_000_000
 MAX_PATHS = 10
+MAX_ATTEMPTS = 40  # Of a method at an integral or series, for one claim.
 
 Equation = tuple[Comparison, Certificate]
+Method = Callable[[Goal, Binder], Iterator[Equation]]
 
 
 def is_open(term: Expr) -> bool:
@@ -46,111 +35,114 @@ def is_open(term: Expr) -> bool:
     if not isinstance(term, Binder) or term.variables:
         return False
     if term.head == "sum" and term.variable.range.is_finite:
-        return any(part.head == "binomial" for part in walk(term.body))
+        parts = (part for part in walk(term.body) if term.variable in part.variables)
+        return any(part.head in ("binomial", "gamma", "factorial") for part in parts)
     return term.head == "sum" or (term.head == "integral" and bool(term.parts[2:]))
+
+
+def _open_in(*terms: Expr) -> list[Binder]:
+    parts = dict.fromkeys(part for term in terms for part in walk(term))
+    return [part for part in parts if isinstance(part, Binder) and is_open(part)]
+
+
+def _atoms(goal: Goal, term: Expr) -> list[Binder]:
+    form = goal.scope.attempt(goal.scope.form, term)
+    return _open_in(*form.atoms()) if form else []
 
 
 def worked_out(goal: Goal) -> tuple[Goal, Lemmas]:
     """The goal with a rewrite for each equation in scope, and for each closed form that it needs."""
-    goal, lemmas = eliminate(goal)
-    stated = (side for premise in goal.scope.premises for side in premise.fact.comparison.sides)
-    parts = dict.fromkeys(part for side in (goal.claim.gap, *stated) for part in walk(side))
-    written, tried = list(filter(is_open, parts)), set[object]()
+    return goal.scope.remembered((worked_out, goal.claim), _worked_out, goal)
 
-    def atoms() -> list[Expr]:
-        parts = walk(goal.scope.form(goal.claim.gap).term) if written else ()
-        return [
-            part for part in parts if isinstance(part, Binder) and part.head in ("sum", "integral")
-        ]
 
-    for method, wholes in (
-        (_by_antiderivative, written),
-        (_by_kernel, written),
-        (_by_antiderivative, None),
-        (_by_kernel, None),
-        (_by_substitution, written),
-    ):
-        for whole in list(filter(is_open, atoms())) if wholes is None else wholes:
-            if (method, whole) in tried or not atoms():
-                continue
-            tried.add((method, whole))
-            for equation, proof in islice(until_stuck(method(goal, whole)), 1):
-                lemmas.append((Have(Fact(equation)), proof))
-                goal, more = eliminate(goal.assuming(Fact(equation)))
-                lemmas += more
-    return goal, lemmas
+def _worked_out(start: Goal) -> tuple[Goal, Lemmas]:
+    gap = start.claim.gap
+    stated = [p.fact.comparison.gap for p in start.scope.premises if not p.fact.variables]
+    stated = [each for each in stated if each.symbols & gap.symbols and _open_in(each)]
+    goal, lemmas = eliminate(start)
+    if not (written := _open_in(gap, *stated)) or not goal.scope.form(gap):
+        return goal, lemmas
+    # What a hypothesis says of an integral is of most use once that has been worked out.
+    goal, lemmas = (start, []) if stated else (goal, lemmas)
+    tried: set[tuple[Method, Binder]] = set()
+    while len(tried) < MAX_ATTEMPTS:
+        wanted = list(dict.fromkeys(a for each in (gap, *stated) for a in _atoms(goal, each)))
+        attempts = (each for each in _attempts(goal, written, wanted) if each not in tried)
+        if not wanted or (attempt := next(attempts, None)) is None:
+            break
+        tried.add(attempt)
+        method, whole = attempt
+        rewrites = (_rewrite(goal, each, whole, wanted) for each in method(goal, whole))
+        if found := next(filter(None, until_stuck(rewrites)), None):
+            tried.update((each, whole) for each in (_by_kernel, _by_antiderivative))
+            goal, lemmas = goal.assuming(found[0].fact, rewrites=True), [*lemmas, found]
+    goal, more = eliminate(goal) if stated else (goal, [])
+    return goal, lemmas + more
+
+
+def _attempts(
+    goal: Goal, written: list[Binder], wanted: list[Binder]
+) -> Iterator[tuple[Method, Binder]]:
+    """First what is written, then its pieces, then all the pieces over one range together."""
+    needed = [whole for whole in written if set(wanted).intersection(_atoms(goal, whole))]
+    for whole in (*needed, *sorted(wanted, key=lambda atom: -atom.size)):
+        yield from ((method, whole) for method in (_by_kernel, _by_antiderivative))
+    form = goal.scope.form(goal.claim.gap)
+    for ends in dict.fromkeys(atom.parts[2:] for atom in wanted if atom.head == "integral"):
+        pieces = form.pieces(lambda atom: atom in wanted)
+        own = [(c, p.term) for c, p in pieces if p.term in wanted and p.term.parts[2:] == ends]
+        if len(own) > 1:
+            x = own[0][1].parts[0]
+            body = total([c.term * atom.at(x) for c, atom in own])  # type: ignore[attr-defined]
+            yield _by_antiderivative, own[0][1].of(body)  # type: ignore[attr-defined]
+    yield from ((_by_substitution, whole) for whole in needed)
+
+
+def _rewrite(
+    goal: Goal, found: Equation, whole: Binder, wanted: list[Binder]
+) -> tuple[Have, Certificate] | None:
+    """An equation, solved for the largest piece of the whole that is wanted."""
+    (equation, proof), scope = found, goal.scope
+    form: Form = scope.form(equation.gap)
+    ring, degrees = form.ring, form.ring.degrees(form.top)
+    own = (atom for atom in _atoms(goal, whole) if atom in wanted and degrees.get(atom) == 1)
+    for atom in sorted(own, key=lambda atom: (-atom.body.size, atom.key)):
+        slope, rest = map(ring.form, linear_parts(ring, form.top, atom))
+        if scope.shows(slope, NONZERO):
+            solved = Comparison(atom, NIL, (-rest / slope).term)
+            if not divides(form.top, scope.form(solved.gap).top):
+                multiple = Known(ring.form(form.bottom) / slope, ANY)
+                proof = scaled(multiple, form, NIL)(proof)  # type: ignore[assignment]
+            return Have(Fact(solved), rewrites=True), proof
+    return None
 
 
 def _by_antiderivative(goal: Goal, whole: Binder) -> Iterator[Equation]:
     scope = goal.scope
-    if whole.head == "integral" and whole.shape == ONE.shape:
+    if whole.head == "integral" and whole.shape == ONE.shape and scope.form(whole.body):
         if primitive := antiderivative(scope, whole.body, whole.variable):
             rule = Antiderivative(whole.of(primitive))
-            yield rule.equation(scope), Certificate(rule)
-
-
-@cache
-def _kernels() -> list[tuple[str, Binder]]:
-    names = [name for name, entry in table().items() if entry.get("kernel")]
-    return [(name, lemma(name).comparison.left) for name in names]  # type: ignore[misc]
-
-
-def _growth(scope: Scope, whole: Binder, body: Expr) -> Form:
-    """The logarithmic derivative of an integrand, or the ratio of two terms of a series."""
-    x, form = whole.variable, scope.form(body)
-    found = (
-        scope.form(substitute(body, {x: x + 1})) if whole.head == "sum" else slope(scope, body, x)
-    )
-    if found is None:
-        raise UndecidedError("the integrand has no derivative")
-    return found / form
+            yield scope.remembered(rule, rule.equation, scope), Certificate(rule)
 
 
 def _by_kernel(goal: Goal, whole: Binder) -> Iterator[Equation]:
-    finite = whole.variable.range.is_finite
-    for name, kernel in _kernels():
-        if (kernel.head, kernel.variable.range.is_finite) == (whole.head, finite):
-            if values := goal.scope.attempt(_parameters, goal.scope, name, kernel, whole):
-                rule = Lemma(name, values)
-                guards, equation = rule.instance(goal.statement)
-                proofs = [
-                    goal.scope.attempt(Search(goal, GUARD_WORK).prove, goal.to(g.gap, g.signs))
-                    for g in guards
-                ]
-                if all(proofs) and goal.scope.attempt(goal.scope.form, equation.gap):
-                    yield equation, Certificate(rule, tuple(filter(None, proofs)))
+    scope = goal.scope
+    for name, values in kernels.instances(scope, whole):
+        rule = Lemma(name, tuple(values[str(s.name)] for s in lemma_symbols(lemma(name))))
+        if (found := scope.attempt(rule.instance, goal.statement)) is None:
+            continue
+        guards, equation = found
+        if scope.attempt(_is_multiple, goal, whole, equation.left):
+            search = Search(goal, GUARD_WORK)
+            proofs = [scope.attempt(search.prove, goal.to(g.gap, g.signs)) for g in guards]
+            if all(proofs):
+                yield equation, Certificate(rule, tuple(filter(None, proofs)))
 
 
-def _parameters(scope: Scope, name: str, kernel: Binder, whole: Binder) -> tuple[Expr, ...] | None:
-    """Terms for a lemma's symbols. A kernel's growth is linear in them, but for the n and the
-    b^(n-k) of a binomial sum, which are read off."""
-    symbols = {str(each.name): Unknown(each) for each in lemma_symbols(lemma(name))}
-    known: dict[Expr, Expr] = {}
-    if upper := whole.variable.range.upper if whole.variable.range.is_finite else None:
-        factors = factors_of(whole.body)
-        powers = (
-            f
-            for f in factors
-            if f.head == "pow" and not scope.form(f.parts[1] + whole.variable - upper)
-        )
-        power = next(powers, ONE**ONE)
-        whole = whole.of(terms.product([f for f in factors if f != power]))
-        known = {symbols["n"]: upper, symbols["b"]: ONE}
-    free = [each for each in symbols.values() if each not in known]
-
-    def at(doubled: Expr | None) -> tuple[Binder, Form]:
-        own = substitute(kernel, known | {each: Rational(1 + (each == doubled)) for each in free})
-        assert isinstance(own, Binder)
-        return own, _growth(scope, own, own.body)
-
-    plain, start = at(None)
-    target = _growth(scope, plain, whole.at(plain.variable)) - start
-    found = combination([at(each)[1] - start for each in free], target, plain.variable)
-    if found is None:
-        return None
-    values = known | {each: (c + 1).term for each, c in zip(free, found, strict=True)}
-    values |= {symbols["b"]: power.parts[0]} if known else {}
-    return tuple(values[each] for each in symbols.values())
+def _is_multiple(goal: Goal, whole: Binder, kernel: Binder) -> bool:
+    """Whether two bodies differ by a constant factor, where the whole runs."""
+    ratio = goal.scope.form(whole.body) / goal.scope.form(kernel.at(whole.variable))
+    return not any(whole.variable in atom.variables for atom in ratio.atoms())
 
 
 def _by_substitution(goal: Goal, whole: Binder) -> Iterator[Equation]:
@@ -185,21 +177,21 @@ def _paths(whole: Binder, other: Expr) -> Iterator[Expr]:
 def value_of(whole: Expr) -> Proof | None:
     """A proof of the closed form of an integral or series of numbers."""
 
-    def search(goal: Goal) -> Certificate | None:
-        goal, lemmas = worked_out(goal)
-        found.append(goal.scope.form(goal.claim.left).term)
-        return after(lemmas, PLAIN)
+    def search(written: Goal) -> tuple[Expr, Lemmas]:
+        goal, lemmas = worked_out(written)
+        return goal.scope.form(whole).term, lemmas
 
     def setting(value: Expr) -> StatementPremises:
         return StatementPremises(Statement(Comparison(whole, NIL, value), lemmas=lemma), budget)
 
-    found: list[Expr] = []
     budget = Budget(NUMBER_WORK)
     try:
-        setting(ZERO).run(search, [])
-        if any(map(is_open, walk(found[-1]))):
+        value, lemmas = (first := setting(ZERO)).run(search, [])
+        if any(isinstance(part, Binder) for part in walk(value)):
             return None
-        proof = setting(found[-1]).check(search)
+        second = setting(value)
+        second.layout = first.layout  # So that the rewrites meet the same atoms.
+        proof = second.check(lambda _: after(lemmas, PLAIN))
     except (UndecidedError, LimitError):
         return None
     return proof if proof and not proof.conditions else None

@@ -17,7 +17,7 @@ from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ZERO, Expr, Rational, Unknown, total, walk
 from symagg.kernel.values import subtract
-from symagg.prover.models import DrawnModel, certain_sign
+from symagg.prover.models import MAX_CLOSED_FORMS, DrawnModel, certain_sign
 from symagg.prover.repair import satisfy
 
 WITNESS_WORK = 6_000  # Operations of the evaluator.
@@ -39,16 +39,19 @@ def models(
     attempts: Iterable[int],
     work: int,
     start: Mapping[Cell, fmpq],
+    integrals: int = MAX_CLOSED_FORMS,
 ) -> Iterator[DrawnModel]:
     """Models of the facts in which the claim has a value. The caller sets the precision."""
     budget = Budget(work + WORK_FOR_EACH_PART * claim.gap.size)
+    stock = Budget(integrals)
     for attempt in attempts:
         model = DrawnModel(statement, attempt, budget, start)
+        model.integrals = stock
         with suppress(UndecidedError, LimitError):
             if satisfy(model, facts, claim):
                 model.budget = Budget(budget.left + work)  # For reading the result.
                 yield model
-        if budget.left < 0 or not model.cells:
+        if min(budget.left, stock.left) < 0 or not model.cells:
             return
 
 
@@ -91,11 +94,13 @@ class Trials:
         start = {cell: value for atom, value in guess.items() if (cell := _cell(atom))}
         facts = (*statement.hypotheses, *statement.doubts, *where)
         work = WORK_FOR_EACH_ATTEMPT * len(attempts)
+        # An integral costs as much to work out at values as in symbols, so a glance leaves it out.
+        integrals = MAX_CLOSED_FORMS if len(attempts) > 1 else 0
         claim = evaluable(self.setting)[0]
         if statement.barred or any(symbol.opaque for symbol in claim.gap.symbols):
             return None
         with precision(BITS), suppress(LimitError):
-            for model in models(statement, claim, facts, attempts, work, start):
+            for model in models(statement, claim, facts, attempts, work, start, integrals):
                 pairs = model.sides(claim, {})
                 sides = [side for pair in pairs for side in pair if isinstance(side, fmpq)]
                 signs = {certain_sign(subtract(*pair)) for pair in pairs}

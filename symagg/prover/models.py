@@ -19,7 +19,7 @@ from symagg.kernel.values import Array, Value, add, is_integer, negate, sign, su
 from symagg.prover.closed_forms import value_of
 
 MAX_INSTANCES = 400
-CLOSED_FORM_WORK = 300
+MAX_CLOSED_FORMS = 6
 
 
 class Constraint(NamedTuple):
@@ -51,7 +51,8 @@ class DrawnModel(FiniteModel):
     ) -> None:
         super().__init__(start, budget, _outcomes(statement, attempt), independent(statement))
         self.chance, self._attempt = Random(attempt), attempt
-        self.proofs: list[Proof] = []  # Of the integrals and series that were worked out.
+        self.integrals = Budget(MAX_CLOSED_FORMS)  # How many more may be tried.
+        self._values: dict[Expr, Proof | None] = {}
         self.worked, self._squares = self._worked, _squares(statement)
         self._pool = _POOLS[attempt % len(_POOLS)]
         self._sizes = (2,) if attempt < 2 else (1, 2, 3) if attempt < 8 else (1, 2, 2, 3, 3, 4)
@@ -70,11 +71,17 @@ class DrawnModel(FiniteModel):
             value = self.cells.get((symbol, (*point[:k], j, i, *point[k + 2 :]), outcome), value)
         return self.cells.setdefault(cell, value)
 
+    @property
+    def proofs(self) -> list[Proof]:
+        """Those of the integrals and series that were worked out."""
+        return list(filter(None, self._values.values()))
+
     def _worked(self, whole: Expr) -> Expr | None:
-        self.budget.spend(CLOSED_FORM_WORK)
-        if proof := value_of(whole):
-            self.proofs.append(proof)
-        return proof and proof.statement.claim.right
+        if whole not in self._values:
+            self.integrals.spend(1)
+            self._values[whole] = value_of(whole)
+            self.integrals.left -= not self._values[whole]  # A failure is likely to recur.
+        return (proof := self._values[whole]) and proof.statement.claim.right
 
     def draw(self, cell: Cell, again: bool) -> Any:
         sort, chance = cell[0].sort, self.chance

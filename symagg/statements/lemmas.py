@@ -26,9 +26,11 @@ def as_written(name: str) -> Relation:
 def lemma(name: str) -> Fact:
     if name not in table():
         raise UndecidedError(f"there is no lemma called {name}")
-    shapes = {(letter, 0, 0): (Symbol("n"), ONE) for letter in table()[name].get("vectors", ())}
-    sort = lambda key: Sort(numbers="integer") if key[0] == "n" else Sort(random=True)  # noqa: E731
-    translator = Translator(Vocabulary(sort, shapes=shapes))
-    texts = [table()[name]["holds"], *table()[name].get("given", ())]
+    entry, real = table()[name], Sort(random=True)
+    shapes = {(letter, 0, 0): (Symbol("n"), ONE) for letter in entry.get("vectors", ())}
+    sorts = dict.fromkeys("jmn", Sort(numbers="integer"))
+    sorts |= dict.fromkeys(entry.get("fixed", ()), Sort())
+    translator = Translator(Vocabulary(lambda key: sorts.get(key[0], real), shapes=shapes))
+    texts = [entry["holds"], *entry.get("given", ())]
     holds, *given = (translator.comparisons(read_relations(each)[0])[0] for each in texts)
     return Fact(holds, (), tuple(given))
