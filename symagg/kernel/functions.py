@@ -49,7 +49,7 @@ def operation(scope: Scope, term: Operation) -> Form:
 
 
 def _applied(scope: Scope, name: str, *operands: Form) -> Form:
-    record = OPERATORS[name]
+    record, operands = OPERATORS[name], tuple(map(powers.with_roots_above, operands))
     if record.parity and operands[0] and operands[0].top.leading_coefficient() < 0:
         return _applied(scope, name, -operands[0]) * record.parity
     term = Operation(name, *(operand.term for operand in operands))

@@ -7,11 +7,20 @@ changes a variable: linearity and the joining of ranges hold of any linear exten
 from symagg.kernel import matrices
 from symagg.kernel.budget import UndefinedError
 from symagg.kernel.operators import log
-from symagg.kernel.propositions import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, Comparison
+from symagg.kernel.powers import with_roots_above
+from symagg.kernel.propositions import (
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Comparison,
+)
 from symagg.kernel.ring import Form
 from symagg.kernel.scope import Scope
 from symagg.kernel.sums import atom_of, canonical_range, factors_of, over, spread, summed_outside
-from symagg.kernel.terms import ONE, ZERO, Binder, Expr, Range, Rational, infinite, integral
+from symagg.kernel.terms import ONE, ZERO, Binder, Expr, Range, Rational, infinite, integral, walk
 
 _OPPOSITES = {"sup": "inf", "inf": "sup", "argmax": "argmin", "argmin": "argmax"}
 
@@ -42,7 +51,7 @@ def of_integral(scope: Scope, term: Binder) -> Form:
     if not scope.shows(length, NONNEGATIVE) and (scope.shows(length, NONPOSITIVE) or b.key < a.key):
         return -scope.form(rebuilt(term, b, a))
     term = rebuilt(term, a, b)
-    return spread(scope, term, scope.form(term.body), _of_piece)
+    return spread(scope, term, with_roots_above(scope.form(term.body)), _of_piece)
 
 
 def _of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
@@ -52,18 +61,20 @@ def _of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
         return scope.form((ends[1] ** (degree + 1) - ends[0] ** (degree + 1)) / (degree + 1))
     found = summed_outside(factors, term.of, x)
     found = found or matrices.inward(factors, lambda part: x in part.variables, term.of)
-    if found is None and ends and (corner := _corner(scope, term, piece)):
+    if found is None and ends and (corner := _corner(scope, term)):
         found = rebuilt(term, ends[0], corner) + rebuilt(term, corner, ends[1])
     if found is None and ends and ZERO not in ends:
         scope.form(term.at(ZERO))  # Ranges are joined at 0, if the piece has a value there.
         found = rebuilt(term, ZERO, ends[1]) - rebuilt(term, ZERO, ends[0])
-    return found and scope.form(found)
+    return None if found is None else scope.form(found)
 
 
-def _corner(scope: Scope, term: Binder, piece: Form) -> Expr | None:
+def _corner(scope: Scope, term: Binder) -> Expr | None:
     """A point between the ends at which the operand of an absolute value or a step is 0."""
     x, (a, b) = term.variable, term.parts[2:]
-    for atom in (atom for atom in piece.atoms() if atom.head in ("abs", "positive")):
+    for atom in (part for part in walk(term.body) if part.head in ("abs", "positive")):
+        if not atom.variables <= term.body.variables:
+            continue
         line = scope.form(atom.parts[0]).pieces(lambda each: x in each.variables)
         parts = {own.term: c for c, own in line}
         if x in parts and parts.keys() <= {x, ONE} and scope.shows(parts[x], NONZERO):

@@ -111,7 +111,7 @@ class _Expansion:
     def _growth(self, a: Leading, b: Leading = _CONSTANT) -> int:
         """1, 0 or -1, as the scale of `a` is above, at or below that of `b`."""
         rate, *gaps = (x - y for x, y in zip(a.scale, b.scale, strict=True))
-        if self.scope.form(rate):
+        if not self.scope.meets(Comparison(rate, NIL)):
             found = self._leading(self.scope.canonical(rate))
             if self._growth(found, _LOGARITHM) <= 0 or not (sign := self._sign(found.coefficient)):
                 raise UndecidedError(_BEYOND)
@@ -206,7 +206,7 @@ class _Expansion:
 
     def _exponential(self, exponent: Expr) -> Leading:
         """The terms of the exponent that grow are taken into the scale, the largest first."""
-        rate = power = ZERO
+        rate, power = _CONSTANT.scale[:2]
         for _ in range(MAX_GROWING):
             found = self._of_whole(exponent)
             if self._growth(found) <= 0:
@@ -227,7 +227,7 @@ class _Expansion:
                 return leading
         rate, power, logs = found.scale
         if self._sign(found.coefficient) > 0:
-            if self.scope.form(rate):
+            if not self.scope.meets(Comparison(rate, NIL)):
                 self._growth(found)  # It refuses a rate that may not outgrow log(u).
                 return self._leading(self.scope.canonical(rate))
             if self._sign(power):

@@ -284,7 +284,7 @@ def trace(scope: Scope, term: Expr) -> Form:
 
 def _trace_of_word(scope: Scope, word: Word, size: object) -> Form:
     if not word:
-        return scope.form(term_of(size))  # type: ignore[arg-type]
+        return scope.form(term_of(size))
     turns = [word[k:] + word[:k] for k in range(len(word))]
     for turn in turns:
         if turn[0].shape[0] == 1:
@@ -323,7 +323,7 @@ def _is_spelt(scope: Scope, word: Word) -> bool:
 
 
 def _summed(size: object, body: Callable[[Expr], Expr], *around: Expr) -> Expr:
-    return body(ONE) if size == 1 else bind("sum", Range(ONE, term_of(size)), body, *around)  # type: ignore[arg-type]
+    return body(ONE) if size == 1 else bind("sum", Range(ONE, term_of(size)), body, *around)
 
 
 def _entry(word: Word, i: Expr, j: Expr) -> Expr:

@@ -145,10 +145,10 @@ _RECORDS = (
     # The value of a derivative, and the term whose derivative it is.
     Operator("slope", arity=2, value=lambda slope, _: slope, means=lambda slope, _: slope),
     # A value that is given only where a second term is above 0, or from 0 up.
-    Operator("where>", arity=2, latex="{}", domain=lambda _, x: [Comparison(x, POSITIVE)], principal=False,
-             value=lambda value, _: value, means=lambda value, _: value),
-    Operator("where>=", arity=2, latex="{}", domain=lambda _, x: [Comparison(x, NONNEGATIVE)], principal=False,
-             value=lambda value, _: value, means=lambda value, _: value),
+    Operator("where>", arity=2, latex="{}", domain=lambda _, x: [Comparison(x, POSITIVE)],
+             principal=False, value=lambda value, _: value, means=lambda value, _: value),
+    Operator("where>=", arity=2, latex="{}", domain=lambda _, x: [Comparison(x, NONNEGATIVE)],
+             principal=False, value=lambda value, _: value, means=lambda value, _: value),
     Operator("size", operands=("set",), whole="always", signs=lambda _: NONNEGATIVE),
     Operator("in", arity=2, operands=("scalar", "set"), whole="always",
              signs=lambda *_: NONNEGATIVE),
@@ -172,7 +172,8 @@ _RECORDS = (
              means=lambda a, b: Operation("trace", matmul(transpose(a), b))),
     _of_matrices("diag", spellings="diag Diag"),
     _of_matrices("definite"),
-    Operator("entry", arity=3, latex=r"\left({}\right)_{{{},{}}}", domain=_within, principal=False, value=arrays.entry),
+    Operator("entry", arity=3, latex=r"\left({}\right)_{{{},{}}}", domain=_within,
+             principal=False, value=arrays.entry),
     Operator("identity", value=lambda size: arrays.diag(arrays.ones(size)), latex="I_{{{}}}"),
     Operator("ones", value=arrays.ones, latex=r"\mathbf{{1}}_{{{}}}"),
     Operator("table", arity=None, value=arrays.table),  # Its width, then its entries.

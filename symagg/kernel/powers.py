@@ -63,7 +63,7 @@ def _of_any_base(scope: Scope, base: Form, exponent: Form) -> Form:
     )
     if not splits:
         return _whole_power(scope, base, exponent.term)
-    return reduce(mul, (_whole_power(scope, base, part.term) ** int(c.p) for c, part in parts))
+    return reduce(mul, (_whole_power(scope, base, part.term, int(c.p)) for c, part in parts))
 
 
 def has_power(scope: Scope, base: Form, exponent: Form) -> bool:
@@ -87,26 +87,31 @@ def has_power(scope: Scope, base: Form, exponent: Form) -> bool:
     return False
 
 
-def _whole_power(scope: Scope, base: Form, exponent: Expr) -> Form:
-    """A power, spread over the factors of its base if the exponent is whole."""
+def _whole_power(scope: Scope, base: Form, exponent: Expr, times: int = 1) -> Form:
+    """A power to a power, spread over the factors of its base if the exponent is whole."""
     ring = scope.ring
     if exponent == ONE:
-        return base
+        return base**times
+    if not base and scope.meets(Comparison(exponent, POSITIVE)):
+        return base**times
     if not base or not is_whole(exponent):
-        return scope.atom(base.term**exponent)
+        return scope.atom(base.term**exponent) ** times
     constant, factors = base.factors
     rate = logarithm(scope, ring.constant(abs(constant)))
     result = exponential(scope, scope.form(exponent) * rate)
-    if constant < 0:
-        ring.relate(Rational(-1) ** exponent, 2, ring.unit)
-        result *= scope.atom(Rational(-1) ** exponent)
     for part, multiplicity in factors:
         factor = ring.form(part)
         if scope.shows(factor, POSITIVE):
             result *= scope.form(factor.term**exponent) ** multiplicity
         else:
             result *= scope.atom(factor.term**exponent) ** multiplicity
-    return result
+    sign, result = Rational(-1) ** exponent, result**times
+    if constant > 0 or times % 2 == 0:
+        return result
+    if base.value() != -1:
+        return result * scope.form(sign)
+    ring.relate(sign, 2, ring.unit)
+    return result * scope.atom(sign)
 
 
 def written_exponential(scope: Scope, exponent: Expr) -> Form:
@@ -120,6 +125,7 @@ def written_exponential(scope: Scope, exponent: Expr) -> Form:
 
 def exponential(scope: Scope, exponent: Form) -> Form:
     """The terms of the exponent are grouped first, so that each has its least denominator."""
+    exponent = with_roots_above(exponent)
     result, below = scope.ring.constant(1), scope.ring.degrees(exponent.bottom)
     groups = [exponent]
     if len(exponent.bottom) > 1:
@@ -132,6 +138,16 @@ def exponential(scope: Scope, exponent: Form) -> Form:
             parts = _denominator(scope, exp(key), rate)
             result *= scope.atom(exp((piece / parts).term)) ** int(rate * parts)
     return result
+
+
+def with_roots_above(form: Form) -> Form:
+    """One form for equal operands: 1/sqrt(x) becomes sqrt(x)/x, which is that of x^(-1/2)."""
+    ring = form.ring
+    for atom, count in ring.degrees(form.bottom.term_content()).items():
+        if atom in ring.relations and atom.head == "pow":
+            lift = ring.atom(atom) ** (ring.degrees(ring.relations[atom])[atom] - count)
+            form = ring.form(form.top) * lift / (ring.form(form.bottom) * lift)
+    return form
 
 
 def _denominator(scope: Scope, key: Expr, exponent: fmpq) -> int:

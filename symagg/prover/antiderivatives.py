@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from symagg.kernel.calculus import Derivatives
-from symagg.kernel.operators import log, sqrt
-from symagg.kernel.ring import Form, Keyed, Poly, divides
+from symagg.kernel.operators import HALF, log, sqrt
+from symagg.kernel.ring import Form, Keyed, Poly, Ring, divides
 from symagg.kernel.scope import Scope
-from symagg.kernel.terms import Binder, Expr, Operation, Unknown, Variable, total
+from symagg.kernel.terms import Binder, Expr, Operation, Unknown, Variable, product, total
 from symagg.prover.moves import until_stuck
 
 MAX_CANDIDATES = 20
@@ -23,7 +23,7 @@ Row = dict[int, Form]
 def combination(columns: Sequence[Form], target: Form, x: Variable) -> list[Form] | None:
     """Multiples of the columns, free of x, that add up to the target. The first are preferred."""
     ring, last = target.ring, len(columns)
-    parts = [_parted(each, x) for each in (*columns, target)]
+    parts = [_parted(ring, each.bottom, x) for each in (*columns, target)]
     common = ring.unit
     for _, inside in parts:
         common = common * inside / common.gcd(inside)
@@ -50,13 +50,13 @@ def combination(columns: Sequence[Form], target: Form, x: Variable) -> list[Form
     return [found.get(k, zero) * scale for k, scale in enumerate(scales)]
 
 
-def _parted(form: Form, x: Variable) -> tuple[Poly, Poly]:
-    """The factors of a denominator that are free of x, and the others."""
-    inside = form.ring.unit
-    for part, power in form.ring.factors(form.bottom)[1]:
-        if any(x in atom.variables for atom in form.ring.degrees(part)):
+def _parted(ring: Ring, poly: Poly, x: Variable) -> tuple[Poly, Poly]:
+    """The factors of a polynomial that are free of x, and the others."""
+    inside = ring.unit
+    for part, power in ring.factors(poly)[1]:
+        if any(x in atom.variables for atom in ring.degrees(part)):
             inside = inside * part**power
-    return form.bottom / inside, inside
+    return poly / inside, inside
 
 
 def _cleared(row: Row, pivot: Row, k: int) -> Row:
@@ -121,24 +121,20 @@ def _degree(piece: Form, x: Variable) -> int:
 
 def _candidates(scope: Scope, piece: Form, x: Variable) -> Iterator[tuple[Expr, Form]]:
     """Terms with their derivatives."""
-    ring, inside = piece.ring, _parted(piece, x)[1]
+    ring, inside = piece.ring, _parted(piece.ring, piece.bottom, x)[1]
     atoms = [atom for atom in piece.atoms() if x in atom.variables and atom != x]
     below = [ring.form(part) for part, _ in ring.factors(piece.bottom)[1]]
-    inner = [x, *(f.term for f in below), *(f for atom in atoms for f in _related(scope, atom))]
-    for function in map(scope.form, dict.fromkeys(inner)):
+    related = (scope.attempt(scope.form, f) for atom in atoms for f in _related(scope, atom))
+    for function in {f.term: f for f in (scope.form(x), *below, *related) if f}.values():
         if rate := derivative(scope, function, x):
             found = piece * function / rate
-            outside, own = _parted(found, x)
-            if divides(own, inside):
-                top = ring.constant(1)
-                for part, power in ring.factors(found.top)[1]:
-                    if x in ring.term(part).variables:
-                        top *= ring.form(part) ** power
-                found = top / ring.form(own)
+            top, bottom = (_parted(ring, side, x)[1] for side in (found.top, found.bottom))
+            if divides(bottom, inside):
+                found = ring.form(top) / ring.form(bottom)
                 yield found.term, derivative(scope, found, x)
     for term in _special(scope, piece, atoms, below, x):
-        if rate := slope(scope, term, x):
-            yield term, rate
+        if own := slope(scope, term, x):
+            yield term, own
 
 
 def _related(scope: Scope, atom: Expr) -> Iterator[Expr]:
@@ -162,26 +158,27 @@ def _special(
     scope: Scope, piece: Form, atoms: list[Expr], below: list[Form], x: Variable
 ) -> Iterator[Expr]:
     """The candidates with a function that the piece has not."""
-    line, rest = scope.form(x), [atom for atom in atoms if atom.head != "exp"]
-    for base, exponent in (atom.parts for atom in atoms if atom.head == "pow"):
-        if exponent.symbols:
-            yield base ** (exponent + 1)
-    for factor in (each for each in below if each.term.head != "exp"):
-        is_root = factor.term.head == "pow"
-        if len(atoms) <= 1 and not is_root:
-            yield log(Operation("abs", factor.term))
-            yield from (factor.term**-k for k in range(1, int(piece.bottom.total_degree())))
-        quadratic = scope.form(factor.term.parts[0]) if is_root else factor
-        found = combination([line**2, line, line**0], quadratic, x)
-        if found and found[0] and (gap := found[0] * found[2] * 4 - found[1] ** 2):
-            rate, size = (found[0] * line * 2 + found[1]).term, gap.term
-            yield Operation("arcsin", rate / sqrt(-size)) if atoms else (
-                Operation("arctan", rate / sqrt(size))
-            )
-    if atoms and not rest:  # A Gaussian in x, or in log x.
-        growth = derivative(scope, piece, x) / piece
-        logs = [scope.form(a) for a in growth.atoms() if a.head == "log" and a.parts == (x,)]
-        u, rate = (logs[0], growth * line + 1) if logs else (line, growth)
-        found = combination([u, u**0, u**-1], rate, x)
-        if found and found[0] and not found[2]:
+    powers = [atom.parts for atom in atoms if atom.head == "pow"]
+    yield from (base ** (exponent + 1) for base, exponent in powers if exponent.symbols)
+    if powers and all(exponent == HALF for _, exponent in powers):
+        yield from _angle(scope, "arcsin", scope.form(product([base for base, _ in powers])), x)
+    for factor in (each for each in below if each.term.head != "exp" and len(atoms) <= 1):
+        yield log(Operation("abs", factor.term))
+        yield from (factor.term**-k for k in range(1, int(piece.bottom.total_degree())))
+        yield from _angle(scope, "arctan", factor, x)
+    if atoms and all(atom.head == "exp" for atom in atoms):  # A Gaussian in x, or in log x.
+        line, growth = scope.form(x), derivative(scope, piece, x) / piece
+        u, rate = (
+            (scope.form(log(x)), growth * line + 1) if log(x) in growth.atoms() else (line, growth)
+        )
+        if (found := combination([u, u**0], rate, x)) and found[0]:
             yield Operation("erf", sqrt((-found[0] / 2).term) * (u + found[1] / found[0]).term)
+
+
+def _angle(scope: Scope, name: str, quadratic: Form, x: Variable) -> Iterator[Expr]:
+    """The arctangent whose derivative is 1 over a quadratic, or the arcsine for its root."""
+    line = scope.form(x)
+    if (found := combination([line**2, line, line**0], quadratic, x)) and found[0]:
+        a, b, c = found
+        gap = (a * c * 4 - b**2) * (1 if name == "arctan" else -1)
+        yield Operation(name, (a * line * 2 + b).term / sqrt(gap.term))

@@ -11,7 +11,7 @@ from symagg.kernel.integration import Antiderivative, Substitute
 from symagg.kernel.proof import Proof, StatementPremises
 from symagg.kernel.propositions import ANY, NIL, NONZERO, Comparison, Fact
 from symagg.kernel.ring import Form, divides
-from symagg.kernel.rules import Certificate, Goal, Have, Lemma, lemma_symbols
+from symagg.kernel.rules import Cases, Certificate, Goal, Have, Instantiate, Lemma, lemma_symbols
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ONE, ZERO, Binder, Expr, infinite, integral, total, walk
 from symagg.prover import kernels
@@ -51,7 +51,7 @@ def _atoms(goal: Goal, term: Expr) -> list[Binder]:
 
 
 def worked_out(goal: Goal) -> tuple[Goal, Lemmas]:
-    """The goal with a rewrite for each equation in scope, and for each closed form that it needs."""
+    """The goal with a rewrite for each equation in scope, and each closed form that it needs."""
     return goal.scope.remembered((worked_out, goal.claim), _worked_out, goal)
 
 
@@ -75,8 +75,20 @@ def _worked_out(start: Goal) -> tuple[Goal, Lemmas]:
         rewrites = (_rewrite(goal, each, whole, wanted) for each in method(goal, whole))
         if found := next(filter(None, until_stuck(rewrites)), None):
             tried.update((each, whole) for each in (_by_kernel, _by_antiderivative))
-            goal, lemmas = goal.assuming(found[0].fact, rewrites=True), [*lemmas, found]
-    goal, more = eliminate(goal) if stated else (goal, [])
+            goal, lemmas = found[0].subgoals(goal)[1], [*lemmas, found]
+    return _restated(goal, lemmas, stated) if stated else (goal, lemmas)
+
+
+def _restated(goal: Goal, lemmas: Lemmas, stated: list[Expr]) -> tuple[Goal, Lemmas]:
+    """The hypotheses with the closed forms put in, and then the rewrites that equations give."""
+    for position, (fact, _, _) in enumerate(goal.scope.premises if lemmas else ()):
+        if fact.comparison.gap in stated and fact.comparison.signs != ANY and not fact.guards:
+            form = goal.scope.attempt(goal.scope.form, fact.comparison.gap)
+            if form and goal.scope.attempt(goal.scope.form, form.term):
+                rule = Have(Fact(Comparison(form.term, fact.comparison.signs)))
+                lemmas = [*lemmas, (rule, Certificate(Instantiate(position)))]
+                goal = goal.assuming(rule.fact)
+    goal, more = eliminate(goal)
     return goal, lemmas + more
 
 
@@ -110,7 +122,9 @@ def _rewrite(
         slope, rest = map(ring.form, linear_parts(ring, form.top, atom))
         if scope.shows(slope, NONZERO):
             solved = Comparison(atom, NIL, (-rest / slope).term)
-            if not divides(form.top, scope.form(solved.gap).top):
+            if (own_form := scope.attempt(scope.form, solved.gap)) is None:
+                return Have(Fact(equation)), proof  # Expanding has hidden that it has a value.
+            if not divides(form.top, own_form.top):
                 multiple = Known(ring.form(form.bottom) / slope, ANY)
                 proof = scaled(multiple, form, NIL)(proof)  # type: ignore[assignment]
             return Have(Fact(solved), rewrites=True), proof
@@ -119,10 +133,11 @@ def _rewrite(
 
 def _by_antiderivative(goal: Goal, whole: Binder) -> Iterator[Equation]:
     scope = goal.scope
-    if whole.head == "integral" and whole.shape == ONE.shape and scope.form(whole.body):
-        if primitive := antiderivative(scope, whole.body, whole.variable):
-            rule = Antiderivative(whole.of(primitive))
-            yield scope.remembered(rule, rule.equation, scope), Certificate(rule)
+    if whole.head != "integral" or whole.shape != ONE.shape or not scope.form(whole.body):
+        return
+    if primitive := antiderivative(scope, whole.body, whole.variable):
+        rule = Antiderivative(whole.of(primitive))
+        yield scope.remembered(rule, rule.equation, scope), Certificate(rule)
 
 
 def _by_kernel(goal: Goal, whole: Binder) -> Iterator[Equation]:
@@ -133,10 +148,22 @@ def _by_kernel(goal: Goal, whole: Binder) -> Iterator[Equation]:
             continue
         guards, equation = found
         if scope.attempt(_is_multiple, goal, whole, equation.left):
-            search = Search(goal, GUARD_WORK)
-            proofs = [scope.attempt(search.prove, goal.to(g.gap, g.signs)) for g in guards]
+            proofs = [scope.attempt(_guard, goal.to(each.gap, each.signs)) for each in guards]
             if all(proofs):
                 yield equation, Certificate(rule, tuple(filter(None, proofs)))
+
+
+def _guard(goal: Goal) -> Certificate | None:
+    """A short search. Convergence often rests on a hypothesis such as |r| < 1."""
+    if found := Search(goal, GUARD_WORK).prove(goal):
+        return found
+    stated = (p.fact.comparison.gap for p in goal.scope.premises if not p.fact.variables)
+    sizes = (part for each in stated for part in walk(each) if part.head == "abs")
+    for size in (each for each in sizes if each.symbols & goal.claim.gap.symbols):
+        rule = Cases(size.parts[0])
+        if all(case.scope.meets(case.claim) for case in rule.subgoals(goal)):
+            return Certificate(rule, (PLAIN, PLAIN))
+    return None
 
 
 def _is_multiple(goal: Goal, whole: Binder, kernel: Binder) -> bool:

@@ -39,11 +39,11 @@ def models(
     attempts: Iterable[int],
     work: int,
     start: Mapping[Cell, fmpq],
-    integrals: int = MAX_CLOSED_FORMS,
+    integrals: Budget | None = None,
 ) -> Iterator[DrawnModel]:
     """Models of the facts in which the claim has a value. The caller sets the precision."""
     budget = Budget(work + WORK_FOR_EACH_PART * claim.gap.size)
-    stock = Budget(integrals)
+    stock = integrals or Budget(MAX_CLOSED_FORMS)
     for attempt in attempts:
         model = DrawnModel(statement, attempt, budget, start)
         model.integrals = stock
@@ -85,6 +85,7 @@ class Trials:
 
     def __init__(self, setting: StatementPremises) -> None:
         self.setting, self.statement, self.held = setting, setting.statement, 0
+        self.integrals = Budget(MAX_CLOSED_FORMS)
 
     def run(
         self, attempts: range, guess: Mapping[Expr, fmpq] = {}, where: Sequence[Fact] = ()
@@ -95,7 +96,7 @@ class Trials:
         facts = (*statement.hypotheses, *statement.doubts, *where)
         work = WORK_FOR_EACH_ATTEMPT * len(attempts)
         # An integral costs as much to work out at values as in symbols, so a glance leaves it out.
-        integrals = MAX_CLOSED_FORMS if len(attempts) > 1 else 0
+        integrals = self.integrals if len(attempts) > 1 else Budget(0)
         claim = evaluable(self.setting)[0]
         if statement.barred or any(symbol.opaque for symbol in claim.gap.symbols):
             return None

@@ -55,7 +55,8 @@ _KERNELS = (
     Kernel("gaussian-integral", (-1, 1), lambda x, **_: (x**0, x * -2)),
     Kernel("log-gamma-integral", (-1, 1),
            lambda x, s, form, **_: (x**0, -s * form(exp((s * x).term))), _rates),
-    Kernel("student-integral", (-1, 1), lambda x, s, **_: (x**-1 * 2, x * -2 / (x**2 + s)), _offsets),
+    Kernel("student-integral", (-1, 1),
+           lambda x, s, **_: (x**-1 * 2, x * -2 / (x**2 + s)), _offsets),
 )
 # fmt: on
 
@@ -91,7 +92,9 @@ def _of_series(scope: Scope, whole: Binder, body: Form, atoms: list[Expr]) -> It
     a = b = ring.constant(1)
     offsets: list[Expr] = []
     for atom in (atom for atom in atoms if atom != k):
-        if atom.head not in ("exp", "pow", "gamma") or k in atom.parts[0].variables and atom.parts[1:]:
+        if atom.head not in ("exp", "pow", "gamma") or (
+            k in atom.parts[0].variables and atom.parts[1:]
+        ):
             return
         if not (line := combination([scope.form(k), a**0], scope.form(atom.parts[-1]), k)):
             return
@@ -105,7 +108,9 @@ def _of_series(scope: Scope, whole: Binder, body: Form, atoms: list[Expr]) -> It
         if step.integer() == 1 and atom.head != "exp":
             offsets.append((-line[1] + int(atom.head == "gamma")).term)
     lower, upper = k.range[:2]
-    gammas = [sum(atom.head == "gamma" for atom in side if atom in atoms) for side in (above, below)]
+    gammas = [
+        sum(atom.head == "gamma" for atom in side if atom in atoms) for side in (above, below)
+    ]
     degree, values = above.get(k, 0), {"r": scope.attempt(lambda: (a / b).term) or ONE}
     if gammas == [0, 0] and k in below:
         yield from ((name, values) for name in ("logarithmic-series", "basel-series"))
@@ -114,7 +119,7 @@ def _of_series(scope: Scope, whole: Binder, body: Form, atoms: list[Expr]) -> It
         values["a"] = scope.canonical(top.parts[0] - k)
     if upper is not None:
         values = {"a": a.term, "b": b.term, "n": upper}
-    family = _FAMILIES.get((upper is not None, *gammas))
+    family = _FAMILIES.get((upper is not None, gammas[0], gammas[1]))
     starts = (*offsets, lower or ZERO, *(Rational(m) for m in (0, 1, -1)))
     for m in dict.fromkeys(starts) if family and degree <= MAX_DEGREE else ():
         for j in range(degree, degree + 1 + bool(gammas[1])):

@@ -19,7 +19,7 @@ from symagg.kernel.values import Array, Value, add, is_integer, negate, sign, su
 from symagg.prover.closed_forms import value_of
 
 MAX_INSTANCES = 400
-MAX_CLOSED_FORMS = 6
+MAX_CLOSED_FORMS = 8  # Integrals and series of numbers that are worked out for one claim.
 
 
 class Constraint(NamedTuple):
@@ -81,7 +81,8 @@ class DrawnModel(FiniteModel):
             self.integrals.spend(1)
             self._values[whole] = value_of(whole)
             self.integrals.left -= not self._values[whole]  # A failure is likely to recur.
-        return (proof := self._values[whole]) and proof.statement.claim.right
+        proof = self._values[whole]
+        return proof.statement.claim.right if proof else None
 
     def draw(self, cell: Cell, again: bool) -> Any:
         sort, chance = cell[0].sort, self.chance

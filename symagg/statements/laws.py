@@ -89,7 +89,7 @@ class Law(NamedTuple):
         plain = self.formula(self.entry.get("density") or self.entry["mass"], x)
         weighted, ends = substitute(body, {variable: x}) * plain, ends or self.support
         if self.is_discrete:
-            return Big("sum", x.name, weighted, *ends.items)
+            return Big("sum", x.name, weighted, ends.items[0], ends.items[1])
         return Bound("int", x.name, weighted, ends)
 
 
