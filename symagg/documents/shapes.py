@@ -160,7 +160,8 @@ def has_families(term: Term) -> bool:
 
 
 def has_tuples(term: Term) -> bool:
-    return any(isinstance(part, Tuple) for part in walk(term))
+    parts = children(term)[: 1 if isinstance(term, Bound) else None]  # Its ends are no vector.
+    return isinstance(term, Tuple) or any(map(has_tuples, parts))
 
 
 def fraction_of(term: Term) -> Fraction | None:

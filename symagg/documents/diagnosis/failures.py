@@ -124,7 +124,9 @@ class Failure:
                     self.prover.as_written(repair.relation, self.row_above),
                     self.prover.unfolded(repair.relation, self.depth),
                 ]
-                if proof := self.prover.first_proof(attempts[varies(self.relation) :]):
+                if proof := self.prover.first_proof(
+                    attempts[not self.prover.shows_all(self.relation) :]
+                ):
                     return repair, proof
         return None
 

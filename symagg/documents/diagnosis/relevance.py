@@ -10,7 +10,10 @@ from itertools import product
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.scope.facts import Stated, View
 from symagg.documents.shapes import has_families, has_opaque, key_of, letter_of, vocabulary
+from symagg.kernel.names import named
+from symagg.statements.laws import law_of
 from symagg.terms import (
+    INVERSE,
     Apply,
     Opaque,
     Quantified,
@@ -20,6 +23,7 @@ from symagg.terms import (
     children,
     free_indices,
     free_names,
+    signs_of,
     walk,
 )
 
@@ -66,7 +70,9 @@ def _quantities(relation: Relation) -> Counter[object]:
         if isinstance(part, Opaque):
             found[part.spelling] += 1
         elif not isinstance(part, Symbol) or part.name in names:
-            found.update([key_of(part)[0].rstrip("'")] * isinstance(part, Symbol | Apply))
+            found.update(
+                [key_of(part)[0].rstrip("'")] * (isinstance(part, Symbol) or _is_unknown(part))
+            )
             pending += () if isinstance(part, Symbol) else children(part)
     return found
 
@@ -95,9 +101,17 @@ def is_adrift(attempt: Attempt) -> bool:
     known = Counter(_quantities(attempt.relation))
     for each in attempt.context.hypotheses:
         known.update(_quantities(each))
-    compound = (p for p in walk(attempt.relation) if isinstance(p, Opaque | Apply))
-    names = (p.spelling if isinstance(p, Opaque) else p.function.name.rstrip("'") for p in compound)
+    compound = (p for p in walk(attempt.relation) if _is_unknown(p))
+    names = (p.spelling if isinstance(p, Opaque) else key_of(p)[0].rstrip("'") for p in compound)
     return attempt.relation.sign == "=" and any(known[name] == 1 for name in names)
+
+
+def _is_unknown(term: Term) -> bool:
+    """Whether a term is opaque, or a function of which the prover knows nothing."""
+    if not isinstance(term, Apply):
+        return isinstance(term, Opaque)
+    name = named(signs_of(term)[0])
+    return not (name.letter in ("p", "P", "B", "norm") or INVERSE in name.labels or law_of(term))
 
 
 def is_open_equation(relation: Relation) -> bool:

@@ -22,7 +22,9 @@ from symagg.prover import Context, simplified
 from symagg.terms import (
     Apply,
     Big,
+    Bound,
     Call,
+    Derivative,
     Limit,
     Quantified,
     Relation,
@@ -78,6 +80,7 @@ class Prover:
 
         self.view = View(environment, accepts)
         self.theories, self._level = Theories(self.view), level
+        self._sceptical = Theories(View(environment))  # Even an unproved line may hide a variable.
         self._searches, self._blind = MAX_SEARCHES, MAX_BLIND_SEARCHES
 
     def has_more_than(self, trust: Trust) -> bool:
@@ -115,13 +118,13 @@ class Prover:
     def _attempts(self, relation: Relation) -> Iterator[Attempt]:
         """With no hypotheses, then with the line above and those cited, then with all."""
         depths = (Depth(), Depth(conventions=True), self.evaluating(relation))
-        as_written = not varies(relation)
+        as_written = self.shows_all(relation)
         if as_written:
             yield self.as_written(relation, ())
         for depth in (*self._shallow(relation), *depths):
             with suppress(SymaggError):
                 yield self.unfolded(relation, depth, nothing)
-        premises = [fact for fact in self.premises(relation) if not varies(fact.relation)]
+        premises = [fact for fact in self.premises(relation) if self.shows_all(fact.relation)]
         if restated := [fact for fact in premises if fact.relation == relation]:
             yield self.as_written(relation, restated[-1:])
         with suppress(SymaggError):
@@ -137,17 +140,34 @@ class Prover:
                 with suppress(SymaggError):
                     yield self.unfolded(relation, depth, select)
 
+    def shows_all(self, relation: Relation) -> bool:
+        """Whether no name hides the variable of a derivative, a limit or an integral."""
+        binders = [p for p in walk(relation) if isinstance(p, Derivative | Limit | Bound)]
+        for binder in binders:
+            letter = getattr(binder.variable, "name", binder.variable)
+            for head in filter(is_head, walk(binder.body)):
+                if letter not in free_names(head) and letter in self._behind(head):
+                    return False
+        return True
+
+    def _behind(self, head: Term) -> frozenset[str]:
+        """The names in what a head stands for, however it is unfolded."""
+        unfolding = self._sceptical.unfolding(Depth(conventions=True))
+        with suppress(SymaggError):
+            return free_names(unfolding(head)).union(*(fact.names for fact in unfolding.used))
+        return self.environment.seen
+
     def _shallow(self, relation: Relation) -> list[Depth]:
         """The latest definition alone, which spares a tower of them from being written out."""
         heads = (part for part in walk(relation) if isinstance(part, Symbol | Apply))
         found = [f[0] for head in heads if (f := self.theories.unfolding(Depth()).fact_for(head))]
-        plain = found[1:] and not varies(relation) and not any(moments_in(relation))
+        plain = found[1:] and self.shows_all(relation) and not any(moments_in(relation))
         return [Depth(only=max(found, key=lambda fact: fact.line))] if plain else []
 
     def _rewritten(self, relation: Relation, premises: list[Stated]) -> Iterator[Attempt]:
         """With the right side of an equation put in wherever its left side is written."""
         used: list[Stated] = []
-        for fact in reversed(premises) if not varies(relation) else ():
+        for fact in reversed(premises) if self.shows_all(relation) else ():
             left, right = children(fact.relation)
             plain = fact.relation.sign == "=" and not isinstance(fact.relation, Quantified)
             under_a_mean = any(moments_in(relation)) and not any(moments_in(left))

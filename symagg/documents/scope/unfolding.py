@@ -31,6 +31,7 @@ from symagg.terms import (
     Call,
     Derivative,
     Limit,
+    Matrix,
     Moment,
     Mul,
     Number,
@@ -401,6 +402,8 @@ def _is_predictor(term: Term) -> bool:
 
 def entries(vector: Term) -> tuple[Term, ...]:
     """The entries of a tuple, or of sums and multiples of tuples. Anything else has none."""
+    if not _is_linear(vector):
+        return ()
     products = (part.factors for part in walk(vector) if isinstance(part, Mul))
     if any(sum(map(has_tuples, factors)) > 1 for factors in products):
         return ()
@@ -409,11 +412,22 @@ def entries(vector: Term) -> tuple[Term, ...]:
     return tuple(filter(None, found))
 
 
+def _is_linear(term: Term) -> bool:
+    """Whether no tuple stands in a norm or a product of matrices, or as the ends of an integral."""
+    whole = ("norm", "inner", "transpose", "diag")
+    return not any(
+        isinstance(part, Bound | Matrix)
+        or is_norm(part)
+        or (isinstance(part, Call) and part.name in whole)
+        for part in walk(term)
+    )
+
+
 def entry(vector: Term, index: Term) -> Term | None:
     """Entry `index` of a tuple, or of sums and multiples of tuples."""
     constant = all(len(set(part.items)) == 1 for part in walk(vector) if isinstance(part, Tuple))
     position = 1 if constant and isinstance(index, Symbol) else integer_of(index)
-    if position is None or not has_tuples(vector):
+    if position is None or not has_tuples(vector) or not _is_linear(vector):
         return None
     if not all(1 <= position <= len(p.items) for p in walk(vector) if isinstance(p, Tuple)):
         return None
