@@ -103,12 +103,24 @@ def _random_by_place(relation: Relation) -> Iterator[str]:
     found = [relation.left] * (isinstance(relation.right, Space) and relation.right.kind == "law")
     for part in parts_of(relation, Moment | Event | Bound):
         if isinstance(part, Moment):
-            found += part.arguments if part.name == "dependence" else part.given
+            given = part.given if part.name[-1] == "|" else ()
+            found += part.arguments if part.name == "dependence" else ()
+            found += (symbol for each in given for symbol in _observed(each))
         elif isinstance(part, Event):
             found += part.parts if part.sign == "is" else ()
         elif part.operator == "draw":
             found.append(Symbol(part.variable))
     return (each.name for each in found if isinstance(each, Symbol))
+
+
+def _observed(given: Term) -> list[Term]:
+    """The likeliest symbols to be random in what a mean is given, since some must be."""
+    if isinstance(given, Event) and given.sign in ("and", "or", "not"):
+        return [symbol for part in given.parts for symbol in _observed(part)]
+    indices = free_indices(given)
+    symbols = [each for each in parts_of(given, Symbol) if each.name not in indices]
+    variates = [each for each in symbols if _is_variate(each.name)]
+    return [*(variates or [each for each in symbols if _is_usual(each.name)][:1] or symbols[:1])]
 
 
 def _is_usual(spelling: str) -> bool:

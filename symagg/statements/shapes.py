@@ -194,6 +194,8 @@ class _Inference:
             sizes = f"{text(a.value)} against {text(b.value)}"
             heads = set(map(shape_of, heads_in(self.place)))
             sure = heads & self.widths.wide <= self.widths.declared.keys() and self.widths.is_exact
+            sure &= not parts_of(self.place, Derivative)  # Texts lay those out in two ways.
+            sure &= not any("nabla" in named(name).marks for name, *_ in heads)
             error = (
                 DeclaredMisfitError
                 if sure and self.is_claim and heads & self.widths.wide
@@ -342,7 +344,9 @@ class _Inference:
                 needed = is_open and chains[-1][0].is_unit and not any(wide[position:])
                 capitals = sum(map(self.widths.may_be_matrix, factors))
                 leads = self.widths.may_be_matrix(factor) and (any(wide[position:]) or capitals > 1)
-                if needed or leads or (is_open and self.widths.may_follow(factor)):
+                row = pairs[position + 1 :] and position + 2 == len(pairs) and pairs[-1][0].is_unit
+                outer = row and wide[-1] and isinstance(factor, Symbol)  # The u of u v^T.
+                if needed or leads or ((is_open or outer) and self.widths.may_follow(factor)):
                     self.widen(factor)
             elif not chains or (is_open and pair[0].is_unit):
                 chains.append(pair)

@@ -43,6 +43,7 @@ class Sorts:
     random: frozenset[str]
     regions: frozenset[str]  # The sets that need not be finite.
     events: frozenset[str]
+    ends: frozenset[Shape]  # The upper bounds of sums.
 
     def sort(self, shape: Shape) -> Sort:
         name, bare = shape[0], shape[1:] == (0, 0)
@@ -53,7 +54,7 @@ class Sorts:
         space, _ = self.spaces.get(name, (None, 0))
         whole = name in self.integers or (space and space.kind in ("integers", "naturals"))
         # n counts, and so does n_j where that is a bound; but a bare k says nothing of k(x).
-        own = bare or (name, 0, 0) not in self.shapes
+        own = bare or (name, 0, 0) not in self.shapes or shape in self.ends
         numbers: Any = (
             "count" if name in self.counts and own else "integer" if whole and own else "real"
         )

@@ -88,8 +88,10 @@ def symbols_of(
     regions = frozenset(b.over.name for b in bounds if isinstance(b.over, Space)) - finite
     named_events = (e.parts[0] for r in relations for e in parts_of(r, Event) if e.sign == "is")
     events = frozenset(each.name for each in named_events if isinstance(each, Symbol))
+    uppers = (big.upper for each in relations for big in parts_of(each, Big))
+    ends = frozenset(shape_of(each) for each in uppers if isinstance(each, Symbol))
     sorts = Sorts(
-        shapes_in(relations), spaces, sets, counts, integers, chance.random, regions, events
+        shapes_in(relations), spaces, sets, counts, integers, chance.random, regions, events, ends
     )
     varies = any(parts_of(each, Derivative | Limit | Bound) for each in relations)
     functions = frozenset(_functions(relations) if varies else ())

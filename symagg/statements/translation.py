@@ -63,6 +63,7 @@ SIGNS = {
     ">=": NONNEGATIVE,
 }
 EUCLIDEAN = "the norm is Euclidean"
+FINITE = "each integral, series or bound that is written is finite"
 _CONSTANTS = {"e": exp(ONE), "pi": PI, "oo": INFINITY}
 # Two of these need not be equal, so they cannot even cancel.
 _NO_NUMBERS = frozenset({"O", "o", "Theta", "const", "constant"})
@@ -360,6 +361,7 @@ class Translator:
             return Operation(
                 "slope", term * 0 if found == ZERO and term.shape != SCALAR else found, term
             )
+        self.notes["a gradient has the shape of its variable"] = None
         return Operation("slope", gradient(self.derivatives, term, variable), term)
 
     def _defined(
@@ -417,6 +419,7 @@ class Translator:
         skipped = tuple(self.scalar(each, at) for each in big.excluding)
         span = self.span(span_of(big), at)._replace(excluding=skipped)
         variable, inner = self.variable(big.index, span, at)
+        self.notes |= {} if span.is_finite else {FINITE: None}
         return blocks.each(partial(Binder, big.operator, variable), self.meaning(big.body, inner))
 
     def _bound(self, term: written.Bound, at: Bindings) -> Meaning:
@@ -432,6 +435,7 @@ class Translator:
             [self.scalar(end, at) for end in over.items] if isinstance(over, written.Tuple) else []
         )
         span = None if ends else self._region(term, at)
+        self.notes |= {} if term.operator == "at" else {FINITE: None}
 
         def bound(inner: Expr) -> Expr:
             held = inner.symbols - {x.head}

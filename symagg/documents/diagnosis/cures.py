@@ -10,12 +10,15 @@ from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.shapes import (
     integer_of,
     is_closed,
+    is_head,
     is_simple,
+    key_of,
     letter_of,
     moments_in,
     symbols_in,
 )
 from symagg.prover import Verdict
+from symagg.statements.widths import is_capital
 from symagg.terms import (
     ONE,
     ZERO,
@@ -27,6 +30,7 @@ from symagg.terms import (
     Number,
     Pow,
     Relation,
+    Space,
     Symbol,
     Term,
     children,
@@ -55,7 +59,8 @@ def _unknowns(attempt: Attempt) -> list[Term]:
     relation = attempt.relation
     indices = free_indices(relation) | {p.index for p in walk(relation) if isinstance(p, Big)}
     indices -= {"n", "M"}
-    heads = (part for part in walk(relation) if isinstance(part, Symbol | Apply))
+    wide = attempt.context.matrices
+    heads = (part for part in walk(relation) if is_head(part) and key_of(part) not in wide)
     plain = (head for head in heads if head not in set(map(Symbol, indices)))
     return list(dict.fromkeys(plain))
 
@@ -80,6 +85,16 @@ def of_sign(attempt: Attempt) -> Iterator[Cure]:
     shares = [each for each in unknowns if each not in _COUNTS]
     if 0 < len(shares) <= _MOST_NAMED // 2:
         yield _assuming(attempt, *positive, *(Relation(each, "<", ONE) for each in shares))
+
+
+def of_symmetry(attempt: Attempt) -> Iterator[Cure]:
+    """A square matrix is symmetric."""
+    wide = {name for name, *_ in attempt.context.matrices}
+    symbols = (each for each in dict.fromkeys(symbols_in(attempt.relation)) if is_capital(each))
+    squares = [each for each in symbols if each.name in wide and each.name != "X"]
+    for each in squares if len(squares) <= _MOST_NAMED // 2 else ():
+        symmetric = Relation(each, "in", Space("symmetric"))
+        yield attempt.assuming(symmetric), partial(_said, f"{text(each)} is symmetric")
 
 
 def of_normalisation(attempt: Attempt) -> Iterator[Cure]:

@@ -34,9 +34,8 @@ def of_counterexample(failure: Failure) -> Finding:
     if verdict.missing:
         return _conditional(failure, " and ".join(map(text, verdict.missing)))
     curable = attempt.samples.models and (verdict.status == "wrong" or attempt.relation.sign == "=")
-    if curable and (
-        cure := _cure(failure, (*cures.of_sign(attempt), *cures.of_normalisation(attempt)))
-    ):
+    usual = (cures.of_sign, cures.of_normalisation, cures.of_symmetry)
+    if curable and (cure := _cure(failure, (each for of in usual for each in of(attempt)))):
         return _conditional(failure, cure)
     if verdict.status != "wrong":
         return _undecided(failure)

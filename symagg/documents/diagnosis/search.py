@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import filterfalse
 
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.findings import Ledger, Trust
@@ -16,10 +17,19 @@ from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import chance
 from symagg.documents.scope.unfolding import Depth, entries
-from symagg.documents.shapes import integer_of, is_closed, is_head, moments_in, symbols_in, varies
+from symagg.documents.shapes import (
+    integer_of,
+    is_closed,
+    is_head,
+    key_of,
+    moments_in,
+    symbols_in,
+    varies,
+)
 from symagg.errors import SymaggError
 from symagg.prover import Context, simplified
 from symagg.terms import (
+    Add,
     Apply,
     Big,
     Bound,
@@ -40,7 +50,7 @@ from symagg.terms import (
 
 MAX_PREMISES = 14  # The latest hypotheses that bear on a step are those that the prover gets.
 MAX_SEARCHES = 4  # Under hypotheses, for one relation.
-MAX_BLIND_SEARCHES = 1  # Of those, with no sample to go by.
+MAX_BLIND_SEARCHES = 2  # Of those, with no sample to go by.
 MOST_DOUBTED = 2
 _RUNNING = frozenset("ijklt")
 Selection = Callable[[list[Stated]], list[Stated]]
@@ -125,15 +135,23 @@ class Prover:
             with suppress(SymaggError):
                 yield self.unfolded(relation, depth, nothing)
         premises = [fact for fact in self.premises(relation) if self.shows_all(fact.relation)]
+        usual = dict(self.theories.hypotheses(relation)) if as_written else {}
+        if symmetric := {r: (words,) for r, words in usual.items() if r.sign == "in"}:
+            yield Attempt(
+                relation, self._context(relation, tuple(symmetric)), origins={**symmetric}
+            )
         if restated := [fact for fact in premises if fact.relation == relation]:
             yield self.as_written(relation, restated[-1:])
+        sampled = True
         with suppress(SymaggError):
             yield from self._rewritten(relation, premises)
             fullest = pruned(self.unfolded(relation, depths[2]))
             if not fullest.context.hypotheses or is_adrift(fullest) or fullest.samples.refute():
                 return
+            sampled = bool(fullest.samples.models)
         narrow = (latest, self._nearest)
-        for select in (*narrow, self.stated) if relation.sign == "=" else (self.stated, *narrow):
+        cheap = relation.sign == "=" and sampled  # Or else there are few searches to spend.
+        for select in (*narrow, self.stated) if cheap else (self.stated, *narrow):
             if as_written:
                 yield self.as_written(relation, select(premises))
             for depth in depths[1:] if select == self.stated else depths[::2]:
@@ -145,10 +163,20 @@ class Prover:
         binders = [p for p in walk(relation) if isinstance(p, Derivative | Limit | Bound)]
         for binder in binders:
             letter = getattr(binder.variable, "name", binder.variable)
-            for head in filter(is_head, walk(binder.body)):
+            heads = (head for head in walk(binder.body) if is_head(head))
+            for head in heads if any(moments_in(relation)) else filterfalse(self._is_seen, heads):
                 if letter not in free_names(head) and letter in self._behind(head):
                     return False
         return True
+
+    def _is_seen(self, head: Term) -> bool:
+        """Whether a name is an observation, as y is in y = Xb + e. A likelihood holds it fixed."""
+        latest = next(self._sceptical.view.bound(key_of(head)), None)
+        terms = (
+            latest.relation.right.terms if latest and isinstance(latest.relation.right, Add) else ()
+        )
+        noise = self.environment.names(Trait.RANDOM)
+        return isinstance(head, Symbol) and any(key_of(term)[0] in noise for term in terms)
 
     def _behind(self, head: Term) -> frozenset[str]:
         """The names in what a head stands for, however it is unfolded."""

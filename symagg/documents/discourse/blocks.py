@@ -15,8 +15,22 @@ from symagg.documents.discourse.tables import Tabulation, cases, grid_of, runnin
 from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sentence
 from symagg.documents.discourse.vocabulary import Phrase, cues_of, pattern
 from symagg.errors import SymaggError
+from symagg.kernel.names import named
 from symagg.notation import Names
-from symagg.terms import ONE, Apply, Big, Moment, Relation, Symbol, as_term, walk
+from symagg.statements.widths import heads_in, is_capital
+from symagg.terms import (
+    ONE,
+    Apply,
+    Big,
+    Moment,
+    Mul,
+    Pow,
+    Relation,
+    Symbol,
+    as_term,
+    children,
+    walk,
+)
 
 _KINDS = {
     **dict.fromkeys(
@@ -101,6 +115,17 @@ def _wordings(parts: Sequence[Part]) -> Iterator[Wording]:
                 yield from wordings
 
 
+def _spread(call: Apply) -> Symbol | None:
+    """The V of N(m, s^2 V), or of its inverse."""
+    normal = named(call.function.name).letter == "N" and len(call.arguments) in (2, 3)
+    spread = call.arguments[-1]
+    while normal and isinstance(spread, Mul | Pow):
+        factors = children(spread)
+        capitals = [each for each in factors if any(map(is_capital, heads_in(each)))]
+        spread = capitals[0] if len(capitals) == 1 else ONE
+    return spread if normal and isinstance(spread, Symbol) else None
+
+
 def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
     wordings = list(_wordings(parts))
     topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))
@@ -134,6 +159,7 @@ def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
         ),
         names.indices,
         names.parameters,
+        frozenset(filter(None, map(_spread, calls))),
         lexicon.declared - {(name, 0, 0) for name in names.foreign},
         lexicon.matrices(wordings),
         topics,

@@ -1,5 +1,6 @@
 """What words say about symbols. Whatever is not understood whole marks them as worded."""
 
+import re
 from collections.abc import Iterator
 
 from symagg.documents.discourse.lexicon import Lexicon
@@ -11,12 +12,14 @@ from symagg.documents.discourse.vocabulary import FORMULA, Phrase, pattern
 from symagg.documents.shapes import is_head
 from symagg.errors import SymaggError
 from symagg.notation.chains import outermost
-from symagg.terms import Pow, Term, Tuple
+from symagg.statements.widths import is_capital
+from symagg.terms import Mul, Pow, Term, Tuple
 
 _ADJECTIVES = (
     *(Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED, Trait.BINARY),
     *(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE),
 )
+_OF_MATRICES = (Trait.SYMMETRIC, Trait.SEMIDEFINITE, Trait.DEFINITE, Trait.ORTHOGONAL)
 _MOMENTS = (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE)
 
 
@@ -30,6 +33,8 @@ def descriptions(
             passing = role_of(before, after)[0] is Role.PASSING
             place = run.formula.span.line, run.formula.within
             yield from (Description(t, terms, passing, *place) for t in _traits(before, after))
+            said = _of_matrices(sentence, run, terms, (before, after), lexicon)
+            yield from (Description(trait, own, passing, *place) for trait, own in said)
     for position, run in enumerate(sentence.runs):
         term = lexicon.term(run.sides[0])
         if term is None or not _is_bare(term):
@@ -50,6 +55,24 @@ def descriptions(
         yield from (Description(t, (term,), within=run.formula.within, last=last) for t in traits)
 
 
+def _of_matrices(
+    sentence: Wording, run: Run, terms: tuple[Term, ...], words: tuple[str, str], lexicon: Lexicon
+) -> Iterator[tuple[Trait, tuple[Term, ...]]]:
+    """That in "let § be symmetric", "the covariance matrix §" and "an § design matrix §"."""
+    before, after = words
+    called = pattern(Phrase.A_MATRIX).search(before), pattern(Phrase.IS_A_MATRIX).match(after)
+    phrase = " ".join(each[0] for each in called if each)
+    if all(map(is_capital, terms)):
+        yield from ((trait, terms) for trait in _OF_MATRICES if pattern(trait).search(phrase))
+    position, sized = sentence.runs.index(run), pattern(Phrase.SIZED).pattern
+    sizes = sentence.runs[position - 1 : position] * bool(re.search(f"{sized} $", before))
+    sizes += sentence.runs[position + 1 :][:1] * bool(re.match(f" (?:be|is) {sized}", after))
+    for size in sizes if len(terms) == 1 else ():
+        product = lexicon.term(size.sides[0])
+        if isinstance(product, Mul) and len(product.factors) == 2 and "times" in size.sides[0].tex:
+            yield Trait.SHAPED, (*terms, *product.factors)
+
+
 def _moments(
     sentence: Wording, position: int, value: Term, lexicon: Lexicon
 ) -> Iterator[Description]:
@@ -58,7 +81,7 @@ def _moments(
     said = pattern(Phrase.HAS_MOMENT).search(before)
     if said and not pattern(Phrase.LIMITED).match(after.lstrip()):
         run = sentence.runs[position - said[0].count(FORMULA)]
-        subject = None if run.links else lexicon.term(run.sides[0])
+        subject = None if run.links else _ends(run, lexicon)[-1] or lexicon.term(run.sides[0])
         if subject and not pattern(Phrase.HEDGED).search(before[: said.start()]):
             trait = next(each for each in _MOMENTS if pattern(each).search(before))
             yield Description(trait, (subject, value), within=run.formula.within)

@@ -43,6 +43,7 @@ class Cue(Enum):
     CHANCE = auto()
     CONTRADICTION = auto()
     CORRELATION = auto()
+    CUMULATIVE = auto()
     DEPENDENCE = auto()
     EQUAL_PRIOR = auto()
     EQUATED = auto()
@@ -53,8 +54,10 @@ class Cue(Enum):
     FITTED = auto()
     FRAMED = auto()
     GENERAL = auto()
+    GENERATING = auto()
     HAPPENING = auto()
     LOADED = auto()
+    MASS = auto()
     MATRIX = auto()
     MAXIMUM = auto()
     MINIMUM = auto()
@@ -101,6 +104,11 @@ class Trait(Enum):
     POSITIVE = auto()
     NONNEGATIVE = auto()
     NEGATIVE = auto()
+    SYMMETRIC = auto()
+    SEMIDEFINITE = auto()
+    DEFINITE = auto()
+    ORTHOGONAL = auto()
+    SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.
     PARTICULAR = auto()  # One index, and not all.
     RENAMED = auto()  # Words give it a meaning, in place of any that it had.
     CHANGED = auto()  # Words do something to it that was not understood.
@@ -224,6 +232,7 @@ class Section:
     summed: frozenset[tuple[str, Term]]  # Each family, with each count that it is summed up to.
     indices: frozenset[str]  # The letters that the whole document sums over, or up to.
     parameters: frozenset[tuple[str, str]]  # As `calls`, for the whole document.
+    spreads: frozenset[Symbol]  # Those in the variance of a normal law.
     declared: frozenset[tuple[str, int, int]]  # What the document calls vectors or matrices.
     matrices: frozenset[tuple[str, int, int]]  # Those, and what its formulas here show to be so.
     document_topics: frozenset[Cue]

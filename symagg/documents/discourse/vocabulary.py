@@ -57,7 +57,11 @@ _PLAIN = (  # Words that leave an adjective after them to the same noun.
 )
 _KIND = (
     rf"(?:{_PLAIN}|random|variables?|numbers?|standard|normal(?:ly)?|gaussian|distributed"
-    r"|identically|real-valued|discrete|continuous|non-?negative|integrable)"
+    r"|identically|real-valued|discrete|continuous|non-?negative|integrable|i\.?i\.?d\.?)"
+)
+_OF_A_MATRIX = (
+    rf"(?:{_PLAIN}|§|symmetric|(?:semi-?)?definite|ortho(?:gon|norm)al|invertible|square|prior"
+    r"|posterior|covariance|precision|correlation)"
 )
 # What follows "for" or "in" without bringing a case of its own.
 _NO_CASE = (
@@ -162,7 +166,7 @@ class Phrase(Enum):
     HEDGED = r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $"
     BEFORE_A_TRAIT = rf"(?:^|,|\b{_PLAIN}) ?$"
     OF_THE_SUBJECT = rf"(?:{_KIND},? )*"
-    HAS_MOMENT = (rf"§,? (?:ha(?:ve|s)|(?:(?:be|is) (?:{_KIND} )+)?with) "
+    HAS_MOMENT = (rf"§,? (?:ha(?:ve|s)|(?:(?:be|is|are) (?:{_KIND} )+)?with) "
                   rf"(?:{_MOMENT} (?:§|zero),? (?:and )?)*(?:finite )?{_MOMENT} $")
     AFTER_A_TRAIT = (
         r" ?(?:$|,|(?:and|with|then|random|real|standard|normal|identically|integers?|numbers?"
@@ -173,6 +177,10 @@ class Phrase(Enum):
         r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian"
         r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$")
     FOREIGN = r"\b(?:complex|sets)\b"  # These do not multiply as reals or matrices do.
+    A_MATRIX = rf"(?:^|,|\b(?:with|where|let)) ?((?:{_OF_A_MATRIX}[, -]+)+)matri(?:x|ces) $"
+    IS_A_MATRIX = (rf" (?:be|is|are) ((?:{_OF_A_MATRIX}[, -]*?)+(?: matri(?:x|ces))?)"
+                   r"(?: ?$|[.,;:]| (?:and|with|then)\b)")
+    SIZED = r"\b(?:an?|the) § (?:[a-z-]+ ){0,3}(?:matrix|vector)"
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
     SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"
     NUMBERED = (
@@ -234,6 +242,10 @@ WORDS: dict[object, str] = {
     Trait.POSITIVE: r"\bpositive\b",
     Trait.NONNEGATIVE: r"\bnon-?negative\b",
     Trait.NEGATIVE: r"\bnegative\b",
+    Trait.SYMMETRIC: r"symmetric",
+    Trait.SEMIDEFINITE: r"positive[- ]semi-?definite|covariance|precision|correlation",
+    Trait.DEFINITE: r"positive[- ]definite",
+    Trait.ORTHOGONAL: r"ortho(?:gon|norm)al.* matri",
     Trait.PARTICULAR:
         r"\b(?:let|choose|pick|fix|some|one|there (?:is|exists)|particular)(?: an?)?(?: \w+)? $",
     Trait.MEAN: r"(?:value|expectation|mean) $",
@@ -287,6 +299,9 @@ WORDS: dict[object, str] = {
     Cue.CHANCE: r"cent[er]+d|zero[- ]mean|mean[- ]zero|uncorrelated|independen(?!t [vo])|unbiased",
     Cue.CONTRADICTION: r"\b(?:by|for a|towards? a) contradiction|to the contrary|suppose not",
     Cue.CORRELATION: r"correlat",
+    Cue.CUMULATIVE: r"distribution function|\bcdf\b",
+    Cue.GENERATING: r"moment[- ]generating|\bmgf\b",
+    Cue.MASS: r"mass function|\bpmf\b",
     Cue.EQUAL_PRIOR: r"\b(?<!non-)(?:equal|uniform|flat|no) prior"
                      r"|priors? (?:weights )?(?:is|are) (?:equal|uniform)",
     Cue.EQUATING: r"\b(?:equal\w*|ties?|same|agree|balanc\w+|even|equilibrium|meets?|cross\w*"

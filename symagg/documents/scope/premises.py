@@ -10,6 +10,7 @@ from symagg.documents.discourse.tree import Chain, Cue, Genre, Role, Sense
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Environment, Stated, Usage, View
 from symagg.documents.scope.theories import Theories
+from symagg.documents.scope.theories.distributions import variable_of
 from symagg.documents.scope.unfolding import EVERYTHING, Depth, Unfolding
 from symagg.documents.shapes import (
     PROBABILITY,
@@ -100,7 +101,7 @@ class Novelty:
         if key_of(self.unfolded(head, Depth(values=True))) != key_of(head):
             return False
         usual = self.unfolded(head)
-        if key_of(usual) == key_of(head) or name in _SIZES:
+        if key_of(usual) == key_of(head) or name in _SIZES or variable_of(head):
             return True
         # A text may define a risk or a weight in its own way, by a formula in the data.
         names = free_names(body)

@@ -24,11 +24,29 @@ from symagg.documents.shapes import (
 from symagg.documents.source import Stretch
 from symagg.errors import SymaggError
 from symagg.statements import Context, elaborate
-from symagg.terms import ZERO, Apply, Relation, Symbol, Term, children, free_indices
+from symagg.terms import (
+    ZERO,
+    Apply,
+    Call,
+    Relation,
+    Sign,
+    Space,
+    Symbol,
+    Term,
+    children,
+    free_indices,
+)
 from symagg.terms.printing import text
 
 MAX_SHOWN = 8
-_SIGNS = {Trait.POSITIVE: ">", Trait.NONNEGATIVE: ">=", Trait.NEGATIVE: "<"}
+_SAID: dict[Trait, tuple[Sign, Term]] = {
+    Trait.POSITIVE: (">", ZERO),
+    Trait.NONNEGATIVE: (">=", ZERO),
+    Trait.NEGATIVE: ("<", ZERO),
+    Trait.SYMMETRIC: ("in", Space("symmetric")),
+    Trait.SEMIDEFINITE: ("in", Space("semidefinite")),
+    Trait.DEFINITE: ("in", Space("definite")),
+}
 _LASTING = (Trait.RANDOM, Trait.WORDED, Trait.ON_FIRST, Trait.ON_SECOND)
 
 
@@ -53,9 +71,8 @@ class Recorder:
     def describe(self, description: Description, standing: bool) -> None:
         lasting = description.trait in _LASTING or (standing and self.kind is not Genre.PROOF)
         lifetime = _lifetime(lasting, description.passing)
-        if sign := _SIGNS.get(description.trait):
-            for term in filter(is_head, description.terms):
-                relation = Relation(term, sign, ZERO)  # type: ignore[arg-type]
+        if (relations := _stated_by(description)) is not None:
+            for relation in relations:
                 self.keep(
                     Stated(relation, Usage.RELATION, text(relation), description.line, lifetime)
                 )
@@ -178,6 +195,17 @@ class Recorder:
         named = next((f for f in defined if key_of(f.relation.left) == key), None)
         relation = Relation(first, next(iter(signs), "="), last)  # type: ignore[arg-type]
         self.add(relation, made[-1], chain.source, steps, None if signs else named)
+
+
+def _stated_by(description: Description) -> list[Relation] | None:
+    """The formulas that say what some words do, if there are such."""
+    trait, terms = description.trait, description.terms
+    if trait is Trait.SHAPED:
+        return [Relation(terms[0], "in", Space("reals", terms[1:]))]
+    heads = filter(is_head, terms)
+    if trait is Trait.ORTHOGONAL:  # Some texts say so of any matrix with such columns.
+        return [Relation(Call("transpose", (u,)) * u, "=", Symbol("I")) for u in heads]
+    return [Relation(each, *_SAID[trait]) for each in heads] if trait in _SAID else None
 
 
 def _lifetime(lasting: bool, passing: bool) -> Lifetime:

@@ -8,6 +8,7 @@ from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
     PROBABILITY,
+    has_families,
     has_tuples,
     is_a_list,
     is_closed,
@@ -118,6 +119,7 @@ def _parameters(
     names = free_names(body).union(
         free_names(novelty.unfolded(body, Depth(conventions=True))), *map(free_names, domain)
     )
+    pointwise = letter_of(key_of(head)[0]) in set("fgh") and not has_families(body)
     for position, slot in enumerate(slots(head)):
         if not isinstance(slot, Symbol):
             continue
@@ -129,7 +131,7 @@ def _parameters(
         elif position < key_of(head)[1]:
             found.update([slot] * (slot.name in (_RUNNING | names) - particular))
         # A function of a random variable, such as its skewness, depends on more than its value.
-        elif letter_of(slot.name) not in "UVWXYZAB" and slot.name not in random:
+        elif pointwise or (letter_of(slot.name) not in "UVWXYZAB" and slot.name not in random):
             point = slot.name in particular and is_simple(body)
             runs = slot.name in names or (slot.name == "x" and is_closed(body))
             found.update([slot] * (runs and not point))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from symagg.documents.discourse.tree import Cue
 from symagg.documents.scope.facts import View
-from symagg.documents.scope.theories import probability, statistics
+from symagg.documents.scope.theories import distributions, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
 from symagg.terms import Big, Relation, Term
@@ -27,6 +27,7 @@ class Theories:
         return (
             self.aggregation.meaning(term, unfolding)
             or probability.meaning(term, self.view)
+            or distributions.meaning(term, self.view)
             or statistics.meaning(term, self.aggregation)
         )
 

@@ -12,6 +12,8 @@ from symagg.documents.shapes import (
     fraction_of,
     integer_of,
     is_head,
+    is_simple,
+    key_of,
     letter_of,
     moments_in,
     slots,
@@ -27,9 +29,11 @@ from symagg.terms import (
     Apply,
     Moment,
     Relation,
+    Space,
     Symbol,
     Term,
     children,
+    free_indices,
     free_names,
     substitute,
 )
@@ -145,6 +149,10 @@ def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]
             symbol == Symbol("sigma") or len(_subscript(symbol)) <= 1
         ):
             yield Relation(symbol, ">", ZERO), "a standard deviation is positive"
+    wide = environment.section.matrices
+    for symbol in dict.fromkeys(symbols_in(relation)):
+        if symbol in environment.section.spreads and key_of(symbol) in wide:
+            yield Relation(symbol, "in", Space("symmetric")), "a covariance matrix is symmetric"
     if not any(moments_in(relation)):
         return
     groups = (*environment.groups(Trait.UNCORRELATED), *environment.groups(Trait.INDEPENDENT))
@@ -164,10 +172,18 @@ def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]
 def _called(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]]:
     """ "X with mean μ and variance σ²", unless it is given two."""
     for trait, variable in product((Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE), variables):
-        terms = {value for own, value in view.environment.groups(trait) if own == variable}
-        if len(terms) == 1 and not variable.indices and variable.name not in free_names(*terms):
+        said = view.environment.groups(trait)
+        terms = {value for own, value in said if _covers(own, variable) and not free_indices(value)}
+        if len(terms) == 1 and variable.name not in free_names(*terms):
             moment = Moment("E" if trait is Trait.MEAN else "Var", (variable,))
             yield moment, terms.pop() ** 2 if trait is Trait.DEVIATION else terms.pop()
+
+
+def _covers(subject: Term, variable: Symbol) -> bool:
+    """What is said of X_i, or of X_1, ..., X_n, is said of each member."""
+    whole = [key_of(index)[0] in set("ijtnNTm") for index in slots(subject)]
+    plain = all(map(is_simple, variable.indices))
+    return key_of(subject) == key_of(variable) and (subject == variable or (all(whole) and plain))
 
 
 def _by_their_letters(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]]:
