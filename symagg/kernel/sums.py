@@ -252,7 +252,8 @@ def _geometric(scope: Scope, term: Binder, piece: Form, lower: Expr, upper: Expr
 def _least_shift(scope: Scope, term: Binder) -> int:
     """The least c among the subscripts of the form index + c."""
     entries = (entry for _, entry in places(term.body) if term.variable in entry.variables)
-    shifts = (scope.form(entry - term.variable).integer() for entry in entries)
+    numbers = (entry for entry in entries if entry.shape == ONE.shape)
+    shifts = (scope.form(entry - term.variable).integer() for entry in numbers)
     return min((shift for shift in shifts if shift is not None), default=0)
 
 

@@ -163,5 +163,5 @@ def check_consistent(setting: StatementPremises, assumed: list[Condition]) -> No
 
 def _has_members(goal: Goal, fact: Fact) -> bool:
     spans = (variable.range for variable in fact.variables if variable.parts)
-    sizes = [Comparison(span.size - len(span.excluding), POSITIVE) for span in spans]
+    sizes = (Comparison(span.size - len(span.excluding), POSITIVE) for span in spans)
     return bool(goal.scope.attempt(lambda: all(map(goal.scope.meets, sizes))))

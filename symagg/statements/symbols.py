@@ -9,7 +9,7 @@ from symagg.statements.context import Context
 from symagg.statements.definitions import Definition, definitions_among
 from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas
-from symagg.statements.occurrences import Shape, parts_of, shifted, sizes_in
+from symagg.statements.occurrences import Shape, parts_of, shape_of, shifted, sizes_in
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.sorts import Sorts, sets_in, shapes_in, sides_of_limits, spaces_in
 from symagg.statements.translation import Vocabulary, whole_of

@@ -12,7 +12,7 @@ from symagg.documents.scope.facts import Stated
 from symagg.kernel.budget import MAX_WORK
 from symagg.prover import Context, Verdict, decide
 from symagg.prover.samples import Samples
-from symagg.terms import Relation
+from symagg.terms import Relation, Space
 
 SEARCH_WORK = 6_000_000  # For one attempt at more than an identity. A document has hundreds.
 BLIND_WORK = 2_000_000
@@ -68,7 +68,9 @@ class Attempt:
         ]
         wide = (*verdict.reading.vectors, *verdict.reading.matrices)
         guess += [f"{', '.join(sorted(wide))} taken as vectors or matrices"] * bool(wide)
-        found = self.resting_on(verdict.used)
+        shaped = (each.relation for each in verdict.reading.hypotheses)
+        sizes = (r for r in shaped if isinstance(r.right, Space) and r.right.kind == "reals")
+        found = self.resting_on((*verdict.used, *sizes))
         return replace(
             found,
             conventions=(*found.conventions, *guess, *verdict.reading.conventions),

@@ -54,12 +54,13 @@ def doubt_about(failure: Failure) -> str:
         failure.environment.names(Trait.VAGUE) | failure.environment.names(Trait.BINARY)
     )
     row = vague and not obligation.opens and not failure.apart and failure.is_evident_slip
-    if vague and not (row and failure.repair and not failure.repair[1].facts):
+    misfit = failure.verdict.counterexample is None  # No value of any symbol would mend that.
+    if vague and not misfit and not (row and failure.repair and not failure.repair[1].facts):
         return f"what is said of {listed(vague)} was only partly understood"
     if obligation.by_contradiction or failure.chain.qualified:
         return "it is stated under a condition that was not understood"
-    conventions = attempt.conventions
-    if doubt := failure.prover.theories.doubt(conventions, failure.chain.cues) or _misread(failure):
+    overruled = failure.prover.theories.doubt(attempt.conventions, failure.chain.cues)
+    if (doubt := overruled or _misread(failure)) or misfit:
         return doubt
     if failure.chain.role.assumes and obligation.opens and not is_head(failure.relation.left):
         return "it does not hold in general, but may be meant as a hypothesis"
@@ -95,6 +96,8 @@ def _misread(failure: Failure) -> str:
         return f"it fails as a product, but {listed(called)} may be a function"
     if _has_differential(left) and _has_differential(right):
         return "its d may be that of a differential"
+    if failure.verdict.counterexample is None:
+        return ""
     if guessed := _guessed_matrices(failure):
         return f"it fails for matrices, but {listed(guessed)} may be numbers"
     if _is_nearly_equal(failure):

@@ -83,7 +83,8 @@ class Failure:
         meant = self.obligation.concludes or self.chain.role is Role.CLAIMED
         sums = any(isinstance(part, Big) for part in walk(attempt.relation))
         loose = attempt.relation.sign != "=" and self.apart and sums and not meant
-        unmet = attempt.context.hypotheses and not attempt.samples.models
+        sorts = (getattr(each.right, "kind", "") for each in attempt.context.hypotheses)
+        unmet = set(sorts) - {"reals"} and not attempt.samples.models
         if loose or unmet or has_opaque(attempt.relation):
             return Verdict(attempt.relation, "undecided", "no proof was found")
         settled = (

@@ -97,7 +97,7 @@ def _with_words(sentence: Wording, words: str) -> list[Wording]:
 
 
 def _plain(words: str) -> str:
-    return re.sub(rf"[\s{FORMULA}]+", " ", words)
+    return re.sub(rf"[\s{FORMULA}]+", " ", words).replace("i.i.d.", "iid")
 
 
 def _add_formula(sentence: Wording, formula: source.Formula, previous: Run | None) -> Run | None:

@@ -57,7 +57,7 @@ _PLAIN = (  # Words that leave an adjective after them to the same noun.
 )
 _KIND = (
     rf"(?:{_PLAIN}|random|variables?|numbers?|standard|normal(?:ly)?|gaussian|distributed"
-    r"|identically|real-valued|discrete|continuous|non-?negative|integrable|i\.?i\.?d\.?)"
+    r"|identically|real-valued|discrete|continuous|non-?negative|integrable|iid)"
 )
 _OF_A_MATRIX = (
     rf"(?:{_PLAIN}|§|symmetric|(?:semi-?)?definite|ortho(?:gon|norm)al|invertible|square|prior"
