@@ -7,6 +7,7 @@ is a new symbol.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from symagg.kernel.dimensions import MisfitError
@@ -23,14 +24,17 @@ def sign_of(number: Any) -> Signs:
     return POSITIVE if number > 0 else NEGATIVE if number < 0 else NIL
 
 
+@cache
 def times(a: Signs, b: Signs) -> Signs:
     return frozenset([x * y for x in a for y in b])
 
 
+@cache
 def plus(a: Signs, b: Signs) -> Signs:
     return ANY if -1 in times(a, b) else frozenset([x or y for x in a for y in b])
 
 
+@cache
 def raised(a: Signs, power: int) -> Signs:
     """The signs of a whole power, where it has a value."""
     return frozenset([x ** (2 - power % 2) if power else 1 for x in a if x or power >= 0])

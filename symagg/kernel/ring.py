@@ -121,7 +121,7 @@ class Ring:
     def lone_atom(self, poly: Poly) -> Expr | None:
         """The atom that the polynomial is, if it is one."""
         if len(poly) == 1 and poly.total_degree() == 1 and poly.leading_coefficient() == 1:
-            return next(iter(self.degrees(poly)))
+            return self.atoms[poly.monomial(0).index(1)]
         return None
 
     def monomials(self, poly: Poly) -> list[tuple[fmpq, dict[Expr, int]]]:

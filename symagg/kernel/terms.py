@@ -335,15 +335,17 @@ def bind(name: str, range: Range, body: Callable[[Variable], Expr], *around: Exp
 def walk(term: Expr) -> Iterator[Expr]:
     """Each distinct term within `term`, the parts before the whole."""
     seen: set[Expr] = set()
+    found: list[Expr] = []
 
-    def visit(whole: Expr) -> Iterator[Expr]:
-        if whole not in seen:
-            seen.add(whole)
-            for part in whole.parts:
-                yield from visit(part)
-            yield whole
+    def visit(whole: Expr) -> None:
+        seen.add(whole)
+        for part in whole.parts:
+            if part not in seen:
+                visit(part)
+        found.append(whole)
 
-    return visit(term)
+    visit(term)
+    return iter(found)
 
 
 Place = tuple[Declaration, int]  # A symbol, and a position among its indices and arguments.

@@ -32,6 +32,7 @@ class Attempt:
     conventions: tuple[str, ...] = ()
     origins: dict[Relation, tuple[Stated | str, ...]] = field(default_factory=dict, compare=False)
     conditions: tuple[Relation, ...] = ()  # The side conditions, once it is proved.
+    notes: tuple[str, ...] = ()  # How its proof read it.
 
     def assuming(self, *extra: Relation) -> Attempt:
         return replace(
@@ -57,7 +58,8 @@ class Attempt:
         )
 
     def finding(self, code: Cause, reason: str) -> Finding:
-        return Finding(code, reason, self.facts, self.conventions, conditions=self.conditions)
+        conventions = self.conventions + self.notes
+        return Finding(code, reason, self.facts, conventions, conditions=self.conditions)
 
     def proved_by(self, verdict: Verdict) -> Attempt:
         """The attempt with all that a proof of it used, and what it guessed to be fixed."""
@@ -67,12 +69,13 @@ class Attempt:
             f"{', '.join(group)} said to be independent" for group in self.context.independent
         ]
         wide = (*verdict.reading.vectors, *verdict.reading.matrices)
-        guess += [f"{', '.join(sorted(wide))} taken as vectors or matrices"] * bool(wide)
+        notes = [f"{', '.join(sorted(wide))} taken as vectors or matrices"] * bool(wide)
         shaped = (each.relation for each in verdict.reading.hypotheses)
         sizes = (r for r in shaped if isinstance(r.right, Space) and r.right.kind == "reals")
         found = self.resting_on((*verdict.used, *sizes))
         return replace(
             found,
-            conventions=(*found.conventions, *guess, *verdict.reading.conventions),
+            conventions=(*found.conventions, *guess),
+            notes=(*notes, *verdict.reading.conventions),
             conditions=verdict.conditions,
         )

@@ -176,7 +176,8 @@ class Phrase(Enum):
     VECTOR = (
         r"\b(?:vectors?|matrix|matrices|operators?|projections?|hessian|jacobian"
         r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$")
-    FOREIGN = r"\b(?:complex|sets)\b"  # These do not multiply as reals or matrices do.
+    # These do not multiply as reals or matrices do.
+    FOREIGN = r"\bcomplex\b|(?<!data )\bsets\b"
     A_MATRIX = rf"(?:^|,|\b(?:with|where|let)) ?((?:{_OF_A_MATRIX}[, -]+)+)matri(?:x|ces) $"
     IS_A_MATRIX = (rf" (?:be|is|are) ((?:{_OF_A_MATRIX}[, -]*?)+(?: matri(?:x|ces))?)"
                    r"(?: ?$|[.,;:]| (?:and|with|then)\b)")
@@ -260,7 +261,8 @@ WORDS: dict[object, str] = {
                     r"|no longer (?:assum|suppos|requir)",
     Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall"
                  r"|^\s*for (?:any |an? )?(?:(?:an)?other|arbitrary|general|un\w+ed) [^§,]*,",
-    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm",
+    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm"
+                    r"|§ bits?\b",
     Cue.OTHER_CASE:
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
         r"|no longer (?:assum|suppos|requir)"

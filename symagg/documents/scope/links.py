@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence
 from symagg.documents.results import Cause
 from symagg.documents.scope.premises import Novelty, laid_down
-from symagg.documents.shapes import is_a_list, is_closed, is_datum, is_head, is_simple, key_of
+from symagg.documents.shapes import (
+    is_a_list,
+    is_closed,
+    is_datum,
+    is_head,
+    is_simple,
+    key_of,
+    slots,
+)
 from symagg.statements.widths import SQUARE
 from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Space, Symbol
 
@@ -67,9 +75,13 @@ def _shared(chain: Chain, position: int, novelty: Novelty) -> tuple[Relation, ..
     equal = all(link.equates for link in chain.links)
     if len(names) < 2 or not equal or value is None or not all(map(is_head, names)):
         return ()
+    worked = any(isinstance(name, Apply) and not all(map(is_simple, slots(name))) for name in names)
+    if worked:
+        return ()
     head = names[position]
     assert head is not None
-    plain = is_closed(value) or chain.role.assumes or novelty.is_new(head, value)
+    symbols = all(isinstance(name, Symbol) for name in names)
+    plain = is_closed(value) or (symbols and (chain.role.assumes or novelty.is_new(head, value)))
     return (Relation(head, "=", value),) if plain else ()
 
 

@@ -220,7 +220,8 @@ def _names_its_left(chain: Chain, position: int, relation: Relation, novelty: No
         return False
     earlier = frozenset[str]().union(*(free_names(side) for side in chain.sides[:-1] if side))
     unseen = key_of(right)[0] not in novelty.environment.seen | earlier
-    plain = not has_opaque(right) and all(map(is_simple, slots(right)))
+    plain = letter_of(key_of(right)[0]) not in ("0", "1", "I")
+    plain &= not has_opaque(right) and all(map(is_simple, slots(right)))
     plain &= not (position and key_of(right)[0] in _CHANCES)
     return unseen and plain and novelty.is_new(right, relation.left)
 
