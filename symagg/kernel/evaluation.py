@@ -81,7 +81,10 @@ class FiniteModel:
         independent: frozenset[Declaration] = frozenset(),
     ) -> None:
         self.cells, self.budget = dict(cells), budget
-        self.outcomes, self.independent = outcomes, independent
+        self.outcomes = outcomes
+        # How many of its indices name the source of a symbol. The entries of a matrix share one.
+        self._sources = {each.entries: each.indices for each in independent if each.entries}
+        self._sources |= {each: each.indices for each in independent}
         self.seen: dict[Cell, None] = {}  # The cells that have been read.
         self.worked: Callable[[Expr], Expr | None] = lambda _: None
 
@@ -125,7 +128,7 @@ class FiniteModel:
         def entry(*place: int) -> Value:
             kept = (fmpq(k) for k, size in zip(place, shape, strict=True) if size != 1)
             point = [*parts[:own], *kept, *parts[own:]]
-            return self._read(symbol.entries or symbol, point, outcome, symbol)
+            return self._read(symbol.entries or symbol, point, outcome)
 
         return self._array(shape, entry)
 
@@ -134,7 +137,7 @@ class FiniteModel:
         count = 1 if term.head == "entry" else len(parts)
         for k, part in enumerate(parts[:count]):
             if type(part) is not Array:
-                parts[k] = self._array(term.parts[k].shape, lambda *_, entry=part: entry)  # type: ignore[misc]
+                parts[k] = self._array(term.parts[k].shape, lambda *_, entry=part: entry)
         found = OPERATORS[term.head].value(*parts)  # type: ignore[misc]
         return found[0][0] if type(found) is Array and term.shape == SCALAR else found
 
@@ -145,6 +148,8 @@ class FiniteModel:
         record = OPERATORS[name]
         if name == "size":
             return fmpq(len(operands[0]))
+        if name == "in" and type(operands[0]) is Array:
+            raise UndecidedError("a set of matrices has no value in a finite model")
         if name == "in":
             return fmpq(any(not sign(subtract(operands[0], each)) for each in operands[1]))
         if record.value is not None and (name == "div" or record.domain is OPERATORS["add"].domain):
@@ -159,16 +164,13 @@ class FiniteModel:
         found = self.value(record.means(*terms), {}, {})
         return Real(found.ball, name, *operands) if isinstance(found, Real) else found
 
-    def _read(
-        self, symbol: Declaration, parts: list[Value], outcome: Outcome, whole: Any = None
-    ) -> Any:
-        """`whole` is the matrix of which the symbol gives the entries, and their one source."""
+    def _read(self, symbol: Declaration, parts: list[Value], outcome: Outcome) -> Any:
         if symbol.opaque:
             raise UndecidedError(f"the meaning of {symbol.name} is not known")
-        point, whole = tuple(map(_coordinate, parts)), whole or symbol
+        point = tuple(map(_coordinate, parts))
         result = None
         if symbol.sort.random:
-            source = (whole, point[: whole.indices]) if whole in self.independent else None
+            source = (symbol, point[: self._sources[symbol]]) if symbol in self._sources else None
             if source not in outcome:
                 raise _OutcomeNeededError(source)
             result = outcome[source]
@@ -265,7 +267,8 @@ class FiniteModel:
     def _enclosed(self, whole: Binder) -> Value:
         x, ends = whole.variable, whole.parts[2:]
         body = quadrature.expanded(whole.body, x)
-        if not ends or any(map(infinite, ends)) or not quadrature.is_elementary(body, x):
+        bounded = bool(ends) and not any(map(infinite, ends))
+        if not bounded or not quadrature.is_elementary(body, x):
             raise UndecidedError("an integral or series could not be worked out")
         self.budget.spend(10 * body.size)
         holders = (term for term in walk(body) if x in term.variables and term != x)

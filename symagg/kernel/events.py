@@ -1,5 +1,7 @@
 """Normal forms of indicators: 1 where a term is positive, or two are equal, and otherwise 0."""
 
+from math import prod
+
 from symagg.kernel.operators import log
 from symagg.kernel.propositions import NEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from symagg.kernel.ring import Form
@@ -55,6 +57,7 @@ def delta(scope: Scope, a: Form, b: Form) -> Form:
         return ring.constant(int(not gap))
     if random := [atom for atom in ordered(gap.atoms()) if atom.random]:
         core, own = _core(scope, gap), ring.atom(random[0])
+        core = prod((ring.form(part) for part, _ in core.factors[1]), start=ring.constant(1))
         slope = ring.form(core.top.derivative(ring.slots[random[0]])).value()
         a, b = (own, own - core / slope) if slope else (core / core.factors[0], gap * 0)
     return indicator(scope, Operation("delta", *ordered([a.term, b.term])))

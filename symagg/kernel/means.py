@@ -19,10 +19,13 @@ from symagg.kernel.terms import (
     Expr,
     Operation,
     Unknown,
+    Variable,
+    fresh,
     matmul,
     ordered,
     product,
     substitute,
+    variables_of,
     walk,
 )
 
@@ -44,8 +47,11 @@ class Mean:
             return False
         if term.head in ("E|", "E_"):
             return term.head != self.head or any(map(self.varies, term.parts[1:]))
-        own = not term.parts or (isinstance(term, Unknown) and term.head.sort.random)
-        return own or not isinstance(term, Unknown | Operation | Binder) or self._in(term.parts)
+        if isinstance(term, Binder):  # Its variable is not that of a term that is given.
+            member = fresh(term.variable.range, variables_of((term, *self.given)))
+            return self._in((term.at(member), *term.parts[2:]))
+        own = isinstance(term, Variable) or (isinstance(term, Unknown) and term.head.sort.random)
+        return own or self._in(term.parts)
 
     def _in(self, terms: Iterable[Expr]) -> bool:
         return any(map(self.varies, terms))
@@ -65,12 +71,13 @@ class Mean:
         if piece == ONE:
             return scope.ring.constant(1)
         factors = [factor for factor in factors_of(piece) if factor != ONE]
-        found = summed_outside(factors, self) or matrices.inward(factors, self.varies, self)
+        found = summed_outside(factors, self, given=self.given)
+        found = found or matrices.inward(factors, self.varies, self)
         if found is None and self.head != "E_":
             found = self._by_tower(factors) or self._by_independence(factors)
         if found is None and self.head != "E_":
             return self._by_hypothesis(piece)
-        return found and scope.form(found)
+        return None if found is None else scope.form(found)
 
     def _finer(self, term: Expr) -> "Mean | None":
         """The mean that a term takes, if that is given all that this one is."""

@@ -1,13 +1,14 @@
 """An enclosure of an integral of numbers over a bounded interval, by Arb's quadrature."""
 
 from functools import reduce
-from operator import add, mul, neg, truediv
+from operator import add, mul, truediv
 
 from flint import acb, arb
 
 from symagg.errors import UndecidedError
+from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.operators import OPERATORS
-from symagg.kernel.terms import Expr, Rational
+from symagg.kernel.terms import Expr
 
 MAX_EVALUATIONS = 1_500
 _ARITHMETIC = {"add": add, "mul": mul, "div": truediv}
@@ -30,7 +31,7 @@ def enclosure(body: Expr, variable: Expr, numbers: dict[Expr, arb], a: arb, b: a
 def is_elementary(term: Expr, variable: Expr) -> bool:
     """Whether `enclosure` knows each function that is applied to the variable."""
     if variable not in term.variables or term == variable:
-        return True
+        return term.shape == SCALAR
     if term.head in (*_ARITHMETIC, *_MEROMORPHIC, *_CUT, "neg", "pow"):
         return all(is_elementary(part, variable) for part in term.parts)
     return False
@@ -51,13 +52,16 @@ def _value(term: Expr, known: dict, analytic: bool) -> acb:
     if term in known:
         return acb(known[term])
     parts = [_value(part, known, analytic) for part in term.parts]
+    if term.head == "pow" and (whole := parts[1].unique_fmpz()) is not None and parts[1].is_exact():
+        return parts[0] ** whole
+    if term.head in ("pow", "log") and not analytic and parts[0].real < 0:
+        return acb("nan")  # It has no real value, though the whole integrand may look real.
     if term.head == "pow":
-        exponent = term.parts[1]
-        if isinstance(exponent, Rational) and exponent.value.q == 1:
-            return parts[0] ** exponent.value.p
         return parts[0].pow(parts[1], analytic=analytic)
-    if term.head in _ARITHMETIC or term.head == "neg":
-        return reduce(_ARITHMETIC[term.head], parts) if parts[1:] else neg(parts[0])
+    if term.head == "neg":
+        return -parts[0]
+    if term.head in _ARITHMETIC:
+        return reduce(_ARITHMETIC[term.head], parts)
     if term.head in _CUT:
         return getattr(parts[0], _CUT[term.head])(analytic=analytic)
     return getattr(parts[0], term.head)()

@@ -48,7 +48,11 @@ from symagg.kernel.terms import (
     substitute,
     symbols_of,
     total,
+    walk,
 )
+
+# Each bound and optimum, with the bound that is finite if it has a value.
+_BOUNDS = {"sup": "sup", "inf": "inf", "argmax": "sup", "argmin": "inf"}
 
 
 class RefusedError(UndecidedError):
@@ -285,7 +289,8 @@ class Attain(Rule):
 class Extreme(Rule):
     """A supremum or infimum bounds its body, and the body at an optimum is such a bound.
 
-    Side condition: the term has a value.
+    Side condition: the term has a value. Over a range that is not finite, only a bound that the
+    statement writes is taken to have one, so the term must come from such.
     """
 
     term: Expr
@@ -293,16 +298,45 @@ class Extreme(Rule):
     def subgoals(self, goal: Goal) -> list[Goal]:
         term = self.term
         goal.admit(term)
-        require(term.head in ("sup", "inf", *OPTIMA), "it is no bound or optimum")
+        require(term.head in _BOUNDS, "it is no bound or optimum")
         assert isinstance(term, Binder)
-        goal.scope.form(term)
-        x, least = term.variable, term.head in ("inf", "argmin")
-        bound = Binder("inf" if least else "sup", x, term.body)
-        gap = term.body - bound if least else bound - term.body
+        require(_is_written(goal, term), "it is not known to be finite, or to be attained")
+        x = term.variable
+        bound = Binder(_BOUNDS[term.head], x, term.body)
+        gap = term.body - bound if bound.head == "inf" else bound - term.body
         facts = [Fact(Comparison(gap, NONNEGATIVE), (x,))]
         if term.head in OPTIMA:
             facts += map(Fact, (Comparison(term.at(term), NIL, bound), *bounds(term, x.range)))
         return [goal.assuming(*facts)]
+
+
+def _is_written(goal: Goal, term: Expr) -> bool:
+    """Whether each bound in the form of a term is one of the statement's, or in the form of one."""
+
+    def within(terms: Iterable[Expr]) -> list[Binder]:
+        found = (part for each in terms for part in walk(each) if isinstance(part, Binder))
+        return [b for b in found if b.head in _BOUNDS and not b.variable.range.is_finite]
+
+    scope, statement = goal.scope, goal.statement
+    needed = within([scope.form(term).term])
+    written = within(t for f in (Fact(statement.claim), *statement.hypotheses) for t in f.terms)
+    written += [Binder(_BOUNDS[each.head], each.variable, each.body) for each in written]
+    written += within(filter(None, (scope.attempt(scope.canonical, each) for each in written)))
+
+    def is_met(own: Expr) -> bool:
+        return any(_is_instance(own, each, each.variables) for each in written)
+
+    return is_met(term) or all(map(is_met, needed))
+
+
+def _is_instance(term: Expr, pattern: Expr, free: frozenset[Variable]) -> bool:
+    """Whether a term is a pattern with terms for its `free` variables, whatever it binds."""
+    if pattern in free:
+        return True
+    alike = term.head == pattern.head or type(term) is type(pattern) is Variable
+    pairs = zip(term.parts, pattern.parts, strict=False)
+    fits = alike and len(term.parts) == len(pattern.parts)
+    return fits and all(_is_instance(*pair, free) for pair in pairs)
 
 
 @dataclass(frozen=True)

@@ -68,17 +68,21 @@ def as_sum(term: Expr) -> Binder | None:
 
 
 def summed_outside(
-    factors: list[Expr], around: Callable[[Expr], Expr], bound: Variable | None = None
+    factors: list[Expr],
+    around: Callable[[Expr], Expr],
+    bound: Variable | None = None,
+    given: tuple[Expr, ...] = (),
 ) -> Expr | None:
     """A mean or integral of a product, with a finite sum in it moved outside.
 
-    Side condition: the range of the sum does not depend on the variable that is `bound`.
+    Side conditions: the range of the sum does not depend on the variable that is `bound`, and the
+    sum binds no variable of what is `given`.
     """
     for position, factor in enumerate(factors):
         word = matrices.letters(factor)
         moved = (matrices.outward(word, each) for each in word if each.random or bound)
         if (inner := next(filter(None, moved), None)) and bound not in inner.variable.variables:
-            inner = over(inner, inner.variable.range, *factors, *filter(None, [bound]))
+            inner = over(inner, inner.variable.range, *factors, *given, *filter(None, [bound]))
             body = product([*factors[:position], inner.body, *factors[position + 1 :]])
             return inner.of(around(body))
     return None
@@ -207,8 +211,8 @@ def _sum_of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
             if geometric is not None:
                 return geometric
         if shift := _least_shift(scope, term):
-            moved = Range(lower + shift, upper + shift)
-            return scope.form(bind("sum", moved, lambda k: term.at(k - shift), term))
+            shifted = Range(lower + shift, upper + shift)
+            return scope.form(bind("sum", shifted, lambda k: term.at(k - shift), term))
         if not _is_standard(scope, span):
             return _from_one(scope, term)
     triangle = scope.attempt(_reflected, scope, term)

@@ -1,26 +1,23 @@
 """Probabilities as means of indicators, and what a named law or a density says."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from symagg.errors import UndecidedError
 from symagg.kernel.names import named
-from symagg.statements.laws import Law, law_named, law_of
+from symagg.statements.laws import Law, law_of
 from symagg.statements.occurrences import parts_of
+from symagg.statements.variates import Variates
 from symagg.terms import (
     ONE,
     ZERO,
-    Add,
     Apply,
     Big,
     Bound,
     Call,
-    Div,
     Event,
     Moment,
-    Mul,
-    Neg,
     Opaque,
     Pow,
     Quantified,
@@ -28,14 +25,11 @@ from symagg.terms import (
     Space,
     Symbol,
     Term,
-    Tuple,
-    as_term,
     free_indices,
     free_names,
     free_variables,
     rebuild,
     signs_of,
-    walk,
 )
 from symagg.terms.printing import text
 
@@ -56,19 +50,17 @@ def _everywhere(change: Callable[[Term], Term], term: Term) -> Term:
     return change(rebuild(term, partial(_everywhere, change)))
 
 
-def with_probabilities(relations: Sequence[Relation]) -> Probabilities:
-    """The claim comes first."""
+def with_probabilities(
+    relations: Sequence[Relation], random: Collection[str] = ()
+) -> Probabilities:
+    """The claim comes first. The names in `random` are known to be so."""
     parts = [part for each in relations for part in parts_of(each, Apply | Moment | Event | Space)]
     if not any(map(_is_of_chance, parts)):
         return Probabilities([[each] for each in relations], [])
-    laws = {
-        each.left: law
-        for each in relations[1:]
-        if isinstance(each.right, Space) and each.right.kind == "law"
-        if (law := law_named(each.right.name, each.right.dimensions))
-    }
+    variates = Variates(relations, random)
+    laws = variates.laws
     densities = _Densities(relations, [part for part in parts if isinstance(part, Apply)])
-    changes = [_as_mean, densities.changed, _single_law(parts), partial(_by_law, laws)]
+    changes = [_as_mean, densities.changed, _single_law(parts), variates.worked_out]
     for change in changes:
         relations = [each.map(partial(_everywhere, change)) for each in relations]
     named_laws = [*laws.values(), *densities.laws]
@@ -76,9 +68,11 @@ def with_probabilities(relations: Sequence[Relation]) -> Probabilities:
     unsure = (
         f"texts differ on whether {law.entry['says']}" for law in named_laws if not law.is_certain
     )
-    doubt = next(unsure, "") or densities.doubt or _beyond_moments(relations, laws)
+    doubt = next(unsure, "") or densities.doubt or variates.doubt(relations)
     stated = [list(_stated(each, laws, relations)) for each in relations[1:]]
-    customs = [*densities.marginals(relations), *_values_taken(relations)]
+    ranges = list(_values_taken(relations))
+    notes += [f"{text(each.right)} holds all the values of {text(each.left)}" for each in ranges]
+    customs = [*densities.marginals(relations), *ranges]
     return Probabilities([[relations[0]], *stated], customs, tuple(dict.fromkeys(notes)), doubt)
 
 
@@ -100,8 +94,8 @@ def _event(term: Term) -> Term | None:
             return _event(inner) or (term if isinstance(inner, Symbol) else None)
         case Event():
             return term
-        case Pow(base, Symbol("c", ())) if inner := _event(base):
-            return Event("not", (inner,))
+        case Pow(base, Symbol("c", ())) if whole := _event(base):
+            return Event("not", (whole,))
         case Symbol(spelling, indices) if (name := named(spelling)).letter in _EVENTS:
             if name.marks in ((), ("cal",)):
                 return Event("is", (term,))
@@ -118,6 +112,9 @@ def _as_mean(term: Term) -> Term:
         if (found := _event(term)) is None:
             raise UndecidedError(f"{text(term.parts[0])} is not known to be an event")
         return found
+    if isinstance(term, Moment) and term.name.endswith("|"):  # Given A^c, which is no power.
+        given = ((isinstance(each, Pow) and _event(each)) or each for each in term.given)
+        return Moment(term.name, (*term.operands, *given))
     if not isinstance(term, Apply) or (name := named(signs_of(term)[0])).letter not in ("p", "P"):
         return term
     sides: list[list[Term]] = [[]]
@@ -151,41 +148,6 @@ def _single_law(parts: Sequence[Term]) -> Callable[[Term], Term]:
     )
 
 
-def _by_law(laws: dict[Term, Law], term: Term) -> Term:
-    """A moment of a formula in one variable whose law is named, as a number or an integral."""
-    if not isinstance(term, Moment) or term.name not in ("E", "Var") or not laws:
-        return term
-    (body,) = term.arguments
-    symbols = parts_of(body, Symbol)
-    random = [s for s in symbols if s in laws or s.name.istitle() or named(s.name).accents]
-    if len(set(random)) != 1 or (x := random[0]) not in laws or parts_of(body, Moment | Big):
-        return term
-    law = laws[x]
-    if any(s.name in free_names(Tuple(law.parameters)) for s in laws if isinstance(s, Symbol)):
-        return term  # Its parameters are random.
-    if any(name.istitle() for name in free_names(law.parameters[-1])) and "joint" in law.entry:
-        return term  # It may be a vector.
-    mean, variance = (law.formula(law.entry[name]) for name in ("mean", "variance"))
-    if body == x:
-        return mean if term.name == "E" else variance
-    if term.name == "Var":
-        return _by_law(laws, Moment("E", (body**2,))) - _by_law(laws, Moment("E", (body,))) ** 2
-    if body == x**2:
-        return variance + mean**2
-    match body:
-        case Event("=", (own, value)) if own == x and x not in walk(value) and law.is_discrete:
-            return law.density(value)
-        case Event(sign, (own, value)) if sign[0] in "<>" and own == x and not law.is_discrete:
-            if x not in walk(value):
-                lower, upper = law.support.items
-                ends = Tuple((lower, value) if sign[0] == "<" else (value, upper))
-                found = law.mean_of(ONE, x, ends)
-                for each in law.within(value):
-                    found = Call("where>=", (found, each.right - each.left))
-                return found
-    return law.mean_of(body, x)
-
-
 def _stated(
     relation: Relation, laws: dict[Term, Law], others: Sequence[Relation]
 ) -> Iterator[Relation]:
@@ -205,7 +167,7 @@ def _stated(
         yield from (_like(relation, each) for each in found if free_names(each))
     elif isinstance(x, Moment) and x.name == "dependence":
         events = list(map(_event, x.arguments))
-        if all(events[:2]) and all(map(isinstance, events[2:], [Event] * len(events))):
+        if _are_events(x.operands, others) and all(events):
             first, second, *given = filter(None, events)
             chances = (
                 Moment("E" + "|" * bool(given), (e, *given))
@@ -213,6 +175,8 @@ def _stated(
             )
             both, a, b = chances
             yield _like(relation, Relation(both, "=", a * b))
+        elif any(_are_events([each], others) for each in x.given):
+            raise UndecidedError("independence given an event is read only of events")
         elif all(isinstance(each, Symbol) for each in x.operands):
             yield relation
             if not x.given and free_indices(x):
@@ -223,46 +187,19 @@ def _stated(
         yield relation
 
 
+def _are_events(terms: Sequence[Term], relations: Sequence[Relation]) -> bool:
+    """Whether one of them is used as an event. A and B may as well be random variables."""
+    used = (part for each in relations for part in parts_of(each, Event) if part.sign == "is")
+    names = {symbol.name for part in used for symbol in part.parts if isinstance(symbol, Symbol)}
+    return any(t.name in names if isinstance(t, Symbol) else _event(t) for t in terms)
+
+
 def _like(origin: Relation, relation: Relation) -> Relation:
     if not isinstance(origin, Quantified) or free_variables(relation).isdisjoint(origin.names):
         return relation
     return Quantified(
         relation.left, relation.sign, relation.right, origin.names, origin.restrictions, origin.some
     )
-
-
-def _degree(term: Term, variables: set[str]) -> float:
-    """Of a polynomial in some variables. That of anything else in them is infinite."""
-    if isinstance(term, Symbol) or variables.isdisjoint(free_names(term)):
-        return int(not variables.isdisjoint(free_names(term)))
-    match term:
-        case Add(parts) | Mul(parts):
-            degrees = [_degree(part, variables) for part in parts]
-            return max(degrees) if isinstance(term, Add) else sum(degrees)
-        case Neg(inner) | Big("sum", _, inner) | Call("transpose" | "trace", (inner,)):
-            return _degree(inner, variables)
-        case Div(inner, below) if not _degree(below, variables):
-            return _degree(inner, variables)
-        case Pow(inner, exponent) if exponent == as_term(2):
-            return 2 * _degree(inner, variables)
-        case Moment("E" | "Var" | "Cov" as name, parts):
-            degree = sum(_degree(part, variables) for part in parts) * (1 + (name == "Var"))
-            return 0 if degree <= 2 else float("inf")
-    return float("inf")
-
-
-def _beyond_moments(relations: Sequence[Relation], laws: dict[Term, Law]) -> str:
-    """A finite model has only the first two moments of a named law."""
-    names = {name for x in laws for name in free_names(x) - free_indices(x)}
-    plain = [each for each in relations if not isinstance(each.right, Space)]
-    beyond = any(
-        _degree(each.left - each.right, names) for each in plain if not _is_independence(each)
-    )
-    return "it takes more of a named law than its first two moments" * beyond
-
-
-def _is_independence(relation: Relation) -> bool:
-    return isinstance(relation.left, Moment) and relation.left.name == "dependence"
 
 
 def _is_entire(over: str | None) -> bool:
@@ -293,7 +230,11 @@ class _Densities:
         self.joints: dict[tuple[Term, ...], None] = {}
         self.notes = ["p(x | y) is p(x, y)/p(y), for one joint density"] * self.is_on
         indexed = self.is_on and any(map(free_indices, own))
+        letters = {"p", "P"}.union(*map(free_names, own))
+        tied = any(each.sign == "=" and free_names(each) & letters for each in relations[1:])
         self.doubt = "densities of members of a family may be linked" * indexed
+        if self.is_on and (tied or relations[0].sign != "="):
+            self.doubt = "values of a density and of its marginals cannot be chosen freely"
 
     def _is_density(self, call: Apply) -> bool:
         stem, signs = signs_of(call)
@@ -310,7 +251,8 @@ class _Densities:
             named(each.name).letter.title()
             + "".join(text(k) for k in each.indices if not free_names(k))
             for each in ordered
-        )  # type: ignore[attr-defined]
+            if isinstance(each, Symbol)
+        )
         joint = Apply(Symbol("p_" + "".join(letters)), ordered)
         return Call("where>=", (joint, joint))
 
@@ -329,13 +271,14 @@ class _Densities:
     def marginals(self, relations: Sequence[Relation]) -> Iterator[Relation]:
         """A density sums or integrates to that of its other letters, and a named one to 1."""
         for binder in dict.fromkeys(b for each in relations for b in parts_of(each, Big | Bound)):
+            total: Callable[[Term], Term]
             if isinstance(binder, Big):
                 letter, entire = binder.index, binder.lower is None and _is_entire(binder.over)
                 total = partial(Big, "sum", letter, over=binder.over)
             else:
                 region = binder.over.name if isinstance(binder.over, Space) else binder.over and "?"
-                letter, entire = binder.variable, _is_entire(region)  # type: ignore[arg-type]
-                total = partial(Bound, "int", letter, over=binder.over)  # type: ignore[arg-type]
+                letter, entire = binder.variable, _is_entire(region)
+                total = partial(Bound, "int", letter, over=binder.over)
             if not entire or binder.operator not in ("sum", "int"):
                 continue
             for arguments in [each for each in self.joints if Symbol(letter) in each]:

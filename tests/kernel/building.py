@@ -1,5 +1,7 @@
 """Symbols, and short ways to write terms, statements and certificates."""
 
+from functools import partial
+
 from flint import fmpq
 
 from symagg.errors import UndecidedError
@@ -16,7 +18,7 @@ from symagg.kernel.propositions import (
     Comparison,
     Fact,
 )
-from symagg.kernel.rules import Certificate, Plain
+from symagg.kernel.rules import Certificate, Have, Instantiate, Plain
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import (
     Binder,
@@ -54,6 +56,15 @@ J = symbol("J", numbers="integer", random=True)
 S = symbol("S", kind="set")
 a, b, g, f = Family("a"), Family("b"), Family("g", 2), Family("f", 0, 1)
 V, W = Family("V", random=True), Family("W", random=True)
+
+
+def matrix(letter, rows, columns=1, indices=0, **sort):
+    head = Declaration(Name(letter), Sort(**sort), indices).shaped((rows, columns))
+    return partial(Unknown, head) if indices else Unknown(head)
+
+
+A, B = (matrix(letter, n, n) for letter in "AB")
+u, v = (matrix(letter, n) for letter in "uv")
 
 
 def number(top, bottom=1):
@@ -112,6 +123,18 @@ def accepts(stated, certificate=PLAIN):
     except UndecidedError:
         return False
     return True
+
+
+def is_plain(stated):
+    return bool(in_scope(stated, lambda scope: scope.meets(stated.claim)))
+
+
+def rewriting(*facts):
+    """The certificate by which these hypotheses rewrite a claim until it is plain."""
+    found = PLAIN
+    for position, fact in reversed(list(enumerate(facts))):
+        found = by(Have(Fact(fact), True), by(Instantiate(position)), found)
+    return found
 
 
 def in_scope(stated, work):

@@ -12,8 +12,8 @@ from symagg.kernel.budget import Budget
 from symagg.kernel.evaluation import FiniteModel
 from symagg.kernel.propositions import ANY, Comparison, Fact
 from symagg.kernel.refutation import independent
-from symagg.kernel.terms import ordered
-from symagg.kernel.values import Real, ball, subtract
+from symagg.kernel.terms import ordered, walk
+from symagg.kernel.values import Array, Real, ball, subtract
 from tests.kernel.building import (
     Max,
     Min,
@@ -50,16 +50,19 @@ class Drawn(FiniteModel):
     """Each value is drawn when it is first read. Bounds in the wrong order leave a sum empty."""
 
     def __init__(self, stated, seed):
-        super().__init__({}, Budget(20_000), 2, independent(stated))
+        self.coarse = any(part.head == "E|" for part in walk(stated.claim.gap))
+        super().__init__({}, Budget(50_000), 3 if self.coarse else 2, independent(stated))
         self.chance = Random(seed)
 
     def missing(self, cell):
         sort, chance = cell[0].sort, self.chance
         pool = POOLS[sort.numbers]
-        drawn = (
-            chance.sample(pool, chance.randrange(3)) if sort.kind == "set" else chance.choice(pool)
-        )
-        return self.cells.setdefault(cell, drawn)
+        if sort.kind in ("set", "region"):
+            size = chance.randrange(3) + (sort.kind == "region")
+            return self.cells.setdefault(cell, chance.sample(pool, size))
+        if sort.kind == "event" or (sort.random and self.coarse):  # So that outcomes share values.
+            pool = list(map(fmpq, range(2 if sort.kind == "event" else 3)))
+        return self.cells.setdefault(cell, chance.choice(pool))
 
     def _fold(self, binder, bindings, outcome):
         if binder.head in ("sum", "prod") and not self.members(binder.variable.range, bindings):
@@ -84,7 +87,8 @@ def signs_in(model, term):
     """The signs of a term at each outcome and value of its variables. 1e-25 counts as 0."""
     whole = Fact(Comparison(term, ANY), tuple(ordered(term.variables)))
     pairs = (pair for at in model.instances(whole) for pair in model.sides(whole.comparison, at))
-    gaps = (subtract(*pair) for pair in pairs)
+    wholes = (subtract(*pair) for pair in pairs)
+    gaps = (gap for each in wholes for gap in (each.entries if type(each) is Array else [each]))
     sizes = ((ball(gap), 1e-25 if isinstance(gap, Real) else 0) for gap in gaps)
     return {(gap > least) - (gap < -least) for gap, least in sizes}
 

@@ -109,6 +109,8 @@ def limit_of(body, point, *hypotheses, side=""):
 
 # fmt: off
 LIMITS = [
+    (exp(t * sqrt(t)) / exp(t * 2), INFINITY), (exp(t + sqrt(t)) / exp(t), INFINITY),
+    (exp(sqrt(t)) / t, INFINITY), (op("arctan", t), INFINITY),
     ((t * x + 1) / (t + y), INFINITY), ((ONE + x / t) ** (t * PI), INFINITY),
     (log(t - x) / t, INFINITY),
     (t**2 * exp(-t), INFINITY), (exp(t * x), -INFINITY, gt(x)), (sqrt(t**2 + 1) / t, -INFINITY),
@@ -127,9 +129,7 @@ UNSETTLED = [
     (number(-1) ** t * 0, INFINITY), (ONE / t + log(x) * 0 / t, INFINITY), (f(t), ZERO),
     (op("floor", t), ZERO), (op("sign", t), ZERO), (op("Var", exp(X * t)), ZERO),
     (Sum(j, exp(a(j) * t)), INFINITY, every(j, gt(a(j)))), (Max(j, a(j) * t), ZERO),
-    (exp(t**2) / exp(t * 2), INFINITY), (exp(t + sqrt(t)) / exp(t), INFINITY),
-    (exp(sqrt(t)) / t, INFINITY), (log(log(t)), INFINITY), (op("arctan", t), INFINITY),
-    (op("cos", log(x) * exp(-t)), INFINITY),
+    (log(log(t)), INFINITY), (op("cos", log(x) * exp(-t)), INFINITY),
     ((t + 1) / op("arctan", t), ZERO),
     (Sum(index(1, op("floor", t) ** 2), ONE / t), INFINITY),
     (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),

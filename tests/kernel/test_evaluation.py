@@ -199,7 +199,7 @@ def test_other_claims_are_not_refuted_so(stated):
 
 
 def test_a_side_condition_does_not_help_to_refute_numbers():
-    claim = gt(ONE / op("sin", PI * 2) * 0)
+    claim = gt(ONE / (op("sin", 2) - op("sin", 1) * op("cos", 1) * 2) * 0)
     certificate = by(Have(Fact(eq(x, x)), rewrites=True), PLAIN, PLAIN)
     assert accepts(statement(le(claim.left)), certificate)
     with pytest.raises(UndecidedError):

@@ -7,14 +7,17 @@ import pytest
 from flint import fmpq
 
 from symagg.errors import UndecidedError
+from symagg.kernel.dimensions import MAKERS
 from symagg.kernel.evaluation import closed_value
 from symagg.kernel.operators import OPERATORS
 from symagg.kernel.propositions import Fact, sign_of
 from symagg.kernel.rules import lemma_symbols
-from symagg.kernel.terms import MEANS, Rational, Unknown
+from symagg.kernel.terms import OVER_OUTCOMES, Rational, Unknown, matmul
 from symagg.kernel.values import ball
 from symagg.statements.lemmas import lemma, table
-from tests.kernel.building import X, Y, eq, op, statement, x
+from tests.kernel.building import A, X, Y, eq, op, statement, x
+from tests.kernel.building import u as first
+from tests.kernel.building import v as second
 from tests.kernel.models import models, signs_in
 
 mp = mpmath.mp.clone()
@@ -34,9 +37,16 @@ OWN = {
     "ceiling": mp.ceil,
     "delta": lambda u, v: mp.mpf(u == v),
     "factorial": lambda u: mp.factorial(u) if u >= 0 else mp.nan,
+    "positive": lambda u: mp.mpf(u > 0),
+    "where>": lambda u, v: u if v > 0 else mp.nan,
+    "where>=": lambda u, v: u if v >= 0 else mp.nan,
+    "beta": lambda u, v: mp.beta(u, v) if min(u, v) > 0 else mp.nan,
     "logit": lambda u: mp.log(u / (1 - u)),
 }
-NUMERIC = sorted(OPERATORS.keys() - {*MEANS, "infinity", "size", "in"})
+NUMBERS = [(X, Y), (X * Y / 3 - x, X), (x / 7, x)]
+VECTORS = [(first, second), (matmul(A, first), first * X), (first, first * x)]
+OTHERS = {*OVER_OUTCOMES, *MAKERS, "infinity", "size", "in", "entry", "inner"}
+NUMERIC = sorted(name for name in OPERATORS.keys() - OTHERS if not OPERATORS[name].matrices)
 
 
 def theirs(name, *operands):
@@ -123,10 +133,12 @@ def test_the_record_of_a_moment(moment):
             assert signs_in(model, moment) <= record.signs(*inner)
 
 
-@pytest.mark.parametrize("name", table())
-@pytest.mark.parametrize("terms", [(X, Y), (X * Y / 3 - x, X), (x / 7, x)])
-def test_a_lemma_holds_wherever_it_has_a_value(name, terms):
+@pytest.mark.parametrize("name", [name for name, entry in table().items() if "kernel" not in entry])
+@pytest.mark.parametrize("choice", range(3))
+def test_a_lemma_holds_wherever_it_has_a_value(name, choice):
+    """Those on integrals and series are compared with mpmath in tests/prover."""
     fact = lemma(name)
+    terms = (VECTORS if "vectors" in table()[name] else NUMBERS)[choice]
     values = dict(zip(map(Unknown, lemma_symbols(fact)), terms, strict=False))
     claim, guards = fact.comparison.at(values), [Fact(each.at(values)) for each in fact.guards]
     tried = 0

@@ -14,8 +14,10 @@ from symagg.kernel.rules import (
     Attain,
     Cases,
     Combine,
+    Extreme,
     Have,
     Instantiate,
+    Invertible,
     Lemma,
     Plain,
     Polynomial,
@@ -24,9 +26,11 @@ from symagg.kernel.rules import (
     Rule,
     Termwise,
 )
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Range, Variable, walk
+from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, Range, Variable, integral, matmul, walk
 from tests.kernel.building import (
     PLAIN,
+    A,
+    B,
     J,
     Max,
     Min,
@@ -35,6 +39,7 @@ from tests.kernel.building import (
     V,
     X,
     Y,
+    Z,
     a,
     accepts,
     b,
@@ -55,6 +60,9 @@ from tests.kernel.building import (
     p,
     s,
     statement,
+    t,
+    u,
+    v,
     x,
     y,
     z,
@@ -63,6 +71,7 @@ from tests.kernel.models import binders, comparisons, models, scalars, signs_in
 
 from_2 = index(2, n)
 stray = index(2, 1)  # Its range is empty, so all that is said of it holds.
+lowest, best = Binder("inf", t, f(t)), Binder("argmin", t, f(t))
 positive = every(j, gt(a(j)))
 
 
@@ -94,6 +103,17 @@ ACCEPTED = [
     (statement(gt(x**3, x), gt(x, 1)), by(Polynomial((gt(x, 1),)), PLAIN)),
     (statement(gt(ONE / x, 1), gt(x), lt(x, 1)), by(Polynomial((gt(x), lt(x, 1))), PLAIN, PLAIN)),
     (statement(lt(x, INFINITY)), PLAIN),
+    (statement(le(lowest, f(x))), by(Extreme(lowest), PLAIN)),
+    (statement(le(lowest * 2, f(x) * 2)), by(Extreme(lowest.of(f(t) * 3)), PLAIN)),
+    (statement(le(f(best), f(x))), by(Extreme(best), PLAIN)),
+    (statement(eq(u), eq(matmul(A, u)), ne(op("det", A))), by(Invertible(A, True), PLAIN)),
+    (statement(eq(B), eq(matmul(B, A)), ne(op("det", A))), by(Invertible(A, False), PLAIN)),
+    (statement(ge(op("E|", X, Z), op("E|", Y, Z)), ge(X, Y)),
+     by(Termwise(op("E|", X - Y, Z)), PLAIN)),
+    (statement(ge(integral(f, x, y)), le(x, y), every(t, ge(f(t)))),
+     by(Termwise(integral(f, x, y)), PLAIN)),
+    (statement(le(op("norm", u + v), op("norm", u) + op("norm", v))),
+     by(Lemma("triangle", (u, v)))),
 ]
 
 REFUSED = [
@@ -138,6 +158,22 @@ REFUSED = [
     (statement(gt(x)), Attain(Min(from_2, a))),
     (statement(gt(x)), Attain(Min(j, a(j) + stray))),
     (statement(gt(x)), Attain(Min(j, V(j) - mean(V(j))))),
+    (statement(gt(x)), Extreme(Binder("sup", t, t))),  # It would be above itself.
+    (statement(gt(lowest)), Extreme(Binder("sup", t, f(t)))),
+    (statement(gt(lowest)), Extreme(lowest.of(f(t) + t))),
+    (statement(gt(lowest)), Extreme(best)),
+    (statement(gt(lowest)), Extreme(lowest.of(f(t) + stray * 0))),
+    (statement(gt(Binder("inf", t, log(t)))), Extreme(Binder("inf", t, log(t)))),
+    (statement(gt(x)), Extreme(Binder("sup", from_2, a(from_2)))),
+    (statement(gt(x)), Extreme(Sum(j, a))),
+    (statement(eq(u), eq(matmul(A, u))), Invertible(A, True)),
+    (statement(gt(x), lt(y)), Invertible(y, True)),
+    (statement(eq(x)), Invertible(exp(stray), True)),
+    (statement(gt(x)), Cases(u)),
+    (statement(ge(integral(f, x, y))), Termwise(integral(f, x, y))),
+    (statement(gt(integral(f, ZERO, x), 0), ge(x)), Termwise(integral(f, ZERO, x))),
+    (statement(gt(lowest)), Termwise(lowest)),
+    (statement(le(op("abs", x + y), op("abs", x) + op("abs", y))), Lemma("triangle", (x, y))),
     (statement(gt(op("cos", x), op("cos", y))), Rising("cos", x, y)),
     (statement(gt(x, z)), Rising("exp", x, y)),
     (statement(gt(x, y)), Rising("log", x, y)),
@@ -253,24 +289,24 @@ def _fails(model, goal):
 @st.composite
 def steps(draw):
     """A claim, hypotheses, and a rule that has a fair chance of applying to them."""
-    u, v, other = draw(scalars), draw(scalars), draw(comparisons)
+    first, second, other = draw(scalars), draw(scalars), draw(comparisons)
     signs, whole = draw(comparisons).signs, draw(binders)
     function = draw(st.sampled_from(["exp", "log", "sqrt", "arctan", "abs"]))
     rest = draw(st.sampled_from([NIL, NONNEGATIVE, POSITIVE]))
     fact = Fact(Comparison(whole.body, signs), (whole.variable,))
     member = draw(st.sampled_from([ONE, n, n + 1, p, x]))
     options = [
-        (u, Plain()),
-        (u, Combine(other, draw(comparisons), rest)),
+        (first, Plain()),
+        (first, Combine(other, draw(comparisons), rest)),
         (whole.at(member), Instantiate(1, (member,))),
-        (exp(u) - u - 1, Lemma("exp-above-tangent", (u,))),
-        (u, Have(Fact(draw(comparisons), (), (other,)))),
-        (u, Cases(v)),
+        (exp(first) - first - 1, Lemma("exp-above-tangent", (first,))),
+        (first, Have(Fact(draw(comparisons), (), (other,)))),
+        (first, Cases(second)),
         (whole, Termwise(whole)),
-        (mean(u * X), Termwise(mean(u * X))),
-        (u - v, Rising(function, u, v)),
-        (op(function, u) - op(function, v), Rising(function, u, v)),
-        (u, Polynomial((other,))),
+        (mean(first * X), Termwise(mean(first * X))),
+        (first - second, Rising(function, first, second)),
+        (op(function, first) - op(function, second), Rising(function, first, second)),
+        (first, Polynomial((other,))),
     ]
     return [
         (statement(Comparison(gap, signs), other, *[fact] * isinstance(rule, Instantiate)), rule)

@@ -21,6 +21,7 @@ from symagg.kernel.terms import (
     substitute,
 )
 from tests.kernel.building import (
+    A,
     J,
     S,
     Sum,
@@ -32,6 +33,7 @@ from tests.kernel.building import (
     eq,
     every,
     g,
+    gt,
     index,
     j,
     k,
@@ -39,7 +41,6 @@ from tests.kernel.building import (
     number,
     op,
     statement,
-    symbol,
     t,
     x,
     y,
@@ -53,9 +54,9 @@ below, local = index(1, j), Variable(-2, j.range)
 # fmt: off
 @pytest.mark.parametrize("fact", [
     Fact(eq(j)), every(local, eq(local)), Fact(eq(j), (j, j)), Fact(eq(below), (below, j)),
-    Fact(eq(S)), Fact(eq(op("size", x))), Fact(eq(symbol("v", kind="vector") + 1)),
+    Fact(eq(S)), Fact(eq(op("size", x))), Fact(eq(Binder("prod", Variable(0, Range(ONE)), x))),
     Fact(eq(Sum(index(1, x), 1))), Fact(eq(Sum(Variable(0, Range(ONE, n, S)), 1))),
-    Fact(eq(Sum(Variable(0, Range(ONE)), 1))), Fact(eq(Sum(Variable(0, Range(within=n)), 1))),
+    Fact(eq(Sum(Variable(0, Range(None, n)), 1))), Fact(eq(Sum(Variable(0, Range(within=n)), 1))),
     Fact(eq(Sum(Variable(0, Range(excluding=(ZERO,))), 1))), Fact(eq(Sum(t, t))),
     Fact(eq(Unknown(a.head))), Fact(eq(Binder("integral", j, j))), Fact(eq(Binder("sum", j, j, x))),
     Fact(eq(Binder("limit", t, t))), Fact(eq(Binder("limit", j, j, x))),
@@ -68,11 +69,11 @@ def test_an_ill_formed_fact_makes_no_statement(fact):
 # fmt: on
 
 
-def test_the_message_tells_a_wrong_sort_from_one_without_rules():
+def test_the_message_names_a_wrong_sort():
     with pytest.raises(UndecidedError, match="a set stands where a scalar"):
         statement(eq(S))
-    with pytest.raises(UndecidedError, match="no rules yet for a matrix"):
-        statement(eq(symbol("A", kind="matrix")))
+    with pytest.raises(UndecidedError, match="matrices are compared by an inequality"):
+        statement(gt(A))
 
 
 @pytest.mark.parametrize(
