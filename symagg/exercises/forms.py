@@ -7,7 +7,9 @@ from fractions import Fraction
 
 from symagg.errors import SymaggError
 from symagg.exact.numbers import quoted
-from symagg.exercises.spelling import E_OR_TEN
+from symagg.exercises.spelling import E_OR_TEN, split
+from symagg.exercises.theories import matrix_entries
+from symagg.kernel import names
 from symagg.notation import Names, read
 from symagg.terms import (
     ONE,
@@ -16,6 +18,7 @@ from symagg.terms import (
     Call,
     Constant,
     Div,
+    Matrix,
     Mul,
     Neg,
     Number,
@@ -23,9 +26,11 @@ from symagg.terms import (
     Symbol,
     Term,
     Tuple,
+    free_names,
     rebuild,
     walk,
 )
+from symagg.terms.binding import bound_name
 from symagg.terms.printing import text as spelled
 
 MAX_DECIMAL_EXPONENT = 5_000
@@ -35,6 +40,7 @@ _LOGISTIC = ("sigma", "sigmoid", "logistic", "expit")
 _PERCENT = re.compile(r"(.*?) ?(\\?%|per ?cent)")
 _NUMERAL = re.compile(r"[-+−]? ?[\d.]+e[-+]\d+")
 _LONG_EXPONENT = re.compile(r"(?<=e\^)(-?[\d.]+(?: ?/ ?[\w.]+| ?[A-Za-z]))")
+_ROWS, _COMMA = re.compile(r"\[([^\[\];]*;[^\[\]]*)\]"), re.compile(",")
 _INNERMOST = re.compile(r"[(\[][^()\[\],]*[)\]]")
 
 
@@ -96,37 +102,51 @@ def read_expected(text: str) -> Term:
 
 
 def named(term: Term, variables: frozenset[str] = frozenset()) -> Term:
-    """The term with plain names: `t` and `R1` as the variables `T` and `R_1`, and `E` as e."""
-    known = {letters(name): name for name in sorted(variables)}
+    """The term with plain names: `t` and `R1` as the variables `T` and `R_1`, and `E` as e.
 
-    def change(part: Term) -> Term:
+    A name that a sum or an integral binds stays as it is, and so does a member that it picks.
+    """
+    known = {letters(name): name for name in sorted(variables)}
+    known |= {plain: name for name in sorted(variables) if (plain := _unbolded(name)) != name}
+
+    def change(part: Term, bound: frozenset[str]) -> Term:
         if isinstance(part, Apply) and part.function.name in _LOGISTIC and not part.arguments[1:]:
-            return ONE / (ONE + Call("exp", (-change(part.arguments[0]),)))
+            return ONE / (ONE + Call("exp", (-change(part.arguments[0], bound),)))
         if not isinstance(part, Symbol):
-            return rebuild(part, change)
+            inner = bound.union(filter(None, [bound_name(part)]))
+            return rebuild(part, lambda each: change(each, inner))
+        if free_names(part) & bound:
+            return part
         name = spelled(part)
-        if name in variables or letters(name) in known:
-            return Symbol(name if name in variables else known[letters(name)])
+        if name in variables:
+            return Symbol(name)
+        if found := known.get(name) or known.get(letters(name)):
+            return Symbol(name if found in bound else found)
         return Constant("e") if name == "E" else Symbol(name)
 
-    return change(term)
+    return change(term, frozenset())
+
+
+def _unbolded(spelling: str) -> str:
+    name = names.named(spelling)
+    return str(name._replace(marks=tuple(mark for mark in name.marks if mark != "bold")))
 
 
 def letters(name: str) -> str:
-    """What is left of a name when case and subscripting are ignored."""
-    return name.replace("_", "").casefold()
+    """What is left of a name when case, bold type and subscripting are ignored."""
+    return _unbolded(name).replace("_", "").casefold()
 
 
 def spread(term: Term) -> list[Term]:
-    """The entries of a multiple of a vector, such as `(2, 1)/3`."""
+    """The entries of a multiple of a vector, such as `(2, 1)/3`, or of a matrix, row after row."""
     match term:
-        case Tuple(items):
+        case Tuple(items) | Matrix(_, items):
             return list(items)
         case Div(vector, divisor):
             return [entry / divisor for entry in spread(vector)]
         case Mul((factor, Tuple(items))) | Mul((Tuple(items), factor)):
             return [factor * item for item in items]
-    return [term]
+    return matrix_entries(term) or [term]
 
 
 def _within_a_formula(found: re.Match[str]) -> str:
@@ -134,15 +154,20 @@ def _within_a_formula(found: re.Match[str]) -> str:
     return found[0] if "." in found[1] and found[2][0] == "-" else f"{found[1]} e {found[2]}"
 
 
+def _as_matrix(found: re.Match[str]) -> str:
+    rows = (" & ".join(split(row, _COMMA)) for row in found[1].split(";"))
+    return r"\begin{pmatrix}" + r" \\ ".join(rows) + r"\end{pmatrix}"
+
+
 def _term(text: str, variables: frozenset[str]) -> Term:
     """A variable of the question is no function, so `w(R_1)` is a product."""
-    term = read(text)
+    term = read(text := _ROWS.sub(_as_matrix, text))
     known = set(map(letters, variables))
     heads = [part.function for part in walk(term) if isinstance(part, Apply)]
     if factors := {head.name for head in heads if letters(spelled(head)) in known}:
-        names = Names(variables=frozenset(factors | {name.split("_")[0] for name in variables}))
+        taken = Names(variables=frozenset(factors | {name.split("_")[0] for name in variables}))
         # A lone name in brackets is always taken for an argument, but not in two pairs of them.
-        term = read(_INNERMOST.sub(r"(\g<0>)", text), names)
+        term = read(_INNERMOST.sub(r"(\g<0>)", text), taken)
     return named(term, variables)
 
 

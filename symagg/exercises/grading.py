@@ -21,6 +21,7 @@ from symagg.exercises.responses import Response, unknown_name
 from symagg.exercises.scheme import Scheme
 from symagg.exercises.spelling import cleaned
 from symagg.exercises.targets import assumptions
+from symagg.exercises.theories import is_elementary
 from symagg.exercises.words import chosen_word
 from symagg.terms import Number, children, free_names
 
@@ -245,6 +246,8 @@ def _may_mean_the_key(forms: Sequence[WrittenForm], scheme: Scheme) -> bool:
     targets, subject = scheme.targets, scheme.subject
     if not all(free_names(form.term) <= scheme.variables for form in forms):
         return True
+    if not all(is_elementary(target.term) for target in targets):
+        return True  # A formula in matrices may have been given by its entries.
     if not forms[1:] and all(target.allows(forms[0]) for target in targets):
         return True
     if subject.quantity and subject.entry:

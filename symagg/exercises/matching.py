@@ -12,6 +12,7 @@ from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.digits import stands_for
 from symagg.exact.precision import cached_property
 from symagg.exercises.forms import WrittenForm
+from symagg.exercises.theories import generic_shapes, is_elementary, shapes
 from symagg.kernel.budget import UndefinedError
 from symagg.kernel.values import sign
 from symagg.prover import Context, decide
@@ -20,12 +21,14 @@ from symagg.terms import (
     INFINITY,
     ZERO,
     Call,
+    Matrix,
     Number,
     Relation,
     Symbol,
     Term,
     free_names,
     substitute,
+    walk,
 )
 
 # A float printed in full has this many significant digits, of which fewer can be relied on.
@@ -70,7 +73,8 @@ class Target:
 
     @cached_property
     def is_number(self) -> bool:
-        return self.term not in _INFINITE and not free_names(self.term)
+        explicit = any(isinstance(part, Matrix) for part in walk(self.term))
+        return self.term not in _INFINITE and not free_names(self.term) and not explicit
 
     @cached_property
     def _enclosure(self) -> Any:
@@ -181,12 +185,18 @@ class Target:
                 return Match.IF_POSITIVE
         if verdict.status == "undecided":
             return Match.UNDECIDED
+        if verdict.status == "proved" and shapes(self.term, self.hypotheses):
+            declarations = generic_shapes(self.term, self.hypotheses)
+            if not any(holds(claim, (*self.hypotheses, *each)) for each in declarations):
+                return Match.UNDECIDED
         return _verdict(verdict.status == "proved")
 
     def _sign_at_a_point(self, term: Term) -> int | None:
         """The sign of a term minus this value at small positive values, if they are allowed."""
         names = free_names(term - self.term)
         given = [hypothesis for hypothesis in self.hypotheses if free_names(hypothesis) & names]
+        if names and not all(map(is_elementary, (term, self.term, *given))):
+            return None
         point: dict[Term, Term] = {
             Symbol(name): Number(Fraction(3, 7 + 4 * k)) for k, name in enumerate(sorted(names))
         }

@@ -40,6 +40,9 @@ _ANY_COMMA, _SPACE = re.compile("[,;]"), re.compile(" +")
 # Tried in turn, so that a comma between digits separates entries only if nothing else does.
 _SEPARATORS = (_SEPARATOR, _BEFORE_A_LABEL, _ANY_COMMA, _SPACE)
 _VECTOR = re.compile(rf"({GROUP}|\\\{{.*\\\}}|⟨[^⟨]*⟩)(?:\^\{{?(?:T|\\top)\}}?)?")
+_OF_EVENTS = re.compile(r"\b(P|Pr|E)\}?$")
+_TURNED = re.compile(r"[(\[](?=.*;)(?=.*(?:, |&)).*[)\]]\^.*")
+_DIFFERENTIAL = re.compile(r"\bd(?=[A-Za-z]\b)")
 _LIST_IN_BRACKETS = re.compile(r"[(\[].*,.*[)\]]")
 _LAST_GROUP = re.compile(rf"(.*[^\s={GIVES}])( ?)(?=[(\[])({GROUP})")
 _TRAILING_WORDS = re.compile(r"(?i)(.+?) ((?:(?:each|both|times|exactly|respectively) ?)+)")
@@ -127,7 +130,9 @@ class AnswerReader:
     def _piece(self, text: str, nested: bool) -> list[Assertion | Relation]:
         """An assertion with its conditions. In `2/3 on f1`, the last words are a label."""
         first, *conditions = split(text, _CONDITION)
-        if (last := _LAST_GROUP.fullmatch(text)) and self._is_remark(last[3][1:-1]):
+        last = _LAST_GROUP.fullmatch(text)
+        is_event = last and not last[2] and self.symbols and _OF_EVENTS.search(last[1])
+        if last and not is_event and self._is_remark(last[3][1:-1]):
             first, *conditions = split(last[1], _CONDITION)
             for remark in split(last[3][1:-1], _SEPARATOR):
                 conditions += filter(None, split(remark, _CONDITION))
@@ -218,7 +223,9 @@ class AnswerReader:
 
     def _values(self, text: str, nested: bool) -> list[Assertion]:
         """A value, or the entries of a vector."""
-        if not nested and (vector := _VECTOR.fullmatch(text)):
+        # The transpose of a matrix has its entries in another order.
+        formula = _TURNED.fullmatch(text) or (self.size == 1 and self.symbols and text[:1] == "⟨")
+        if not nested and not formula and (vector := _VECTOR.fullmatch(text)):
             inside = vector[1].removeprefix("\\")[1:-1].removesuffix("\\").strip()
             # In brackets, `(1,2)` is a pair even where one number is wanted.
             separators = _SEPARATORS if self.size > 1 else (_SEPARATOR, _ANY_COMMA)
@@ -234,7 +241,8 @@ class AnswerReader:
             with suppress(SymaggError):
                 if (terms := spread(read_form(text, self.variables, comma=",").term))[1:]:
                     return [Assertion(forms=(WrittenForm(term),)) for term in terms]
-        if word := next(filter(self._is_prose, text.split()), None):
+        words = _DIFFERENTIAL.sub("", text) if re.search(r"int_|∫", text) else text
+        if word := next(filter(self._is_prose, words.split()), None):
             raise unknown_name(word)
         form = read_form(text, self.variables)
         if isinstance(form.term, Tuple):

@@ -13,9 +13,11 @@ from symagg.exercises.parts import Part, Value
 from symagg.exercises.responses import AnswerReader
 from symagg.exercises.subjects import Quantity, Subject
 from symagg.exercises.targets import settings, targets
+from symagg.exercises.theories import shapes
 from symagg.terms import (
     Apply,
     Relation,
+    Space,
     Symbol,
     Term,
     free_names,
@@ -33,8 +35,13 @@ class Scheme:
         self.settings = settings(assumed)
         self.targets = () if part.words else self.targets_of(part.answer)
         terms = [target.term for target in self.targets]
-        self.symbols = frozenset[str]().union(*map(free_names, terms))
-        variables = frozenset[str]().union(*map(free_variables, terms))
+        # With matrices, an answer may hold the identity, and any name that has been declared.
+        declared = [
+            each for each in assumed if isinstance(each.right, Space) and each.right.dimensions
+        ]
+        known = [*terms, *declared, *[Symbol("I")] * any(shapes(t, declared) for t in terms)]
+        self.symbols = frozenset[str]().union(*map(free_names, known))
+        variables = frozenset[str]().union(*map(free_variables, known))
         # Any answer may depend on the temperature, if wrongly.
         self.variables = variables if "t" in map(letters, variables) else variables | {"T"}
         self.reader = AnswerReader(len(terms), self.symbols, self.variables, part.names)

@@ -22,8 +22,16 @@ def _rewrites(*rules: tuple[str, str | Callable[[re.Match[str]], str]]) -> list[
     return [(re.compile(pattern, re.IGNORECASE), replacement) for pattern, replacement in rules]
 
 
+_ENVIRONMENT = re.compile(r"\\begin\{[pb]?matrix\}(.*?)(?:\\\\\s*)?\\end\{[pb]?matrix\}", re.DOTALL)
 _PRECISION = r"\d ?(s\.?f|d\.?p|sig\w*\.? (fig|dig)\w*|decimal places)\.?"
 _DRESSING = _rewrites(
+    # Where a matrix has rows and columns, each is written as it would be typed.
+    (
+        r"(?s)^(?=.*\\begin\{[pb]?matrix\}(?=(?:(?!\\end).)*&)(?:(?!\\end).)*\\\\).*",
+        lambda found: _ENVIRONMENT.sub(_typed, found[0]),
+    ),
+    (r"\\langle", "⟨"),
+    (r"\\rangle", "⟩"),
     (r"\s*(\\\\|\\(begin|end)\{[pb]?matrix\})\s*", lambda found: _matrix(found[0])),
     (r"\$|\\[()\[\]]|\\(left|right|displaystyle)(?![a-z])", ""),
     (r"\\[,;:! ]|\\q?quad|[^\S\n]", " "),
@@ -143,6 +151,11 @@ def _as_series(found: re.Match[str]) -> str:
     whole, start, period = found[1], found[2], found[3] or found[4]
     scale = "0" * len(start)
     return f"({whole}{start}/1{scale} + {period}/{'9' * len(period)}{scale})"
+
+
+def _typed(matrix: re.Match[str]) -> str:
+    rows = (", ".join(map(str.strip, row.split("&"))) for row in matrix[1].split("\\\\"))
+    return f"[{'; '.join(rows)}]"
 
 
 def _matrix(mark: str) -> str:

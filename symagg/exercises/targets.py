@@ -9,11 +9,13 @@ from typing import Any
 from symagg.errors import SymaggError
 from symagg.exact.digits import rounded
 from symagg.exact.numbers import rational
-from symagg.exercises.forms import named, read_expected
+from symagg.exercises.forms import named, read_expected, spread
 from symagg.exercises.matching import Target, check_defined, float_noise
 from symagg.exercises.parts import Value, entries
-from symagg.notation import read_relations
+from symagg.exercises.theories import is_elementary, worked_out
+from symagg.notation import read_hypotheses
 from symagg.terms import (
+    Matrix,
     Number,
     Relation,
     Symbol,
@@ -22,6 +24,7 @@ from symagg.terms import (
     free_names,
     free_variables,
     substitute,
+    walk,
 )
 
 # An expected number that has no closed form is known to this many digits.
@@ -85,7 +88,7 @@ def _relations(entry: Any) -> tuple[Relation, ...]:
 
 @lru_cache(maxsize=256)
 def _written_relations(text: str) -> tuple[Relation, ...]:
-    return tuple(relation.map(named) for relation in read_relations(text))
+    return tuple(relation.map(named) for relation in read_hypotheses(text))
 
 
 def _listed(expected: Value) -> Value:
@@ -93,6 +96,11 @@ def _listed(expected: Value) -> Value:
         expected = _read(expected)
     if isinstance(expected, Tuple):
         return expected.items
+    if isinstance(expected, Term):
+        has_matrix = any(isinstance(part, Matrix) for part in walk(expected))
+        return tuple(terms) if has_matrix and (terms := spread(expected))[1:] else expected
+    if getattr(expected, "is_MatrixExpr", False) and not hasattr(expected, "flat"):
+        return expected  # Its entries are not given.
     is_vector = hasattr(expected, "__len__") and getattr(expected, "shape", None) != ()
     return tuple(expected) if is_vector else expected
 
@@ -117,8 +125,9 @@ def _target(value: Value) -> Target:
 @lru_cache(maxsize=4096)
 def _written_target(written: Term) -> Target:
     term = named(written)
+    term = term if free_names(term) else worked_out(term)
     check_defined(term)
-    return Target(term, unsigned=free_variables(term))
+    return Target(term, unsigned=free_variables(term) if is_elementary(term) else frozenset())
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -128,6 +137,7 @@ def _sympy_target(value: Any) -> Target:
 
     if not value.has(Enclosed):
         term = from_sympy(value)
+        term = term if free_names(term) else worked_out(term)
         return Target(named(term, free_variables(term)), assumed_signs(value))
     near = rounded(value, KNOWN_DIGITS)
     unit = Fraction(10) ** near.exponent

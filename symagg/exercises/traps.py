@@ -14,6 +14,7 @@ from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
 from symagg.exercises.parts import LETTERS, Part, Trap, Value, entries
 from symagg.render.report import Text
+from symagg.terms.conversion import Verbatim
 
 # Two answers are well apart if they differ by this share of the larger one, and by a unit in
 # the last digit asked for.
@@ -73,7 +74,12 @@ def with_options(part: Part) -> Part:
     if part.words or part.answer is None:
         return part
     tempting = (trap for trap in part.traps if _is_tempting(trap.answer, part.answer))
-    wrong = islice(distractors(part.answer, tempting, part.digits), len(LETTERS) - 1)
+    apart: Iterable[Trap] = distractors(part.answer, tempting, part.digits)
+    values = (part.answer, *(trap.answer for trap in part.traps))
+    if any(isinstance(entry, Verbatim) for value in values for entry in entries(value)):
+        # Numbers cannot be put in these. No mistake of a file is right, or it would be refused.
+        apart = {trap.answer: trap for trap in part.traps}.values()
+    wrong = islice(apart, len(LETTERS) - 1)
     options = [part.answer, *(trap.answer for trap in wrong)]
     return replace(part, options=tuple(options)) if options[1:] else part
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted
+from symagg.exact.precision import cached_property
 from symagg.exercises.authored.formulas import FormulaReader, symbol_name
 from symagg.exercises.authored.template import Template
 from symagg.exercises.authored.values import (
@@ -24,6 +25,7 @@ from symagg.exercises.authored.values import (
     Values,
 )
 from symagg.exercises.parts import Value, entries, read_points
+from symagg.exercises.theories import shapes
 from symagg.files.grid import reading, whole_text
 from symagg.terms import Number, Relation, Term, Tuple, walk
 
@@ -95,6 +97,14 @@ class ExerciseFile:
     parts: Sequence[PartEntry]
     solutions: Sequence[SolutionEntry]
     decimals: bool
+
+    @cached_property
+    def matrices(self) -> frozenset[str]:
+        """The names with no value that some formula shows to be vectors or matrices."""
+        answers = (each.answer for part in self.parts for each in (part, *part.mistakes))
+        formulas = (each for each in (*answers, *self.derived.values()) if isinstance(each, Term))
+        found = {name for each in formulas for name in shapes(each, self.assuming)}
+        return frozenset(found - {*self.draws, *self.derived, "I"})
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from symagg.errors import LimitError, SymaggError
-from symagg.notation import read, read_relations
+from symagg.notation import read, read_hypotheses
 from symagg.terms import Apply, Constant, Mul, Number, Relation, Symbol, Term, rebuild
 from symagg.terms.printing import text
 
@@ -61,7 +61,7 @@ class FormulaReader:
 
     def relations(self, source: str) -> tuple[Relation, ...]:
         shortened, names = self._shortened(source)
-        found = read_relations(shortened)
+        found = read_hypotheses(shortened)
         return tuple(relation.map(lambda side: _restored(side, names)) for relation in found)
 
     def _shortened(self, source: str) -> tuple[str, dict[str, str]]:

@@ -12,24 +12,30 @@ from symagg.exact.digits import rounded
 from symagg.exact.expsum import ball_sign
 from symagg.exact.precision import cached_property
 from symagg.exact.reals import Enclosed, enclose, sign
+from symagg.exercises.forms import spread
 from symagg.exercises.parts import Value, entries
+from symagg.exercises.theories import is_elementary, shapes, worked_out
 from symagg.terms import (
     Apply,
     Big,
     Call,
     Derivative,
     Limit,
-    Moment,
+    Matrix,
     Number,
     Relation,
     Symbol,
     Term,
     Tuple,
     children,
+    free_names,
     rebuild,
+    substitute,
+    walk,
 )
-from symagg.terms.conversion import to_sympy
+from symagg.terms.conversion import Verbatim, to_sympy
 from symagg.terms.printing import text
+from symagg.terms.textbook import textbook
 
 MAX_ENTRIES = 200
 MAX_OPERATIONS = 20_000
@@ -85,8 +91,14 @@ class Values:
     """
 
     def __init__(
-        self, drawn: Mapping[str, Value], derived: Mapping[str, Term], data: Mapping[str, Term]
+        self,
+        drawn: Mapping[str, Value],
+        derived: Mapping[str, Term],
+        data: Mapping[str, Term],
+        assuming: Sequence[Relation] = (),
+        matrices: frozenset[str] = frozenset(),
     ) -> None:
+        self._assuming, self._matrices = assuming, matrices
         self._known, self._derived, self._data = dict(drawn), derived, data
         self._pending: set[str] = set()
         self._operations = count()
@@ -94,7 +106,7 @@ class Values:
     def of(self, term: Term) -> Value:
         """A real number, a formula in the names that have no value, or a vector of either."""
         self._operations = count()
-        value = self._value(term, {})
+        value = self._whole(term)
         for entry in entries(value):
             if isinstance(entry, tuple):
                 raise SymaggError("a vector cannot hold vectors")
@@ -127,7 +139,7 @@ class Values:
             raise NoValueError(f"{key}: it is defined by means of itself")
         self._pending.add(key)
         try:
-            return self._value(term, {})
+            return self._whole(term)
         except NoValueError:
             raise
         except SymaggError as error:
@@ -142,6 +154,46 @@ class Values:
             elif name in QUANTITIES and self._data:
                 self._known[name] = QUANTITIES[name](self.problem)
         return self._known.get(name)
+
+    def assumed(self) -> list[Relation]:
+        """What the file assumes, with the values put in."""
+        return [each.map(self._filled) for each in self._assuming]
+
+    def _whole(self, term: Term) -> Value:
+        """SymPy would reorder matrices, and work out an integral unchecked. So a formula that has
+        such parts is worked out by the prover, or else kept as it is written."""
+        if isinstance(term, Tuple):
+            return tuple(map(self._whole, term.items))
+        names = free_names(term)
+        kept = any(isinstance(self._named(name), Verbatim) for name in sorted(names))
+        if is_elementary(term) and not kept and not names & self._matrices:
+            return self._value(term, {})
+        filled, assumed = self._filled(term), self.assumed()
+        if (items := spread(filled))[1:]:
+            return tuple(map(self._whole, items))
+        wide, own = free_names(filled) & self._matrices, shapes(filled, assumed)
+        if not isinstance(filled, Symbol) and (unsaid := sorted(wide - own.keys())):
+            raise SymaggError(
+                f"{unsaid[0]} is a vector or a matrix elsewhere; declare its shape under assume"
+            )
+        found = worked_out(filled, assumed)
+        if is_elementary(found) and not free_names(found) & self._matrices:
+            return self._value(found, {})
+        if not (verbatim := Verbatim(found)).free_symbols:
+            raise SymaggError(f"{text(term)} cannot be worked out; write its value")
+        return verbatim
+
+    def _filled(self, term: Term) -> Term:
+        """A formula with the value of each name that has one. A vector is a column."""
+        values: dict[Term, Term] = {}
+        for symbol in (part for part in walk(term) if isinstance(part, Symbol)):
+            if free_names(symbol) <= free_names(term):
+                value = self._symbol(symbol, {})
+                if isinstance(value, tuple):
+                    values[symbol] = Matrix(1, tuple(map(textbook, _flat(value))))
+                elif not value.is_Symbol:
+                    values[symbol] = textbook(value)
+        return substitute(term, values)
 
     def _value(self, term: Term, bound: Mapping[str, Value]) -> Value:
         if next(self._operations) > MAX_OPERATIONS:
@@ -230,7 +282,7 @@ def _operation(term: Term, operands: Sequence[Value]) -> Value:
         return _sized(to_sympy(term))
     if isinstance(term, Call) and term.name in _STEPWISE and not operands[0].free_symbols:
         return _STEPWISE[term.name](operands[0])
-    if isinstance(term, Limit | Moment):
+    if isinstance(term, Limit):
         raise SymaggError(f"{text(term)} cannot be worked out; write its value")
     places = count()
     outermost = rebuild(term, lambda _: Symbol(str(next(places))))

@@ -47,7 +47,7 @@ def load_kind(path: Path) -> Kind:
 @contextmanager
 def _in_variant(file: ExerciseFile, drawn: Drawn) -> Iterator[Values]:
     try:
-        yield Values(dict(drawn.values), file.derived, file.data)
+        yield Values(dict(drawn.values), file.derived, file.data, file.assuming, file.matrices)
     except SymaggError as error:
         line = f":{error.line}" if isinstance(error, checking.SolutionError) and error.line else ""
         variant = f", in the variant {drawn}" if drawn.values else ""
@@ -143,9 +143,10 @@ class _Variant:
     def assuming(self) -> tuple[str, ...]:
         with at("assume"):
             known = (
-                r.map(lambda side: self.term(self.values.of(side))) for r in self.file.assuming
+                filled if r.sign == "in" else r.map(lambda side: self.term(self.values.of(side)))
+                for r, filled in zip(self.file.assuming, self.values.assumed(), strict=True)
             )
-            texts = tuple(map(printing.text, known))
+            texts = tuple((printing.latex if r.sign == "in" else printing.text)(r) for r in known)
             assumptions(texts)
             return texts
 
