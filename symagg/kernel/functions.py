@@ -13,7 +13,16 @@ from symagg.kernel.operators import HALF, OPERATORS, PI, cos, is_whole, sin, sqr
 from symagg.kernel.propositions import NONNEGATIVE, POSITIVE
 from symagg.kernel.ring import Form, Restart
 from symagg.kernel.scope import Scope
-from symagg.kernel.terms import OPTIMA, Binder, Expr, Operation, Variable, ordered, product
+from symagg.kernel.terms import (
+    OPTIMA,
+    Binder,
+    Expr,
+    Operation,
+    Rational,
+    Variable,
+    ordered,
+    product,
+)
 
 MAX_RIVALS = 2  # An extremum of more is an atom; one of two is written with an absolute value.
 
@@ -22,6 +31,8 @@ def operation(scope: Scope, term: Operation) -> Form:
     """Side conditions: the operator's domain, and that what it `means` has a value."""
     name, parts = term.head, term.parts
     record = OPERATORS[name]
+    if name == "pow" and parts[0].head == "norm" and parts[1] == Rational(2):
+        return matrices.squared_norm(scope, parts[0])
     if name == "pow":
         return powers.power(scope, *parts)
     if name == "exp":

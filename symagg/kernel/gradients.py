@@ -79,12 +79,29 @@ def _adjoint(term: Expr, weight: Expr, direction: Expr) -> Expr:
     return _adjoint(own, weight, direction)
 
 
+def _turned(term: Expr) -> Expr:
+    """The transpose of a term, taken one step inward."""
+    if term.head == "transpose":
+        return term.parts[0]
+    if term.head == "matmul":
+        return matmul(*map(transpose, term.parts[::-1]))
+    if term.head in ("add", "mul", "neg", "div"):
+        return term.with_parts(*map(transpose, term.parts))
+    if term.head in AVERAGES:
+        return term.with_parts(transpose(term.parts[0]), *term.parts[1:])
+    if isinstance(term, Binder):
+        return term.of(transpose(term.body))
+    raise UndecidedError(_BEYOND)
+
+
 def _jacobian(term: Expr, direction: Expr) -> Expr:
     """The J for which a column or a number is J times the direction."""
     if term == direction:
         return identity(term.shape[0])
     if term.shape == SCALAR:
         return transpose(_adjoint(term, ONE, direction))
+    if term.head == "transpose":
+        return _jacobian(_turned(term.parts[0]), direction)
     if term.head not in ("mul", "matmul"):
         return _through(term, direction, lambda part: _jacobian(part, direction), ONE)
     before, own, after = _holder(term, direction)
@@ -92,6 +109,8 @@ def _jacobian(term: Expr, direction: Expr) -> Expr:
         return matmul(product([*before, *after]), _jacobian(own, direction))
     if term.head == "mul":
         return product([*before, *after, _jacobian(own, direction)])
+    if after and own.shape[1] == 1:  # What follows a column is a number.
+        return product([matmul(*after), matmul(*before, _jacobian(own, direction))])
     if after and own.shape[0] != 1:
         raise UndecidedError(_BEYOND)
     return matmul(*before, _jacobian(matmul(own, *after), direction))

@@ -7,9 +7,11 @@ word that is 1 by 1 comes out as a number.
 
 from collections.abc import Callable, Iterator, Sequence
 
+from flint import fmpq
+
 from symagg.kernel.budget import STEP
 from symagg.kernel.dimensions import SCALAR, Dimensions
-from symagg.kernel.powers import absolute
+from symagg.kernel.powers import absolute, root
 from symagg.kernel.propositions import NONZERO
 from symagg.kernel.ring import Form
 from symagg.kernel.scope import Scope
@@ -24,6 +26,7 @@ from symagg.kernel.terms import (
     bind,
     identity,
     matmul,
+    ordered,
     product,
     term_of,
     transpose,
@@ -33,6 +36,7 @@ Word = tuple[Expr, ...]
 Words = list[tuple[Form, Word]]
 
 MAX_SPELT = 4  # Letters of a word that is written out by its entries.
+_INVERTIBLE = ("det", "definite")
 
 
 def is_matrix(term: Expr) -> bool:
@@ -94,10 +98,15 @@ def of_letter(scope: Scope, letter: Expr, around: Callable[[Expr], Expr]) -> For
     """An inverse, sum or mean, or the transpose of that of the transpose, if this sorts first."""
     body = _inside(letter)
     assert body is not None
-    mirror = scope.canonical(transpose(body)) if is_matrix(body) else body
-    if mirror.size != body.size or mirror.key >= body.key:
-        return _of_word(scope, (letter,), letter.shape) if is_matrix(body) else scope.atom(letter)
-    return _of_word(scope, (transpose(around(mirror)),), letter.shape)
+    if not is_matrix(body):
+        return scope.atom(letter)
+    mirror, scale = scope.form(transpose(body)), scope.ring.constant(1)
+    if letter.head == "inverse" and mirror and _content(mirror)[0].value():
+        scale, mirror = _content(mirror)
+    alike = letter.head == "inverse" or (len(mirror.top) == 1 and mirror.factors[0] == 1)
+    if not alike or (mirror.term.size, mirror.term.key) >= (body.size, body.key):
+        return _of_word(scope, (letter,), letter.shape)
+    return _of_word(scope, (transpose(around(mirror.term)),), letter.shape) / scale
 
 
 def of_symbol(scope: Scope, term: Expr) -> Form:
@@ -190,13 +199,50 @@ def _relation(scope: Scope, letter: Expr) -> tuple[Expr, Word, Expr] | None:
     if inner.head != "inverse":
         return None
     body = inner.parts[0]
-    scale, lead = max(words(scope.form(body)), key=lambda w: (len(w[1]), [x.key for x in w[1]]))
+    # A word of rank one comes last, since a number would be cut out of its product with the letter.
+    scale, lead = max(
+        words(scope.form(body)),
+        key=lambda w: (bool(w[1]) and not _rank_one(w[1]), len(w[1]), [x.key for x in w[1]]),
+    )
     if not lead or not scope.shows(scale, NONZERO):
         return None
     rest = body - scale.term * matmul(*lead)
     if flipped:
         return scale.term, _mirror(scope, lead), transpose(rest)
     return scale.term, lead, rest
+
+
+def _rank_one(word: Word) -> tuple[Expr, Expr] | None:
+    """A word as a column times a row."""
+    k = next((k for k in range(1, len(word)) if word[k].shape[0] == 1), 0)
+    return (matmul(*word[:k]), matmul(*word[k:])) if k else None
+
+
+def _update(form: Form) -> tuple[Expr, Expr, Expr] | None:
+    """The A, u and v' of a matrix A + uv'. The last such word is taken, as the sum is written."""
+    found = sorted(((c, word) for c, word in words(form) if _rank_one(word)), key=_place)
+    if not found or not (pair := _rank_one(found[-1][1])):
+        return None
+    scale, word = found[-1]
+    rest = form - scale * form.ring.atom(matmul(*word))
+    return (rest.term, scale.term * pair[0], pair[1]) if rest else None
+
+
+def _place(scaled: tuple[Form, Word]) -> list[tuple]:
+    return [letter.key for letter in scaled[1]]
+
+
+def _factors(scope: Scope, form: Form) -> list[Expr]:
+    """A square matrix as square factors: those of a word, or a letter that all its words share."""
+    found = words(form)
+    if not found[1:]:
+        return [matmul(*each) for each in _blocks(found[0][1])]
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+        shared = {word[end] if word else None for _, word in found}
+        if len(shared) == 1 and (letter := shared.pop()) and letter.shape[0] == letter.shape[1]:
+            inner = _total(scope, (c * _of_word(scope, w[rest], letter.shape) for c, w in found))
+            return [inner.term, letter] if end else [letter, inner.term]
+    return [form.term]
 
 
 def _content(form: Form) -> tuple[Form, Form]:
@@ -232,11 +278,21 @@ def _inverted(scope: Scope, form: Form) -> Form:
         return scope.form(whole.parts[0]) / scale
     if whole.head == "transpose":
         return scope.form(transpose(_inverted(scope, scope.form(whole.parts[0])).term)) / scale
-    if (blocks := _blocks(letters(whole)))[1:]:
-        parts = (_inverted(scope, scope.form(matmul(*each))).term for each in blocks[::-1])
+    if core is not form and (factors := _factors(scope, core))[1:]:
+        parts = (_inverted(scope, scope.form(each)).term for each in factors[::-1])
         return scope.form(matmul(*parts)) / scale
+    if (found := scope.attempt(_inverse_of_update, scope, core)) is not None:
+        return found / scale
     inverted = Operation("inverse", whole)
     return of_letter(scope, inverted, inverted.with_parts) / scale
+
+
+def _inverse_of_update(scope: Scope, form: Form) -> Form | None:
+    """Sherman and Morrison's formula. Side condition: each of its parts has a value."""
+    if not (parts := _update(form)):
+        return None
+    inverted, u, v = Operation("inverse", parts[0]), *parts[1:]
+    return scope.form(inverted - matmul(inverted, u, v, inverted) / (matmul(v, inverted, u) + 1))
 
 
 def det(scope: Scope, term: Expr) -> Form:
@@ -252,29 +308,62 @@ def det(scope: Scope, term: Expr) -> Form:
         return factor * scope.form(term.with_parts(*whole.parts)) ** (
             -1 if whole.head == "inverse" else 1
         )
-    if (blocks := _blocks(letters(whole)))[1:]:
-        return factor * scope.form(product([term.with_parts(matmul(*each)) for each in blocks]))
-    if (found := scope.attempt(_det_of_update, scope, words(core))) is not None:
-        return factor * found
+    if (factors := _factors(scope, core))[1:]:
+        return factor * scope.form(product([term.with_parts(each) for each in factors]))
+    for method in (_det_of_update, _det_without_inverse, _det_turned):
+        if (found := scope.attempt(method, scope, core)) is not None:
+            return factor * found
     mirror = scope.canonical(transpose(whole))
     return factor * scope.atom(term.with_parts(min(whole, mirror, key=lambda each: each.key)))
 
 
-def _det_of_update(scope: Scope, found: Words) -> Form | None:
-    """det(A + uv') is det(A)(1 + v'A^-1 u), and det(I + UV) is det(I + VU), which may sort first.
+def _det_of_update(scope: Scope, form: Form) -> Form | None:
+    """det(A + uv') is det(A)(1 + v'A^-1 u). Side condition: A has an inverse."""
+    if not (parts := _update(form)):
+        return None
+    base, u, v = parts
+    return scope.form(Operation("det", base) * (matmul(v, Operation("inverse", base), u) + 1))
 
-    Side condition: A has an inverse.
-    """
-    for (a, first), (b, word) in (found, found[::-1]) if len(found) == 2 else ():
-        for k in range(1, len(word)):
-            u, v = matmul(*word[:k]), matmul(*word[k:])
-            base = a.term * (matmul(*first) if first else identity(u.shape[0]))
-            if u.shape[1] == 1 or (
-                not first and matmul(*word[k:], *word[:k]).key < matmul(*word).key
-            ):
-                inner = identity(u.shape[1]) + b.term * matmul(v, Operation("inverse", base), u)
-                return scope.form(Operation("det", base) * Operation("det", inner))
+
+def _det_without_inverse(scope: Scope, form: Form) -> Form | None:
+    """det(M) is det(AM)/det(A), where that has fewer inverses."""
+
+    def inverses(of: Form) -> int:
+        return sum(_inverted_by(letter) is not None for _, word in words(of) for letter in word)
+
+    for word in sorted((word for _, word in words(form) if word), key=lambda w: matmul(*w).key):
+        for end in (0, -1):
+            if (factor := _inverted_by(word[end])) is not None:
+                whole = matmul(form.term, factor) if end else matmul(factor, form.term)
+                if inverses(scope.form(whole)) < inverses(form):
+                    return scope.form(Operation("det", whole)) / scope.form(
+                        Operation("det", factor)
+                    )
     return None
+
+
+def _inverted_by(letter: Expr) -> Expr | None:
+    inner = letter.parts[0] if letter.head == "transpose" else letter
+    if inner.head != "inverse":
+        return None
+    return inner.parts[0] if inner is letter else transpose(inner.parts[0])
+
+
+def _det_turned(scope: Scope, form: Form) -> Form | None:
+    """det(aI + UV) is det(aI) det(I + VU/a), if VU sorts first. Side condition: a is not 0."""
+
+    def order(turn: Word) -> tuple:
+        return _inverted_by(turn[0]) is None, matmul(*turn).key
+
+    found = sorted(words(form), key=lambda each: len(each[1]))
+    if len(found) != 2 or found[0][1]:
+        return None
+    (a, _), (b, word) = found
+    turn = min((word[k:] + word[:k] for k in range(len(word))), key=order)
+    if turn == word:
+        return None
+    inner = identity(turn[0].shape[0]) + b.term / a.term * matmul(*turn)
+    return scope.form(a.term ** term_of(word[0].shape[0]) * Operation("det", inner))
 
 
 def trace(scope: Scope, term: Expr) -> Form:
@@ -306,12 +395,45 @@ def norm(scope: Scope, term: Expr) -> Form:
     if not form or not is_matrix(term.parts[0]):
         return absolute(scope, form) if form else form
     scale, core = _content(form)
-    square = scope.form(Operation("trace", matmul(transpose(core.term), core.term)))
-    if square.value() is not None or not square.bottom.is_one():
-        return absolute(scope, scale) * scope.form(Operation("sqrt", square.term))
+    square, premises = _with_premises(scope, _square_of(core.term))
+    # All scopes share the ring, so it may relate the atom only to a square that rests on nothing.
+    inverses = sum(p.bit for p in scope.premises if p.fact.comparison.left.head in _INVERTIBLE)
+    premises &= ~(inverses & _with_premises(scope, core.term)[1])
+    if premises or square.value() is not None or not square.bottom.is_one():
+        return absolute(scope, scale) * _root_of(scope, square, term)
     atom = term.with_parts(core.term)
     scope.ring.relate(atom, 2, square.top)
     return absolute(scope, scale) * scope.atom(atom)
+
+
+def _root_of(scope: Scope, square: Form, term: Expr) -> Form:
+    """Another norm that has this square and a value, or else the root."""
+    ring = scope.ring
+    for atom in ordered(each for each in ring.relations if each.head == "norm"):
+        same = ring.relations[atom] == ring.atom(atom).top ** 2 - square.top
+        same = same and square.bottom.is_one() and atom.variables <= term.variables
+        if same and (found := scope.unless_circular(("root", atom), scope.form, atom)):
+            return found
+    return root(scope, square, fmpq(1, 2))
+
+
+def squared_norm(scope: Scope, term: Expr) -> Form:
+    """The square of a root would keep its absolute value."""
+    form = scope.form(term)
+    rooted = any(atom.head in ("abs", "pow") for atom in form.atoms())
+    return scope.form(_square_of(*term.parts)) if rooted else form**2
+
+
+def _square_of(matrix: Expr) -> Expr:
+    return Operation("trace", matmul(transpose(matrix), matrix)) if is_matrix(matrix) else matrix**2
+
+
+def _with_premises(scope: Scope, term: Expr) -> tuple[Form, int]:
+    before, scope.shared.used = scope.shared.used, 0
+    try:
+        return scope.form(term), scope.shared.used
+    finally:
+        scope.shared.used |= before
 
 
 def _is_spelt(scope: Scope, word: Word) -> bool:
