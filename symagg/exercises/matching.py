@@ -195,7 +195,7 @@ class Target:
         """The sign of a term minus this value at small positive values, if they are allowed."""
         names = free_names(term - self.term)
         given = [hypothesis for hypothesis in self.hypotheses if free_names(hypothesis) & names]
-        if names and not all(map(is_elementary, (term, self.term, *given))):
+        if names and not is_elementary(term, self.term, *given):
             return None
         point: dict[Term, Term] = {
             Symbol(name): Number(Fraction(3, 7 + 4 * k)) for k, name in enumerate(sorted(names))

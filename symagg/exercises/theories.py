@@ -47,9 +47,9 @@ def _is_beyond(part: Term) -> bool:
     return isinstance(part, Matrix | Bound | Event | Moment)
 
 
-def is_elementary(formula: Term | Relation) -> bool:
-    """Whether a formula is about numbers alone, so that any numbers may be put in it."""
-    return not any(map(_is_beyond, walk(formula)))
+def is_elementary(*formulas: Term | Relation) -> bool:
+    """Whether formulas are about numbers alone, so that any numbers may be put in them."""
+    return not any(_is_beyond(part) for formula in formulas for part in walk(formula))
 
 
 def worked_out(term: Term, hypotheses: Sequence[Relation] = ()) -> Term:
@@ -69,7 +69,7 @@ def worked_out(term: Term, hypotheses: Sequence[Relation] = ()) -> Term:
 
 def shapes(term: Term, hypotheses: Sequence[Relation]) -> dict[str, tuple[Term, Term]]:
     """The vectors and matrices of a formula, with the most general shapes that it allows."""
-    if all(map(is_elementary, (term, *hypotheses))):
+    if is_elementary(term, *hypotheses):
         return {}
     with suppress(SymaggError):
         found = with_shapes([Relation(term, "=", term), *hypotheses], ())[1].of

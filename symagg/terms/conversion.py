@@ -233,7 +233,7 @@ def _check_call(name: str, arguments: list[Any]) -> None:
         _check_power(arguments[0], arguments[0])
 
 
-class Verbatim(sympy.AtomicExpr):  # type: ignore[misc]
+class Verbatim(sympy.AtomicExpr):
     """A term that SymPy only carries, since it has no form for it or would reorder its factors."""
 
     is_commutative = False

@@ -141,7 +141,7 @@ def _product(term: Term, factors: list[Any]) -> Any:
             raise SymaggError(f"the shapes in {text(term)} do not fit")
         return left * right
 
-    numbers, chains = [each for each in factors if not is_matrix(each)], []
+    numbers, chains = [each for each in factors if not is_matrix(each)], list[Any]()
     for factor in filter(is_matrix, factors):
         if chains and (chains[-1].shape[1] == 1) >= (factor.shape[0] == 1):
             factor = times(chains.pop(), factor)
@@ -172,7 +172,7 @@ def _table(term: Term, rows: list[list[Any]]) -> Any:
 
 def term(expression: Any, read: Read) -> Term | None:
     """The term for what only matrices have. Their sums and products are read as any others are."""
-    parts = getattr(expression, "args", ())
+    parts: Any = getattr(expression, "args", ())
     if isinstance(expression, sympy.MatrixBase | sympy.BlockMatrix):
         table = getattr(expression, "blocks", expression)
         if 0 in table.shape:

@@ -101,7 +101,8 @@ class ExerciseFile:
     @cached_property
     def matrices(self) -> frozenset[str]:
         """The names with no value that some formula shows to be vectors or matrices."""
-        answers = (each.answer for part in self.parts for each in (part, *part.mistakes))
+        answers = [part.answer for part in self.parts]
+        answers += [mistake.answer for part in self.parts for mistake in part.mistakes]
         formulas = (each for each in (*answers, *self.derived.values()) if isinstance(each, Term))
         found = {name for each in formulas for name in shapes(each, self.assuming)}
         return frozenset(found - {*self.draws, *self.derived, "I"})
