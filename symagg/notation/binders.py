@@ -1,14 +1,16 @@
 """Sums, products, integrals, limits and optima, each with the body that it takes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, Literal, cast
+from functools import partial, reduce
+from typing import Any, cast
 
-from symagg.notation import layouts, regions
+from symagg.notation import events, lists, regions
+from symagg.notation.ellipses import Operator, elided
 from symagg.notation.interpreter import Interpreter
-from symagg.notation.names import plain_name, split
+from symagg.notation.names import split, subscripts_in
 from symagg.notation.ranges import Range, approach, ranges, with_conditions
-from symagg.notation.reach import INTEGRAND
+from symagg.notation.reach import EVENT, INTEGRAND
 from symagg.notation.refusal import NotationError
 from symagg.notation.rows import (
     OPERATORS,
@@ -18,12 +20,15 @@ from symagg.notation.rows import (
 )
 from symagg.notation.syntax import Node
 from symagg.terms import (
+    INFINITY,
     ONE,
+    Add,
     Big,
     Bound,
     Call,
     Derivative,
     Limit,
+    Mul,
     Opaque,
     Space,
     Symbol,
@@ -31,9 +36,11 @@ from symagg.terms import (
     Tuple,
     free_indices,
     free_variables,
+    substitute,
     walk,
 )
 
+_QUANTIFIERS = {"any": "max", "all": "min"}
 _BOUNDS = ("sup", "inf", "argmin", "argmax")
 
 
@@ -44,6 +51,8 @@ def big(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Row) ->
     below, above = limits.get("subscript"), limits.get("power")
     if base.text == "int":
         return _integral(reader, base, below, above, row)
+    if base.text in _QUANTIFIERS:
+        return _quantified(reader, base, scripts, row)
     plain = base.text in ("min", "max") and above is None
     if base.text in _BOUNDS or (plain and _is_continuum(reader, below, row)):
         return _extreme(reader, base, below, above, row)
@@ -55,25 +64,49 @@ def big(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Row) ->
         return Limit(body, variable, point, side)
     brackets = brackets_ahead(row)
     if base.text in ("min", "max") and not scripts and brackets:
-        inner = reader.term(brackets.parts[1])
-        if isinstance(inner, Tuple):
-            return reader.raised(Call(base.text, inner.items), split(row.pop())[1])
+        listed = lists.items(brackets.parts[1])
+        if listed[1:] and all(comma.text == "," for comma in listed[1::2]):
+            return reader.raised(_of_list(reader, base.text, listed[::2]), split(row.pop())[1])
     if below is None and above is not None:
         raise above.refusal("a range needs both of its bounds, or neither")
     below, conditions = with_conditions(below) if below and base.text == "sum" else (below, [])
-    found = ranges(below, above, reader.bound, reader.term) if below else []
+    found = ranges(reader, below, above) if below else []
     return _over(reader, base, found, row, conditions)
+
+
+def _of_list(reader: Interpreter, operator: Any, parts: tuple[Node, ...]) -> Term:
+    terms: list[Term] = []
+    for before, part in zip((None, *parts), parts, strict=False):
+        if before and before.kind == "DOTS":
+            terms = elided(operator, terms, reader.term(part), before)
+        elif part.kind != "DOTS" or part is parts[-1]:
+            terms.append(reader.term(part))
+    return Call(operator, tuple(terms)) if terms[1:] else terms[0]
+
+
+def _quantified(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Row) -> Term:
+    """That some event of a family happens is the greatest of their indicators."""
+    brackets = brackets_ahead(row)
+    if not scripts or not brackets or brackets.parts[0].text != EVENT:
+        raise base.refusal("a union or intersection is read only of events")
+    found = big(reader, base._replace(text=_QUANTIFIERS[base.text]), scripts, row)
+    if isinstance(found, Big) and found.upper == INFINITY:
+        raise base.refusal("a union or intersection without end is beyond the notation")
+    return found
 
 
 def _is_continuum(reader: Interpreter, below: Node | None, row: Row) -> bool:
     """Whether the letter under a minimum or maximum is neither a subscript nor counts."""
     try:
-        found = ranges(below, None, reader.bound, reader.term) if below else []
+        found = ranges(reader, below, None) if below else []
     except NotationError:
         return True
-    scripts = (node for each in row for node in _subscripts(each))
+    if any(each.condition or each.upper == INFINITY for each in found):
+        return True
+    scripts = (node for each in row for node in subscripts_in(each))
     indices = {leaf.text for script in scripts for leaf in script.leaves()}
-    return len(found) == 1 and not found[0].counts and found[0].index not in indices
+    loose = (not each.counts and each.index not in indices for each in found)
+    return bool(found) and all(loose)
 
 
 def _extreme(
@@ -81,9 +114,16 @@ def _extreme(
 ) -> Term:
     if below is None or above is not None:
         raise base.refusal(f"write the variable of this {base.text} as a subscript")
-    variable, region = regions.running(below, reader.term)
-    body = reader.binding(variable, lambda: reader.operand(base, row))
-    return Bound(cast(Any, base.text), variable, body, region)
+    running = regions.running(below, reader.term)
+    if running[1:] and base.text.startswith("arg"):
+        raise below.refusal("an optimum in several variables is beyond the notation")
+
+    def nested(variable: str, region: Space | None, *others: tuple[str, Space | None]) -> Term:
+        inner = partial(nested, *others[0], *others[1:]) if others else None
+        body = reader.binding(variable, inner or partial(reader.operand, base, row))
+        return Bound(cast(Any, base.text), variable, body, region)
+
+    return nested(*running[0], *running[1:])
 
 
 def _integral(
@@ -93,7 +133,8 @@ def _integral(
     brackets = row.pop()
     assert brackets.parts[0].text == INTEGRAND
     integrand, _, differential, *more = brackets.parts[1].parts
-    if more or (above and not below):
+    another = bool(row[1:]) and row[-1].text == "d"  # One sign for dx dy.
+    if more or another or (above and not below):
         raise base.refusal("this integral is beyond the notation")
     over: Term | None = below and (None if above else regions.region(below, reader.term))
     if below and above:
@@ -118,12 +159,17 @@ def _over(
     reader: Interpreter, base: Node, found: list[Range], row: Row, conditions: list[Node]
 ) -> Term:
     indices = [each.index for each in found]
-    outer_names, outer_bound = reader.names, reader.bound
+    outer_names, outer_bound, outer_ends = reader.names, reader.bound, reader.ends
+    reader.ends = outer_ends | {each.index: each.upper for each in found}
     reader.names = replace(reader.names, indices=reader.names.indices | set(indices))
     reader.bound = outer_bound + indices
     body = reader.operand(base, row, lambda rest: _ends_body(reader, base, indices, rest))
-    body = layouts.event(conditions, reader.term, symbols=False) * body if conditions else body
-    reader.names, reader.bound = outer_names, outer_bound
+    restrictions = [conditions] * bool(conditions) + [[x.condition] for x in found if x.condition]
+    if restrictions and base.text != "sum":
+        raise base.refusal("this range is beyond the notation")
+    for each in restrictions:
+        body = events.event(each, reader.term, symbols=False) * body
+    reader.names, reader.bound, reader.ends = outer_names, outer_bound, outer_ends
     loose = sorted(free_indices(body) - {*indices, *reader.bound})
     if not found:
         found = [Range(only_index(base, loose))]
@@ -136,10 +182,21 @@ def _over(
     if base.text in ("min", "max") and unsure:
         cause = f"a {base.text}imum over what may be a continuum is beyond the notation"
         raise base.refusal(cause)
-    operator = cast(Literal["sum", "prod", "min", "max"], base.text)
-    for each in reversed(found):
-        body = Big(operator, each.index, body, each.lower, each.upper, each.over, each.excluding)
-    return body
+    operator = cast(Operator, base.text)
+    return reduce(partial(_of_range, operator), reversed(found), body)
+
+
+def _of_range(operator: Operator, body: Term, span: Range) -> Term:
+    if not span.values:
+        return Big(operator, span.index, body, span.lower, span.upper, span.over, span.excluding)
+    terms = tuple(substitute(body, {Symbol(span.index): value}) for value in span.values)
+    return (
+        Add(terms)
+        if operator == "sum"
+        else Mul(terms)
+        if operator == "prod"
+        else Call(operator, terms)
+    )
 
 
 def _ends_body(reader: Interpreter, base: Node, indices: list[str], row: Row) -> bool:
@@ -150,14 +207,19 @@ def _ends_body(reader: Interpreter, base: Node, indices: list[str], row: Row) ->
         skips = any(leaf.text == "!=" for script in scripts for leaf in script.leaves())
         if letters[:1] == indices[:1] or base.text != "prod":
             return letters[:1] == indices[:1] and not skips
-        return not any(leaf.text in indices for node in row for leaf in node.leaves())
-    if base.text == "sum" or any(leaf.text in indices for n in row for leaf in n.leaves()):
+        return not _holds_freely(reversed(row), indices)
+    if base.text == "sum" or _holds_freely(reversed(row), indices):
         return False
     return not reader.usual("reach of a product")
 
 
-def _subscripts(node: Node) -> Iterator[Node]:
-    """The subscripts of names."""
-    base, scripts = split(node)
-    yield from (each for each in scripts if each.kind == "subscript" and plain_name(base))
-    yield from (each for part in node.parts for each in _subscripts(part))
+def _holds_freely(nodes: Iterable[Node], indices: list[str]) -> bool:
+    """Whether an index stands in some nodes before a sum or product binds it anew."""
+    for node in nodes:
+        base, scripts = split(node)
+        below = (leaf.text for s in scripts if s.kind == "subscript" for leaf in s.leaves())
+        if base.kind == "BIG" and [text for text in below if text.isalpha()][:1] == indices:
+            return False
+        if node.text in indices or _holds_freely(node.parts, indices):
+            return True
+    return False

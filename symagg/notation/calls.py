@@ -1,22 +1,32 @@
 """A name with what follows it: a constant, a symbol, or an unknown function at a point."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
-from symagg.notation import layouts
+from symagg.notation import events, functions, lists
+from symagg.notation.ellipses import elided
 from symagg.notation.interpreter import Interpreter
 from symagg.notation.names import split
+from symagg.notation.refusal import NotationError
 from symagg.notation.rows import (
+    OPERATORS,
     Row,
     brackets_ahead,
 )
-from symagg.notation.symbols import symbol
+from symagg.notation.symbols import RUN, is_sequence, symbol
 from symagg.notation.syntax import Node
+from symagg.notation.vocabulary import OPERATOR_WORDS
 from symagg.terms import (
     INFINITY,
     INVERSE,
     Apply,
+    Big,
     Call,
     Constant,
+    Moment,
     Symbol,
     Term,
 )
@@ -30,10 +40,17 @@ def name_or_call(
     row: Row,
     called: bool = False,
 ) -> Term:
-    if name in ("partial", "⊤", "•", "otherwise"):
+    if name in ("partial", "⊤", "•", "∅", "#", "otherwise"):
         what = "this derivative" if name == "partial" else f"{name} here"
         raise base.refusal(f"{what} is beyond the notation")
     argument = brackets_ahead(row)
+    if name == "plim" and scripts and scripts[0].spelling().endswith("tooo"):
+        scripts = scripts[1:]
+    bare = bool(row) and row[-1].kind not in OPERATORS and not (argument or scripts)
+    if name in OPERATOR_WORDS and bare:
+        return Apply(Symbol(name), (reader.product(row, partial(_repeats, name)),))
+    if name == "P" and argument and scripts and (found := _drawn(reader, scripts, argument)):
+        return reader.raised(found, split(row.pop())[1])
     called = called or bool(argument and reader.names.calls(name, argument))
     transposes = reader.names.primes_transpose and not called
     head, powers = symbol(name, scripts, reader.names, reader.term, transposes)
@@ -51,6 +68,19 @@ def name_or_call(
     return reader.raised(reader.raised(call(reader, head, argument.parts[1]), powers), after)
 
 
+def _drawn(reader: Interpreter, scripts: tuple[Node, ...], argument: Node) -> Term | None:
+    """A probability with `x ~ D` under it is the mean of an indicator under that law."""
+    sampled = any(leaf.text == "sim" for leaf in scripts[0].leaves())
+    parts = lists.items(argument.parts[1])
+    if scripts[1:] or not sampled or not events.is_event(argument) or lists.parted(parts, "|")[1:]:
+        return None
+    return functions.under(reader, scripts[0], Moment("E", (events.event(parts, reader.term),)))
+
+
+def _repeats(name: str, row: Row) -> bool:
+    return (row[-2] if row[-1].kind in OPERATORS else row[-1]).spelling().startswith(name)
+
+
 def _constant(reader: Interpreter, head: Symbol) -> Term | None:
     if head.indices or head.name in reader.bound or head.name in reader.names.unknowns:
         return None
@@ -60,23 +90,61 @@ def _constant(reader: Interpreter, head: Symbol) -> Term | None:
 
 def call(reader: Interpreter, head: Symbol, inner: Node) -> Term:
     """A call. Bars and signs among its arguments, as in `P(Y = 1)`, go into its name."""
-    if any(part.kind == "DOTS" for part in layouts.items(inner)):
-        return Apply(head, (layouts.unread(inner),))
-    if layouts.is_event(inner) and any(
-        n.text in ("and", "or", "{") for n in inner.leaves() if n.kind in ("COMMA", "OPEN")
-    ):
-        sides = layouts.parted(layouts.items(inner), "|")
-        events = tuple(layouts.event(side, reader.term) for side in sides)
-        return Apply(replace(head, name=head.name + "_|" * len(events[1:])), events)
-    pieces = [
-        piece
-        for part in (inner.parts if inner.kind == "list" else (inner,))
-        for piece in (part.parts if part.kind == "relation" else (part,))
-    ]
-    arguments = tuple(map(reader.term, pieces[::2]))
-    signs = "".join(piece.text for piece in pieces[1::2])
+    parts = lists.items(inner)
+    groups = [list(group) for _, group in groupby(parts, _parts_arguments)]
+    dotted = any(part.kind == "DOTS" for part in parts)
+    if dotted and any(part.kind == "relation" or part.text in events.CONNECTIVES for part in parts):
+        return Apply(head, (lists.unread(inner),))
+    logical = not dotted and any(map(_is_logical, groups[::2]))
+    pieces: list[Term | Node] = []
+    for k, group in enumerate(groups):
+        if k % 2 == 0 and logical and (group[1:] or events.is_event(group[0])):
+            pieces.append(events.event(group, reader.term))
+        else:
+            pieces += group[0].parts if group[0].kind == "relation" else group
+    pieces = _with_runs(reader, head, parts) if dotted else pieces
+    arguments = tuple(x if isinstance(x, Term) else _argument(reader, x) for x in pieces[::2])
+    signs = "".join(piece.text for piece in pieces[1::2] if isinstance(piece, Node))
     if head == Symbol("Gamma") and len(arguments) == 1:
         return Call("gamma", arguments)
     if signs.strip(","):
         head = replace(head, name=f"{head.name}_{signs}")
     return Apply(head, arguments)
+
+
+def _parts_arguments(node: Node) -> bool:
+    return node.kind in ("COMMA", "GIVEN") and node.text not in events.CONNECTIVES
+
+
+def _is_logical(group: list[Node]) -> bool:
+    """Whether an argument is more than comparisons, whose signs could go into the name."""
+    first = group[0]
+    if first.kind == "relation" and not group[1:]:
+        return first.parts[1].text in ("in", "notin")
+    return bool(group[1:]) or events.is_event(first)
+
+
+def _argument(reader: Interpreter, node: Node) -> Term:
+    """A sequence such as `(z_t)_t` is read only as a whole argument."""
+    return lists.unread(node) if is_sequence(node) else reader.term(node)
+
+
+def _with_runs(reader: Interpreter, head: Symbol, nodes: Sequence[Node]) -> list[Term | Node]:
+    """Arguments with dots among them as one. In a density, `y_1, ..., y_n` is `y_{1:n}`."""
+    found: list[Term | Node] = []
+    for _, group in groupby(nodes, lambda node: _parts_arguments(node) and node.text != ","):
+        own = list(group)
+        dots = next((node for node in own if node.kind == "DOTS"), None)
+        run = _run(reader, own[::2]) if dots and head.name in ("p", "P") else None
+        found += [run or lists.unread(*own)] if dots else own
+    return found
+
+
+def _run(reader: Interpreter, parts: list[Node]) -> Symbol | None:
+    if parts[2:] and parts[-2].kind == "DOTS":
+        with suppress(NotationError):
+            *shown, last = (reader.term(part) for part in (*parts[:-2], parts[-1]))
+            match elided("prod", shown, last, parts[-2]):
+                case [Big(_, index, Symbol(name, (Symbol(own, ()),)), Term() as low, Term() as up)]:
+                    return Symbol(f"{name}_{RUN}", (low, up)) if own == index else None
+    return None

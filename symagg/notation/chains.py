@@ -1,15 +1,15 @@
 """A formula as clauses, and a clause as a chain of sides. Each side can then be read alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symagg.notation.tokens import Token
+from symagg.notation.connectives import with_connectives
+from symagg.notation.token import CLOSING, OPENING, Token, outermost
 
 Side = tuple[Token, ...]
 
-_OPENING, _CLOSING = ("OPEN", "BEGIN"), ("CLOSE", "END")
-_ENDS_OPERAND = ("NAME", "NUMBER", "PRIME", "BANG", *_CLOSING)
+_ENDS_OPERAND = ("NAME", "NUMBER", "PRIME", "BANG", *CLOSING)
 _SEPARATORS = ("COMMA", "GAP", "STOP", "WORDS", "ARROW")
 _OPERATORS = ("RELATION", "SIGN", "TIMES", "DIVIDE")
 
@@ -31,15 +31,32 @@ def paired(tokens: Sequence[Token]) -> list[Token]:
     result = list(tokens)
     levels: list[list[int]] = [[]]
     for position, token in enumerate(tokens):
-        if token.kind in _OPENING:
+        if token.kind in OPENING:
             levels.append([])
-        elif token.kind in _CLOSING and len(levels) > 1:
+        elif token.kind in CLOSING and len(levels) > 1:
             _pair_level(result, levels.pop())
         elif token.kind == "BAR":
             levels[-1].append(position)
     for level in levels:
         _pair_level(result, level)
-    return [token for token in result if token.kind]
+    return _with_norms([token for token in result if token.kind])
+
+
+def _with_norms(tokens: list[Token]) -> list[Token]:
+    r"""Bars directly around bars, as in `\left|\left| x \right|\right|`, are those of a norm."""
+    opened: list[int] = []
+    inner = -1  # Where the bars began that the last token closed.
+    for position, token in enumerate(tokens):
+        opened += [position] * (token.kind == "OPEN")
+        start = opened.pop() if token.kind == "CLOSE" and opened else -1
+        start = start if token.text == "|" == tokens[start].text else -1
+        if start >= 0 and inner == start + 1:
+            tokens[start], tokens[position] = (
+                tokens[k]._replace(text="‖") for k in (start, position)
+            )
+            tokens[inner] = tokens[position - 1] = token._replace(kind="")
+        inner = start
+    return [token for token in tokens if token.kind]
 
 
 def _doubled(tokens: list[Token], bars: list[int]) -> list[int]:
@@ -79,14 +96,6 @@ def _pair_level(tokens: list[Token], bars: list[int]) -> None:
         tokens[position] = tokens[position]._replace(kind=kind)
 
 
-def outermost(tokens: Sequence[Token]) -> Iterator[tuple[Token, bool]]:
-    """Each token, and whether it stands outside all brackets."""
-    depth = 0
-    for token in tokens:
-        depth += (token.kind in _OPENING) - (token.kind in _CLOSING and depth > 0)
-        yield token, depth == 0
-
-
 def is_list(side: Side) -> bool:
     """Whether a side is several values with commas between, as in `j = 1, 2` or `a, b > 0`."""
     return any(outer and token.kind == "COMMA" for token, outer in outermost(side))
@@ -98,9 +107,8 @@ def clauses(tokens: Sequence[Token]) -> list[Clause]:
     lead: list[Token] = []
     sides: list[list[Token]] = [[]]
     signs: list[Token] = []
-    for token, outer in outermost(
-        _with_thousands(_with_ratios(_without_idle_gaps(paired(tokens))))
-    ):
+    spaced = with_connectives(_without_idle_gaps(paired(tokens)))
+    for token, outer in outermost(_with_thousands(_with_ratios(spaced))):
         if outer and token.kind in _SEPARATORS:
             if signs or sides[0]:
                 found.append(Clause(tuple(lead), tuple(map(tuple, sides)), tuple(signs)))

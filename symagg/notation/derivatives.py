@@ -3,7 +3,7 @@
 from functools import partial, reduce
 from typing import cast
 
-from symagg.notation import calls, layouts
+from symagg.notation import calls, lists
 from symagg.notation.interpreter import Interpreter
 from symagg.notation.names import plain_name, split
 from symagg.notation.rows import (
@@ -32,6 +32,12 @@ from symagg.terms import (
 DIFFERENTIALS = ("d", "partial")
 
 
+def is_partial(name: str, scripts: tuple[Node, ...]) -> bool:
+    r"""Whether this is `\partial_x`. In `\partial_j`, the subscript only counts the arguments."""
+    below = [plain_name(split(s.parts[1])[0]) for s in scripts if s.kind == "subscript"]
+    return name == "partial" and bool(below) and below[0] not in (None, *"ijk")
+
+
 def gradient(reader: Interpreter, sign: Node, scripts: tuple[Node, ...], row: Row) -> Term:
     r"""`\nabla f(x)` is a function of its own, and `\nabla_w` a derivative of what follows."""
     below = [script.parts[1] for script in scripts if script.kind == "subscript"]
@@ -41,9 +47,7 @@ def gradient(reader: Interpreter, sign: Node, scripts: tuple[Node, ...], row: Ro
     call = call if call and name and (not below or reader.names.calls(name, call)) else None
     letter = plain_name(split(below[0])[0]) if below else None
     variable = reader.term(below[0]) if letter else None
-    inside = (
-        {plain_name(split(each)[0]) for each in layouts.items(call.parts[1])} if call else set()
-    )
+    inside = {plain_name(split(each)[0]) for each in lists.items(call.parts[1])} if call else set()
     shifted = (
         call
         and letter in inside
@@ -72,7 +76,7 @@ def fraction(reader: Interpreter, node: Node, row: Row) -> Term:
 
 def stacked(reader: Interpreter, kind: str, top: Node, bottom: Node) -> Term:
     if kind == "choose" and bottom.unbraced().kind == "list":
-        return Apply(Symbol("multinomial"), (reader.term(top), layouts.unread(bottom)))
+        return Apply(Symbol("multinomial"), (reader.term(top), lists.unread(bottom)))
     parts = (reader.term(top), reader.term(bottom))
     return Div(*parts) if kind == "over" else Call("binomial", parts)
 

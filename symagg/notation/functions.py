@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from symagg.notation import layouts
+from symagg.notation import events, lists
 from symagg.notation.interpreter import Interpreter
 from symagg.notation.names import plain_name, split
 from symagg.notation.rows import (
@@ -14,10 +14,13 @@ from symagg.notation.rows import (
 from symagg.notation.syntax import Node
 from symagg.terms import (
     FUNCTIONS,
+    INVERSE,
+    Apply,
     Bound,
     Call,
     Moment,
     Opaque,
+    Symbol,
     Term,
     Tuple,
     free_names,
@@ -26,6 +29,7 @@ from symagg.terms import (
 from symagg.terms.printing import text
 
 _PREFIXES = ("FUNCTION", "MOMENT", "BIG")
+_INVERSES = {"logit": "sigmoid", "sigmoid": "logit"}
 _ARITY = {"Cov": 2, "binomial": 2}
 
 
@@ -34,6 +38,9 @@ def function(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Ro
     powers = tuple(script for script in scripts if script.kind != "subscript")
     if any(script.spelling() == "^-1" for script in powers):
         inverse = {f"arc{base.text}", f"ar{base.text}"} & FUNCTIONS.keys()
+        inverse |= {_INVERSES[base.text]} if base.text in _INVERSES else set()
+        if base.text in ("erf", "erfc") and len(scripts) == 1:
+            return _applied(reader, base, row, partial(Apply, Symbol(f"{base.text}_{INVERSE}")))
         if not inverse or powers[1:]:
             raise powers[0].refusal("this inverse function is beyond the notation")
         base, powers = base._replace(text=inverse.pop()), ()
@@ -52,6 +59,9 @@ def moment(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Row)
     if any(leaf.kind == "NAME" for script in powers for leaf in script.leaves()):
         raise powers[0].refusal("write the distribution of an expectation as a subscript")
     law = next((script for script in scripts if script.kind == "subscript"), None)
+    if base.text == "Cov" and (brackets := brackets_ahead(row)):
+        alone = len(lists.parted(lists.items(brackets.parts[1]), "|")[0]) == 1
+        base = base._replace(text="Var") if alone else base
 
     def build(parts: tuple[Term, ...]) -> Term:
         given = len(parts) > _ARITY.get(base.text, 1)
@@ -69,11 +79,11 @@ def under(reader: Interpreter, script: Node | None, moment: Moment) -> Term:
     if not (varies or reader.names.has_several_laws or _binds(law, moment)):
         return moment
     if moment.given:
-        return Opaque(f"{text(moment)} under {law.spelling()}", (moment, layouts.unread(law)))
-    found: Term = Moment(f"{moment.name}_", (*moment.arguments, layouts.unread(law)))
+        return Opaque(f"{text(moment)} under {law.spelling()}", (moment, lists.unread(law)))
+    found: Term = Moment(f"{moment.name}_", (*moment.arguments, lists.unread(law)))
     drawn = (
         part.parts[0]
-        for part in layouts.items(law)
+        for part in lists.items(law)
         if part.kind == "relation" and part.parts[1].text == "sim"
     )
     for name in sorted(free_variables(Tuple(tuple(map(reader.term, drawn))))):
@@ -99,7 +109,7 @@ def _applied(
         given: tuple[Term, ...] = ()
     else:
         inner, after = brackets.parts[1], split(row.pop())[1]
-        own, *conditions = layouts.parted(layouts.items(inner), "|")
+        own, *conditions = lists.parted(lists.items(inner), "|")
         if conditions[head.kind != "FUNCTION" :] or any(p.text != "," for p in own[1::2]):
             raise inner.refusal(f"these arguments of {head.text} are beyond the notation")
         arguments = tuple(map(reader.term, own[::2]))
@@ -118,11 +128,11 @@ def _applied(
 def _conditions(reader: Interpreter, parts: list[Node]) -> list[Term]:
     """What a mean is given: events, and random variables."""
     if any(part.kind == "DOTS" for part in parts):
-        return [layouts.unread(*parts)]
-    each = layouts.parted(parts, ",")
-    is_event = [bool(one[1:]) or layouts.is_event(one[0]) for one in each]
+        return [lists.unread(*parts)]
+    each = lists.parted(parts, ",")
+    is_event = [bool(one[1:]) or events.is_event(one[0]) for one in each]
     return [
-        layouts.event(x, reader.term) if e else reader.term(x[0])
+        events.event(x, reader.term) if e else reader.term(x[0])
         for x, e in zip(each, is_event, strict=True)
     ]
 

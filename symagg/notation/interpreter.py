@@ -32,6 +32,7 @@ class Interpreter(ABC):
         self.names, self.flipped = names, flipped
         self.doubts: set[str] = set()
         self.bound: list[str] = []
+        self.ends: dict[str, Term | None] = {}  # Those of the indices that are bound.
         self.closed: dict[int, Term] = {}  # By identity, what brackets or dots have ended.
         self.depth = 0
         self.last_kind = ""
@@ -79,7 +80,7 @@ class Interpreter(ABC):
             # A tuple is a column, with or without the mark.
             turned = base if isinstance(base, Tuple) else Call("transpose", (base,))
             return self.raised(turned**-ONE if "-" in script.spelling() else turned, rest)
-        if script.kind != "power":
+        if script.kind != "power" or script.spelling().startswith("^underline"):
             raise script.refusal(f"{script.spelling()!r} after a bracket is beyond the notation")
         exponent = self.raised(self.term(script.parts[-1]), rest)
         return Pow(base, Neg(exponent) if script.parts[1].text == "-" else exponent)

@@ -6,7 +6,8 @@ from functools import reduce
 from operator import add
 
 from symagg.kernel.names import named
-from symagg.notation import binders, calls, derivatives, enclosures, functions, layouts
+from symagg.notation import binders, calls, derivatives, enclosures, events, functions, lists
+from symagg.notation.ellipses import elided
 from symagg.notation.interpreter import Interpreter
 from symagg.notation.names import INDEX_LETTERS, plain_name, split
 from symagg.notation.refusal import limit_nesting
@@ -14,7 +15,6 @@ from symagg.notation.rows import (
     OPERATORS,
     Row,
     brackets_ahead,
-    elided,
     multiplied,
     slash_of_derivative,
 )
@@ -60,13 +60,22 @@ class Lowering(Interpreter):
                 return self.sum(node)
             case "list" if all(comma.text == "," for comma in node.parts[1::2]):
                 return Tuple(tuple(map(self.term, node.parts[::2])))
-            case "list" if all(each.text in ("and", "or") for each in node.parts[1::2]):
-                return layouts.event(node.parts, self.term)
+            case "list" if all(each.text in events.CONNECTIVES for each in node.parts[1::2]):
+                return events.event(node.parts, self.term)
             case "list" | "relation" | "sided":
                 raise node.parts[1].refusal(f"unexpected {node.parts[1].spelling()!r}")
+            case "infix" if node.parts[1].text in ("min", "max"):
+                return Call(node.parts[1].text, tuple(map(self.compared, node.parts[::2])))
             case "infix":
                 return derivatives.stacked(self, node.parts[1].text, node.parts[0], node.parts[2])
         return self.product(list(reversed(node.parts)) if node.kind == "product" else [node])
+
+    def compared(self, node: Node) -> Term:
+        """One side of a wedge or a vee. Texts differ on whether it binds tighter than a sum."""
+        heads = (split(part)[0].kind for part in node.parts if node.kind == "product")
+        if node.kind == "sum" or {"BIG", "FUNCTION", "MOMENT"}.intersection(heads):
+            raise node.refusal("put brackets around each side of this minimum or maximum")
+        return self.term(node)
 
     def sum(self, node: Node) -> Term:
         terms: list[Term] = []
@@ -81,8 +90,7 @@ class Lowering(Interpreter):
                 terms = elided("sum", terms, term, dots) if dots else self.added(terms, term)
                 self.closed |= {id(terms[-1]): terms[-1]} if dots else {}
                 negative, dots = False, None
-        if dots:
-            raise dots.refusal("a sum that trails off is beyond the notation")
+        terms = elided("sum", terms, None, dots) if dots else terms
         return terms[0] if len(terms) == 1 else Add(tuple(terms))
 
     def added(self, terms: list[Term], term: Term) -> list[Term]:
@@ -184,7 +192,7 @@ class Lowering(Interpreter):
             term = found
         elif base.text in ("0", "1") and scripts[:1] and scripts[0].kind == "subscript":
             term = calls.name_or_call(self, f"bold({base.text})", base, scripts, row)
-        elif name and named(name).letter == "nabla":
+        elif name and (named(name).letter == "nabla" or derivatives.is_partial(name, scripts)):
             term = derivatives.gradient(self, base, scripts, row)
         elif base.kind == "brackets" and (found := enclosures.marked(self, base, scripts)):
             term = found
@@ -216,14 +224,23 @@ class Lowering(Interpreter):
 
     def indicator(self, scripts: tuple[Node, ...], row: Row) -> Term | None:
         """`1{X > 0}`, `I(X > 0)`, `1_{X > 0}` or `1_A`."""
-        if not scripts and (brackets := brackets_ahead(row)) and layouts.is_event(brackets):
-            return self.raised(layouts.event([brackets], self.term), split(row.pop())[1])
-        if not scripts or scripts[0].kind != "subscript" or brackets_ahead(row):
+        if not scripts and (brackets := brackets_ahead(row)):
+            opening, inner = brackets.parts[:2]
+            if events.is_event(brackets) or (opening.text == "{" and events.names_event(inner)):
+                return self.raised(events.event(lists.items(inner), self.term), split(row.pop())[1])
+        if not scripts or scripts[0].kind != "subscript":
             return None
-        below = scripts[0].parts[1].unbraced()
+        below, brackets = scripts[0].parts[1].unbraced(), brackets_ahead(row)
+        if events.is_event(below) and not (brackets and not brackets.parts[1].parts):
+            return self.raised(events.event(lists.items(below), self.term), scripts[1:])
+        is_set = below.kind == "brackets" and below.parts[1].kind == "list"
+        pointed = brackets and brackets.parts[0].text == "(" and brackets.parts[1].kind != "sum"
+        if brackets and pointed and (is_set or events.names_event(below)) and not scripts[1:]:
+            found = events.within(self.term(brackets.parts[1]), below, self.term)
+            return self.raised(found, split(row.pop())[1])
         below = below.parts[1] if below.kind == "brackets" else below
-        if layouts.is_event(below) or split(below)[0].text in set("ABCDEFGH"):
-            return self.raised(layouts.event(layouts.items(below), self.term), scripts[1:])
+        if events.names_event(below) and not brackets:
+            return self.raised(events.event(lists.items(below), self.term), scripts[1:])
         return None
 
     def is_increment(self, scripts: tuple[Node, ...], row: Row) -> bool:

@@ -3,8 +3,9 @@ r"""What `x \in [0, 1]`, `j = 1, ..., M`, `v \in \mathbb{R}^n` or `S \succ 0` de
 from collections.abc import Callable
 
 from symagg.kernel.names import named
-from symagg.notation.chains import Clause, Side, outermost
+from symagg.notation.chains import Clause, Side
 from symagg.notation.refusal import NotationError
+from symagg.notation.token import outermost
 from symagg.notation.vocabulary import ORDERS
 from symagg.terms import (
     INFINITY,

@@ -10,7 +10,9 @@ from symagg.notation.syntax import Node
 from symagg.notation.vocabulary import GREEK
 
 INDEX_LETTERS = frozenset("ijklmntMNK")
-_FUNCTION_LETTERS = frozenset({*"fghFGHJLQRU", "Gamma", "Phi", "phi", "varphi", "psi", "ell", "P"})
+_FUNCTION_LETTERS = frozenset(
+    {*"fghFGHJLPQRU", "Gamma", "Phi", "Pi", "phi", "varphi", "psi", "ell"}
+)
 _ESTIMATED = frozenset("fgFLR")  # These stay functions under an accent or in another font.
 
 
@@ -65,6 +67,8 @@ class Names:
         letters = {leaf.text for leaf in inner.leaves() if leaf.kind == "NAME"}
         function, variable = name in self.functions, name in self.variables
         if function and (usual or not variable):
+            return True
+        if name == "p" == inner.text:  # The density of a chance.
             return True
         if name in letters or (variable and not function):
             return False
@@ -149,6 +153,8 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         follows = product and position + 1 < len(row)
         after, raised = split(row[position + 1]) if follows else (None, ())
         yield from _of_marks(name, base, scripts, after)
+        if node.kind == "DOTS":
+            yield from (("indices", letter) for letter in _counted_to(row, position))
         if base.kind == "MOMENT" or (base.text == "E" and after and after.kind == "brackets"):
             law = "".join(script.spelling() for script in scripts if script.kind == "subscript")
             yield "measures" if base.text == "E" else "spreads", law
@@ -161,7 +167,7 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
             yield from _name_roles(name, scripts, after)
             if after and after.parts and after.parts[0].text == "(" and not (scripts or raised):
                 yield "prefixes", (name, after.spelling())
-        elif base.kind == "BIG" and base.text in ("sum", "prod"):
+        elif base.kind == "BIG" and base.text in ("sum", "prod", "any", "all"):
             for script in scripts:
                 leaves = takewhile(lambda leaf: leaf.text != "in", script.leaves())
                 yield from (("indices", leaf.text) for leaf in leaves if leaf.kind == "NAME")
@@ -176,6 +182,23 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
                 yield from _roles(script.parts, False)
 
 
+def _counted_to(row: tuple[Node, ...], dots: int) -> set[str]:
+    """The p of `x_1 + ... + x_p`: a subscript after the dots that is none before them."""
+    before, after = (
+        {leaf.text for part in side for script in subscripts_in(part) for leaf in script.leaves()}
+        for side in (row[:dots], row[dots + 1 : dots + 3])
+    )
+    counted = any(map(str.isdigit, before))
+    return (after - before) & set("dpqrsBLT") if counted else set()
+
+
+def subscripts_in(node: Node) -> Iterator[Node]:
+    """The subscripts of names."""
+    base, scripts = split(node)
+    yield from (each for each in scripts if each.kind == "subscript" and plain_name(base))
+    yield from (each for part in node.parts for each in subscripts_in(part))
+
+
 def _of_marks(
     name: str | None, base: Node, scripts: tuple[Node, ...], after: Node | None
 ) -> Iterator[tuple[str, str]]:
@@ -187,7 +210,9 @@ def _of_marks(
     if any("⊤" in mark or (mark == "^T" and after) for mark in marks):
         yield "transposes", "T"
     other = plain_name(after) if after else None
-    if "'" in marks and after and (other or (name is None and after.kind == "brackets")):
+    pointed = after and after.kind == "brackets" and not after.parts[1].parts  # (fg)'(x)
+    enclosed = name is None and after and after.kind == "brackets" and not pointed
+    if "'" in marks and (other or enclosed):
         letters = [named(each) for each in (name, other) if each]
         pair = sorted(each.letter for each in letters)
         wide = any(each.font == "bold" or each.letter.istitle() for each in letters)
@@ -225,6 +250,7 @@ def _name_roles(
     inner = after.parts[1]
     arguments = inner.parts[::2] if inner.kind == "list" else (inner,)
     given = [plain_name(split(argument)[0]) for argument in arguments]
-    if after.parts[0].text == "(" and all(given) and name not in given:
+    turned = any(leaf.text == "⊤" for leaf in inner.leaves())
+    if after.parts[0].text == "(" and all(given) and not turned and name not in given:
         yield "functions", name
         yield from (("parameters", (name, letter)) for letter in given)

@@ -1,35 +1,56 @@
 """What stands under and over a sum, product, minimum or limit."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from symagg.kernel.names import named
+from symagg.notation.interpreter import Interpreter
+from symagg.notation.lists import Lower, items
 from symagg.notation.names import INDEX_LETTERS, plain_name, split
 from symagg.notation.syntax import Node
-from symagg.terms import Big, Neg, Symbol, Term, as_term, free_names, fresh_name, substitute, walk
+from symagg.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Symbol,
+    Term,
+)
 
-Lower = Callable[[Node], Term]
+_WHOLE = frozenset("ijklmnst") | {"tau", "ell"}
+_ENDS = _WHOLE | frozenset("dpqrBKLMNT+-")
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True)
 class Range:
+    """With a `condition`, the index takes those values of an unsaid range that meet it."""
+
     index: str
     lower: Term | None = None
     upper: Term | None = None
     over: str | None = None
     excluding: tuple[Term, ...] = ()
+    condition: Node | None = None
+    listed: bool = False
+    values: tuple[Term, ...] = ()  # All of them, if they are listed and do not count in ones.
 
     @property
     def counts(self) -> bool:
         """Whether it runs over whole numbers, as 0 <= j <= n does and 0 <= t <= 1 may not."""
-        return self.upper is not None and self.index in INDEX_LETTERS - {"t"}
+        return self.listed or (self.upper is not None and self.index in INDEX_LETTERS - {"t"})
 
 
-def ranges(below: Node, above: Node | None, bound: Collection[str], lower: Lower) -> list[Range]:
+def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Range]:
     """The ranges of `j=1`, `j`, `i,j=1`, `1 <= j <= M`, `x in I` or `j != k`, outermost first."""
     found: list[Range] = []
-    for part in below.parts[::2] if below.kind == "list" else (below,):
+    lower, bound, parts = reader.term, reader.bound, items(below)[::2]
+    if any(part.kind == "DOTS" for part in parts) and parts[0].kind == "relation" and not above:
+        name, sign, *start = parts[0].parts
+        if sign.text == "=":
+            return [_listed(_index(name), [*start, *parts[1:]], lower)]
+    for part in parts:
         signs = [sign.text for sign in part.parts[1::2]] if part.kind == "relation" else []
         if signs == ["!="]:
             found = _excluded(found, part, bound, lower)
@@ -39,19 +60,65 @@ def ranges(below: Node, above: Node | None, bound: Collection[str], lower: Lower
             found.append(Range(_index(j), lower(first), lower(last)))
             found.append(Range(_index(i), lower(first), Symbol(_index(j)) - 1))
             continue
+        if len(signs) == 1 and signs[0] in _MIRRORED and not found:
+            found = _one_sided(reader, part, above is not None)
+            continue
         new = _range(part, signs, bound, lower)
         bare = [old for old in found if old == Range(old.index)]  # the i of `i, j = 1`
+        if bare and new.condition:
+            raise part.refusal("this range is beyond the notation")
         found = [replace(new, index=old.index) if old in bare else old for old in found] + [new]
     if above is not None:
-        found = [replace(old, upper=lower(above)) for old in found]
+        if any(old.over or old.values or old.upper for old in found):
+            raise above.refusal("this range has two upper bounds")
         # In `\sum_m^M`, m counts from 1.
-        found = [
-            replace(old, lower=as_term(1)) if old == Range(old.index, None, old.upper) else old
-            for old in found
-        ]
+        found = [replace(old, lower=old.lower or ONE, upper=lower(above)) for old in found]
     if any((old.lower is None) != (old.upper is None) for old in found):
         raise below.refusal("a range needs both of its bounds, or neither")
+    if any(old.values and old.excluding for old in found):
+        raise below.refusal("this range is beyond the notation")
     return found
+
+
+def _one_sided(reader: Interpreter, part: Node, has_end: bool) -> list[Range]:
+    """`t <= T`, `k >= 0`, `j > i`, or the pairs `i < j`."""
+    index, sign, end = part.parts[0], part.parts[1].text, part.parts[2]
+    if not plain_name(index) or (plain_name(index) in reader.bound and plain_name(end)):
+        index, sign, end = end, _MIRRORED[sign], index
+    name, other = _index(index), plain_name(end) or ""
+    free = other not in reader.bound and {name, other} <= set("ijkl")
+    if free and reader.usual("double sum") == (name < other and sign[0] == "<"):
+        return [Range(other), Range(name, condition=part)]
+    leaves = [leaf for leaf in end.leaves() if not leaf.text.isdigit()]
+    if name in _WHOLE and all(leaf.text in _ENDS for leaf in leaves):
+        value = reader.term(end)
+        if sign[0] == "<" and not has_end:
+            first = ONE if reader.usual("first index") else ZERO
+            return [Range(name, first, value if "=" in sign else value - 1)]
+        last = reader.ends.get(other) if leaves else INFINITY  # In j > i, j ends where i does.
+        if sign[0] == ">" and (has_end or last):
+            return [Range(name, value if "=" in sign else value + 1, None if has_end else last)]
+    return [Range(name, condition=part)]
+
+
+def _listed(index: str, parts: Sequence[Node], lower: Lower) -> Range:
+    """`1, 2, ..., n`, `0, 1, 2` or `-1, 1`."""
+    dots = next((k for k, part in enumerate(parts) if part.kind == "DOTS"), len(parts))
+    shown, last = list(map(lower, parts[:dots])), list(map(lower, parts[dots + 1 :]))
+    numbers = [int(part.spelling()) for part in parts[:dots] if _is_whole(part.spelling())]
+    plain = bool(shown) and len(set(numbers)) == len(shown)
+    counts = plain and numbers == list(range(numbers[0], numbers[0] + len(shown)))
+    if parts[dots:] and (counts or len(shown) == 1) and len(last) < 2:
+        return Range(index, shown[0], last[0] if last else INFINITY, listed=True)
+    if plain and not parts[dots:]:
+        if counts:
+            return Range(index, shown[0], shown[-1], listed=True)
+        return Range(index, listed=True, values=tuple(shown))
+    raise parts[0].refusal("this range is beyond the notation")
+
+
+def _is_whole(spelling: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?[0-9]{1,9}", spelling))
 
 
 def with_conditions(below: Node) -> tuple[Node, list[Node]]:
@@ -60,7 +127,8 @@ def with_conditions(below: Node) -> tuple[Node, list[Node]]:
     for k, part in enumerate(parts):
         signs = [sign.text for sign in part.parts[1::2]] if part.kind == "relation" else []
         indexed = bool(signs) and (part.parts[0].kind not in ("NAME", "NUMBER"))
-        if k and len(signs) == 1 and (indexed or signs[0][0] in "<>"):
+        said = k > 1 and parts[k - 1].text in (":", "|") and signs != ["!="]
+        if k and (said or (len(signs) == 1 and (indexed or signs[0][0] in "<>"))):
             return (below._replace(parts=parts[: k - 1]) if k > 2 else parts[0]), list(parts[k:])
     return below, []
 
@@ -72,21 +140,33 @@ def _range(part: Node, signs: list[str], bound: Collection[str], lower: Lower) -
     if signs == ["="]:
         return Range(_index(sides[0]), lower(sides[1]))
     if signs == ["in"]:
-        return _in_set(_index(sides[0]), sides[1].unbraced(), bound, lower)
+        return _in_set(part, bound, lower)
+    if signs == ["notin"]:
+        return Range(_index(sides[0]), condition=part)
     if signs == ["<=", "<="]:
         return Range(_index(sides[1]), lower(sides[0]), lower(sides[2]))
+    if len(signs) == 2 and set(signs) <= {"<", "<="} and _index(sides[1]) in _WHOLE - {"t", "s"}:
+        first, last = lower(sides[0]), lower(sides[2])
+        first, last = first + 1 if signs[0] == "<" else first, last - 1 if signs[1] == "<" else last
+        if all(leaf.text.isdigit() or leaf.text in _ENDS for s in sides for leaf in s.leaves()):
+            return Range(_index(sides[1]), first, last)
     raise part.refusal("this range is beyond the notation")
 
 
-def _in_set(index: str, within: Node, bound: Collection[str], lower: Lower) -> Range:
-    """`j in [n]`, or a finite set with a name. A name cannot say how a set varies with an index."""
+def _in_set(part: Node, bound: Collection[str], lower: Lower) -> Range:
+    """`j in [n]`, or a finite set. A name cannot say how a set varies with an index."""
+    index, within = _index(part.parts[0]), part.parts[2].unbraced()
     if within.kind == "brackets" and within.parts[0].text == "[" and within.parts[1].kind != "list":
-        return Range(index, as_term(1), lower(within.parts[1]))
-    base, scripts = split(within)
+        return Range(index, ONE, lower(within.parts[1]))
+    if within.kind == "brackets" and within.parts[0].text == "{":
+        return _listed(index, items(within.parts[1])[::2], lower)
+    base, scripts = split(within.parts[0] if within.kind == "product" else within)
     name = plain_name(base)
     letters = {leaf.text for script in scripts for leaf in script.leaves()}
-    if name is None or named(name).font == "bb" or letters & {*bound, *INDEX_LETTERS}:
+    if name is None or named(name).font == "bb":
         raise within.refusal("this range is beyond the notation")
+    if within.kind == "product" or letters & {*bound, *INDEX_LETTERS}:
+        return Range(index, condition=part)
     return Range(index, over=name + "".join(script.spelling() for script in scripts))
 
 
@@ -116,6 +196,8 @@ def _index(node: Node) -> str:
 def approach(below: Node, lower: Lower) -> tuple[str, Term, Literal["+", "-", ""]]:
     """The variable, point and side of `T -> 0^+`."""
     side = ""
+    if below.text in ("n", "N", "T", "k", "m"):
+        return below.text, INFINITY, ""
     if below.kind == "sided":
         below, side = below.parts[1], below.parts[2].text
     if below.kind != "relation" or [sign.text for sign in below.parts[1::2]] != ["to"]:
@@ -127,17 +209,3 @@ def approach(below: Node, lower: Lower) -> tuple[str, Term, Literal["+", "-", ""
         side = scripts[-1].spelling()[1]
         whole = whole._replace(parts=(whole.parts[0], point)) if signed else point
     return _index(below.parts[0]), lower(whole), "+" if side == "+" else "-" if side else ""
-
-
-def spelt_out(operator: Literal["sum", "prod"], shown: list[Term], last: Term) -> Big | None:
-    """The sum or product that `a_1 + a_2 + ... + a_n` stands for, if the terms fit one."""
-    index = Symbol(fresh_name("k", free_names(last)))
-    for top in dict.fromkeys(part for part in walk(last) if isinstance(part, Symbol)):
-        body = substitute(last, {top: index})
-        if top.indices or isinstance(body, Neg):
-            continue
-        for first in (0, 1):
-            terms = [substitute(body, {index: as_term(first + k)}) for k in range(len(shown))]
-            if terms == shown:
-                return Big(operator, index.name, body, as_term(first), top)
-    return None

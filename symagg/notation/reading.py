@@ -6,14 +6,17 @@ from functools import lru_cache
 from itertools import combinations, islice, product
 from typing import cast
 
+from symagg.notation.alternatives import alternatives, branch, has_alternatives
 from symagg.notation.chains import Clause, Side, clauses, is_list
-from symagg.notation.layouts import items
+from symagg.notation.lists import items
 from symagg.notation.lowering import Lowering, lowered
 from symagg.notation.memberships import is_membership, membership
 from symagg.notation.names import Names, names_of, plain_name, split
+from symagg.notation.proportions import proportional
 from symagg.notation.refusal import NotationError
 from symagg.notation.syntax import Node, parse
-from symagg.notation.tokens import Token, tokenize
+from symagg.notation.token import Token
+from symagg.notation.tokens import tokenize
 from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS, WEAKENING
 from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple, walk
 
@@ -39,7 +42,7 @@ def names_in(texts: Iterable[str]) -> Names:
     """What these formulas show about their names, for reading each in the light of all."""
     found = [clause for text in texts for clause in _clauses(text)]
     sides = (clause.sides[: 1 if is_membership(clause) else None] for clause in found)
-    names = names_of(_tree(side) for some in sides for side in some if side)
+    names = names_of(_tree(branch(side)) for some in sides for side in some if side)
     return replace(names, matrices=frozenset(name for clause in found for name in shaped(clause)))
 
 
@@ -123,17 +126,25 @@ def _steps(clause: Clause, names: Names) -> Iterator[list[Relation]]:
     if len(clause.signs) == 1 and clause.signs[0].text in ORDERS:
         yield from ([each] for each in declared(clause, names))
         return
-    trees = [_side(clause, side) for side in clause.sides]
+
+    def read_side(side: Side) -> list[Term]:
+        return readings(_side(clause, side), names)
+
     if not clause.signs:
-        raise trees[0].refusal("expected a relation, such as = or <=")
-    terms = [readings(tree, names) for tree in trees]
+        raise _side(clause, clause.sides[0]).refusal("expected a relation, such as = or <=")
+    terms = [read_side(branch(side)) for side in clause.sides]
     for k, sign in enumerate(clause.signs):
+        left, right = clause.sides[k : k + 2]
+        if has_alternatives(left + right):
+            yield from alternatives(left, comparison(sign), right, read_side)
+            continue
+        if sign.text == "propto":
+            yield from proportional(terms[0][0], *terms[k : k + 2])
+            continue
         if sign.text == ":=" and terms[k][0] in walk(terms[k + 1][0]):
             raise NotationError("an update is no equation; give the new value a name", sign.start)
-        ways = (
-            Relation(left, comparison(sign), right) for left, right in product(*terms[k : k + 2])
-        )
-        shared = (shared_out(relation, clause.sides[k]) for relation in ways)
+        ways = (Relation(a, comparison(sign), b) for a, b in product(*terms[k : k + 2]))
+        shared = (shared_out(relation, left) for relation in ways)
         yield from map(list, zip(*shared, strict=True))
 
 

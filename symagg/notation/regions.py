@@ -1,9 +1,8 @@
 """What stands under an integral, a supremum or an optimum, and after an evaluation bar."""
 
 from symagg.kernel.names import named
-from symagg.notation.layouts import items, unread
+from symagg.notation.lists import Lower, items, unread
 from symagg.notation.names import plain_name, split
-from symagg.notation.ranges import Lower
 from symagg.notation.syntax import Node
 from symagg.terms import INFINITY, ZERO, Mul, Space, Symbol, Term, free_variables
 
@@ -32,8 +31,8 @@ def region(node: Node, lower: Lower) -> Space:
     if name == "bb(R)" and len(scripts) == 1 and scripts[0].kind == "power" and marks != "^+":
         size = lower(scripts[0].parts[-1])
         return Space("reals", size.factors if isinstance(size, Mul) else (size,))
-    if name == "bb(R)" and marks in ("_>0", "_>=0"):
-        return interval(ZERO, INFINITY, "()" if marks == "_>0" else "[)")
+    if name == "bb(R)" and marks in ("_>,0", "_>=,0"):
+        return interval(ZERO, INFINITY, "()" if marks == "_>,0" else "[)")
     if name and not scripts and named(name).font != "bb":
         return Space("set", name=name)
     return _unknown(node)
@@ -46,12 +45,26 @@ def _unknown(node: Node, but: str = "") -> Space:
     )
 
 
-def running(below: Node, lower: Lower) -> tuple[str, Space | None]:
+def running(below: Node, lower: Lower) -> list[tuple[str, Space | None]]:
+    """The variables under a bound, each with its range. Those of `x, y in S` share one."""
+    parts = items(below.unbraced())
+    members = [x.parts[0] if x.kind == "relation" and x.parts[1].text == "in" else x for x in parts]
+    names = [plain_name(member) for member in members[::2]]
+    if not (names[1:] and all(names)) or len(set(names)) < len(names):
+        return [_running(below, lower)]
+    found: list[tuple[str, Space | None]] = []
+    for part in reversed(parts[::2]):
+        name, own = _running(part, lower)
+        found.insert(0, (name, own or (found[0][1] if found else None)))
+    return found
+
+
+def _running(below: Node, lower: Lower) -> tuple[str, Space | None]:
     """The variable of `x`, `x in S`, `x > 0`, `0 <= x <= 1` or `x : anything`, and its range."""
     first, *others = items(below.unbraced())
     if first.kind != "relation":
         name = variable_of(first, lower)
-        if others and others[1].kind != "relation":
+        if others and (others[1].kind != "relation" or _names_another(others, name)):
             raise below.refusal("a bound over several variables is beyond the notation")
         return name, _unknown(below, name) if others else None
     sides, signs = first.parts[::2], [sign.text for sign in first.parts[1::2]]
@@ -64,6 +77,8 @@ def running(below: Node, lower: Lower) -> tuple[str, Space | None]:
         name = f"bold({letters[0].text})" if bold else letters[0].text
         return name, _unknown(below, letters[0].text)
     name = variable_of(middle, lower)
+    if _names_another(others, name):
+        raise below.refusal("a bound over several variables is beyond the notation")
     if not others and signs == ["in"]:
         return name, region(sides[1], lower)
     if not others and all(sign[0] in "<>" for sign in signs) and len({s[0] for s in signs}) == 1:
@@ -75,6 +90,13 @@ def running(below: Node, lower: Lower) -> tuple[str, Space | None]:
         if not any(name in free_variables(end) for end, _ in ends):
             return name, interval(ends[0][0], ends[1][0], "(["[ends[0][1]] + ")]"[ends[1][1]])
     return name, _unknown(below, name)
+
+
+def _names_another(rest: list[Node], name: str) -> bool:
+    """Whether a comma is followed by a condition that is not on the variable."""
+    pairs = zip(rest[::2], rest[1::2], strict=True)
+    later = (part for sign, part in pairs if sign.text == "," and part.kind == "relation")
+    return any(named(name).letter not in {leaf.text for leaf in part.leaves()} for part in later)
 
 
 def evaluated(scripts: tuple[Node, ...], lower: Lower) -> tuple[str | None, tuple[Term, ...]]:

@@ -1,9 +1,6 @@
 """Looking ahead in the flat row of factors that the grammar makes of a product."""
 
-from typing import Literal
-
 from symagg.notation.names import split
-from symagg.notation.ranges import spelt_out
 from symagg.notation.syntax import Node
 from symagg.terms import Mul, Term
 
@@ -44,12 +41,3 @@ def only_index(operator: Node, loose: list[str]) -> str:
     if len(letters) != 1:
         raise operator.refusal(f"cannot tell the index of this {operator.text}")
     return letters[0]
-
-
-def elided(
-    operator: Literal["sum", "prod"], shown: list[Term], last: Term, dots: Node
-) -> list[Term]:
-    for start in range(max(len(shown) - 4, 0), len(shown)):
-        if whole := spelt_out(operator, shown[start:], last):
-            return [*shown[:start], whole]
-    raise dots.refusal("cannot tell which terms the dots stand for")

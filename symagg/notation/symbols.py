@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from symagg.errors import LimitError
 from symagg.kernel.names import named
+from symagg.notation.lists import items
 from symagg.notation.names import (
     INDEX_LETTERS,
     Names,
@@ -20,6 +21,7 @@ from symagg.notation.vocabulary import GREEK
 from symagg.terms import Number, Symbol, Term, as_term
 
 ORDER = "(order)"  # The label of x_{(1)}, which may be the least of the x_i.
+RUN = ":"  # That of x_{1:t}, which is no one of them.
 LEVELS = (GREEK | {"varepsilon"}) - {"tau", "nu"}
 
 
@@ -60,8 +62,10 @@ def symbol(
             rest.append(script)
         elif script.text == "'":
             primes += "'"
-        elif script.text in ("*", "dagger") or _is_label(name, script, indices, names):
+        elif script.text in ("*", "dagger", "circ") or _is_label(name, script, indices, names):
             label += f"_{content.spelling()}"
+        elif name.startswith("hat(") and re.fullmatch(r"\^-[ijk]", script.spelling()):
+            label, indices = f"{label}_()", (*indices, -Symbol(script.spelling()[-1]))  # Left out.
         elif script.kind == "power" and name != "e" and _is_counter(script.parts[-1]):
             label += "_()"
             indices += tuple(map(lower, content.parts if content.kind == "product" else [content]))
@@ -95,6 +99,17 @@ def _is_counter(exponent: Node) -> bool:
     return all(leaf.kind in ("NAME", "NUMBER", "SIGN") for leaf in inner.parts[1].leaves())
 
 
+def is_sequence(node: Node) -> bool:
+    """Whether brackets list the members of a family, as `(z_t)_t` and `{x_i}_{i=1}^n` do."""
+    base, scripts = split(node)
+    below = [script.parts[1].unbraced() for script in scripts if script.kind == "subscript"]
+    if base.kind != "brackets" or base.parts[0].text not in "({" or not below:
+        return False
+    index = next(below[0].leaves()).text
+    own = (s for part in items(base.parts[1]) for s in split(part)[1] if s.kind == "subscript")
+    return index.isalpha() and any(leaf.text == index for s in own for leaf in s.leaves())
+
+
 def _is_enclosed(node: Node) -> bool:
     """Whether these are round or square brackets, and not bars."""
     return node.kind == "brackets" and node.parts[0].text in "(["
@@ -121,7 +136,8 @@ def _subscript(
     indices: list[Term] = []
     if _is_enclosed(content):  # x_{(1)} is not x_1
         labels, content = [ORDER], content.parts[1]
-    for part in content.parts[::2] if content.kind == "list" else (content,):
+    labels += [RUN] * any(part.text == RUN for part in items(content))
+    for part in items(content)[::2]:
         found = [leaf.text for leaf in part.leaves() if leaf.kind not in ("BEGIN", "END")]
         run = part.kind == "product" and all(not piece.parts for piece in part.parts)
         if run and all(text in letters or text.isdigit() for text in found):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import lark
 
-from symagg.notation.reach import INTEGRAND, bracketed
+from symagg.notation.reach import EVENT, INTEGRAND, bracketed
 from symagg.notation.refusal import NotationError, limit_nesting
-from symagg.notation.tokens import Token
+from symagg.notation.token import Token
 from symagg.notation.vocabulary import LAYOUTS
 
 _CLOSING = dict(zip("([{|⌊⌈‖⟨", ")]}|⌋⌉‖⟩", strict=True))
-_CLOSING |= {name: name for name in (INTEGRAND, *LAYOUTS.values())}
+_CLOSING |= {name: name for name in (EVENT, INTEGRAND, *LAYOUTS.values())}
 
 
 class Node(NamedTuple):

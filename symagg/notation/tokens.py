@@ -7,32 +7,25 @@ chain can still be read.
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from symagg.errors import LimitError
+from symagg.kernel.names import FONTS
 from symagg.notation import vocabulary as words
+from symagg.notation.cells import cells
+from symagg.notation.letters import split_letters
 from symagg.notation.refusal import MAX_LENGTH, limit_nesting
-
-
-class Token(NamedTuple):
-    """`text` is the plain name of what was written; `note` is what stood above a sign."""
-
-    kind: str
-    text: str
-    start: int
-    end: int
-    note: str = ""
-
+from symagg.notation.token import Token
 
 _NUMBER = r"(?:[0-9]{1,3}(?:(?:\{,\}|\\,)[0-9]{3})+|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+"
 _REST = r"|(?P<letters>[A-Za-z]+)|\\[A-Za-z]+|\\.|\.\.\.|<=>|:=|=:|[<>=]=|=>|->|\*\*|"
 _LATEX = re.compile(rf"(?P<number>(?:{_NUMBER})(?:\s*(?:\\,)?\\?%)?){_REST}!=|\S", re.S)
 _TYPED = re.compile(rf"(?P<number>(?:{_NUMBER})(?:[eE][-+]?[0-9]+)?%?){_REST}!=|\S", re.S)
-_MARK = re.compile(r"\s*(\{\s*)?(\*|\\ast\b|\\star\b|\\dagger\b|\\prime\b)")
+_MARK = re.compile(r"\s*(\{\s*)?(\*|\\(?:ast|star|dagger|prime|circ)(?![a-zA-Z]))")
+_MARKS = {r"\prime": "'", r"\dagger": "dagger", r"\circ": "circ"}
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+|[₀-₉ᵢⱼₖₙ]+")
 _BLANK = re.compile(r"\s*\{(?:\s|\\[!,;])*\}")
 _SCRIPT = re.compile(r"\s*[_^']")
-_LONE_SIGN = re.compile(r"[-+](?=\s*(?:[-+=})]|$))")
+_LONE_SIGN = re.compile(r"\+(?![\w(.])|-(?=\s*(?:[-+=})]|$))")
 _BRACE = re.compile(r"\\.|[{}]", re.S)
 _QUANTIFIER = re.compile(r"for\s+(?:all|any|every|each|some)\b")
 _OPERAND_AHEAD = re.compile(r"\s+(?!\\(?:[lg]eq?|neq?|cdot|times|right)\b)[\w\\(|]")
@@ -40,7 +33,9 @@ _FACTORIALS = re.compile(r"(?<!\\)!(?!=)|Gamma|prod|^\s*[0-9]+!=[0-9]")
 _ASIDE = re.compile(r"\s+[a-z]+(?:ly\b|\.| [a-z])")  # An adverb, a short form or a phrase.
 _SPACE = re.compile(r"\s*")
 _ALPHANUMERIC = re.compile(r"[A-Za-z]+|[0-9]+")
-_LONGEST_FIRST = sorted(words.WORDS.keys() - {"tr", "Tr"} | words.GREEK, key=len, reverse=True)
+_DIMENSION = re.compile(r"\s*-?[\d.]+\s*(?:mu|pt|em|ex|mm|cm)")
+_WORDING = re.compile(r"\\(?:text[a-z]*|emph|q?quad|[ ,;!])|[~{}]")
+_ANGLES = {"<": ("OPEN", "⟨"), ">": ("CLOSE", "⟩")}
 
 
 def tokenize(text: str, latex: bool | None = None) -> list[Token]:
@@ -59,7 +54,7 @@ class _Scanner:
         self.pattern = _LATEX if latex else _TYPED
         self.alone = set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![\w(])", text))
         self.alone -= set(re.findall(r"([A-Za-z])[01](?![0-9.])", text))  # b0 is no product.
-        self.position = self.depth = 0
+        self.position = self.depth = self.last_layout = self.last_argument = 0
         self.tokens: list[Token] = []
         self.layouts: list[int] = []  # Where each matrix or list of cases that is open began.
         self.lefts: list[str] = []  # For each \left that is open, its place if it shows nothing.
@@ -101,7 +96,7 @@ class _Scanner:
         if self.is_connective(run, start):
             self.emit("RELATION" if run == "in" else "WORDS", run, start)
             return
-        for kind, name, length in _split_letters(run, self.latex, self.peeks_bracket()):
+        for kind, name, length in split_letters(run, self.latex, self.peeks_bracket()):
             self.tokens.append(Token(kind, name, start, start + length))
             start += length
         digits = _ALPHANUMERIC.match(self.text, self.position)
@@ -131,7 +126,7 @@ class _Scanner:
             self.script(name, start)
         elif name == r"\sqrt":
             self.root(start)
-        elif name in words.SIGNS:
+        elif name in words.SIGNS and not (name in words.SHORTHANDS and self.peek() == "{"):
             self.sign(*words.SIGNS[name], start)
         elif name == "&" and self.layouts:
             self.emit("COMMA", name, start)
@@ -141,6 +136,11 @@ class _Scanner:
             self.emit("FRACTION", "over" if name in words.FRACTIONS else "choose", start)
             self.argument()
             self.argument()
+        elif name == r"\mathfrak":
+            self.emit("NAME", "frak" + self.raw_argument().strip(), start)
+        elif name == r"\ddot":
+            self.emit("ACCENT", "dot", start)
+            self.accent(r"\dot", start)
         elif name in words.ACCENTS:
             self.accent(name, start)
         elif name in words.UPRIGHT:
@@ -158,9 +158,23 @@ class _Scanner:
             kind, text = "NAME", "•"  # The dot of y_{i\cdot}.
         elif self.text[start] == "ᵀ":
             self.emit("POWER", "^", start)
+        elif (
+            text in ("<", "<=", ">", ">=")
+            and before == "{"
+            and self.tokens[-2:][0].kind == "SUBSCRIPT"
+        ):
+            self.emit("NAME", text, start)  # In x_{<t}, the sign is a label.
+            kind, text = "COMMA", ","
+        elif text == "." and self.text.startswith(("}", ".}"), self.position) and self.in_index():
+            kind, text = "NAME", "•"
         if (before, text) in (("arg", "min"), ("arg", "max"), ("perp", "perp")):
             start, text = self.tokens.pop().start, "arg" * (before == "arg") + text
         self.emit(kind, text, start)
+
+    def in_index(self) -> bool:
+        """Whether at most one letter has come in a subscript, as before the dot of `y_{i.}`."""
+        kinds = [token.kind for token in self.tokens[-3:]]
+        return kinds[1:] == ["SUBSCRIPT", "BEGIN"] or kinds == ["SUBSCRIPT", "BEGIN", "NAME"]
 
     def layout(self, opens: bool, name: str, start: int) -> None:
         kind = words.LAYOUTS.get(name, name)
@@ -169,8 +183,8 @@ class _Scanner:
             if name == "array":
                 self.raw_argument()
         elif name in words.LAYOUTS and self.layouts:
-            first = self.layouts.pop()
-            self.tokens[first:] = _cells(self.tokens[first:])
+            first = self.last_layout = self.layouts.pop()
+            self.tokens[first:] = cells(self.tokens[first:])
         self.emit("OPEN" if opens else "CLOSE", kind, start)
 
     def decoration(self, name: str, start: int) -> None:
@@ -181,21 +195,55 @@ class _Scanner:
             if self.peek() in ("_", "^"):
                 self.position += 1
                 self.raw_argument()
+        elif name in words.SHORTHANDS:
+            self.shorthand(words.SHORTHANDS[name], start)
+        elif name in (r"\xrightarrow", r"\xlongequal"):
+            sign, note = "to" if "arrow" in name else "=", self.over_and_under()
+            self.tokens.append(Token("RELATION", sign, start, self.position, note))
+        elif name in words.KERNS and (length := _DIMENSION.match(self.text, self.position)):
+            self.position = length.end()
         elif name in words.STYLES:
             self.raw_argument()
         elif name in words.SIZES:
             self.sized(name, start)
         elif name in (r"\eqref", r"\ref"):
             self.emit("WORDS", f"\\eqref{{{self.raw_argument()}}}", start)
-        elif name == r"\not" and self.peek() == "=":
-            self.position += 1
-            self.emit("RELATION", "!=", start)
+        elif name == r"\not" and self.peek() and self.step():
+            negated = {"=": "!=", "in": "notin"}.get(self.tokens.pop().text if self.tokens else "")
+            self.emit("RELATION", negated or "not", start)
         elif name == "\\\\":
             self.emit("COMMA", name if self.layouts else ",", start)
         elif name in (r"\begin", r"\end"):
             self.layout(name == r"\begin", self.raw_argument(), start)
         elif name not in words.SPACING and not name[1:].isspace():
             self.emit("UNKNOWN", name, start)
+
+    def shorthand(self, template: str, start: int) -> None:
+        """A command of a package, as the plain LaTeX in which each # is its next argument."""
+        self.position += self.peek() == "*"
+        count = template.count("#")
+        if count and self.peek() != "{":
+            self.emit("UNKNOWN", self.text[start : self.position].strip(), start)
+            return
+        arguments: list[list[Token]] = []
+        while len(arguments) < count and self.peek() == "{":
+            first = len(self.tokens)
+            self.argument(braces=False)
+            arguments.append(self.tokens[first:])
+            del self.tokens[first:]
+        arguments = [[]] * (count - len(arguments)) + arguments
+        for token in tokenize(template, latex=True):
+            if token.kind == "UNKNOWN":
+                self.tokens += arguments.pop(0)
+            else:
+                self.emit(token.kind, token.text, start)
+
+    def over_and_under(self) -> str:
+        """What stands under and over an arrow."""
+        under = ""
+        if self.peek() == "[" and (end := self.text.find("]", self.position)) > 0:
+            under, self.position = self.text[self.position + 1 : end], end + 1
+        return " ; ".join(filter(None, (under.strip(), self.raw_argument().strip())))
 
     def sized(self, name: str, start: int) -> None:
         """A bar whose partner shows nothing evaluates or gives, and notes where that stood."""
@@ -204,6 +252,10 @@ class _Scanner:
         self.lefts += [str(start) * blank] * (name == r"\left")
         if blank:
             self.position += 1
+            self.close_cases()
+        elif self.peek() in _ANGLES and name in (r"\left", r"\right"):
+            self.position += 1
+            self.emit(*_ANGLES[self.text[self.position - 1]], start)
         elif self.step() and self.tokens and self.tokens[-1].kind == "BAR":
             sides = {
                 r"\left": "OPEN",
@@ -211,6 +263,14 @@ class _Scanner:
                 r"\middle": "GIVEN",
             }
             self.tokens[-1] = self.tokens[-1]._replace(kind=sides.get(name, "BAR"), note=opened)
+
+    def close_cases(self) -> None:
+        """An array with a brace on its left alone lists cases."""
+        if [token[:2] for token in self.tokens[-1:]] == [("CLOSE", "matrix")]:
+            first = self.last_layout
+            if first > 1 and self.tokens[first - 2][:2] == ("OPEN", "{"):
+                self.tokens[-1] = self.tokens[-1]._replace(text="cases")
+                self.tokens[first - 2 : first] = [self.tokens[first - 2]._replace(text="cases")]
 
     def character(self, character: str, start: int) -> None:
         """Unicode scripts and accented letters, spelt out."""
@@ -239,7 +299,10 @@ class _Scanner:
         mark = _MARK.match(self.text, self.position)
         if mark:
             self.position = mark.end()
-            self.emit("PRIME", {r"\prime": "'", r"\dagger": "dagger"}.get(mark[2], "*"), start)
+            self.emit("PRIME", _MARKS.get(mark[2], "*"), start)
+            while mark[1] and (more := _MARK.match(self.text, self.position)) and not more[1]:
+                self.position = more.end()
+                self.emit("PRIME", _MARKS.get(more[2], "*"), start)
             if not mark[1]:
                 return
             if self.peek() == "}":
@@ -309,7 +372,13 @@ class _Scanner:
     def bare_group(self, start: int) -> None:
         """Braces that are no argument do not show, so they group only for a script or \\over."""
         first = len(self.tokens)
+        unknown = first and (self.tokens[-1].kind == "UNKNOWN" or self.last_argument == first)
         self.group(start, braces=True)
+        if (
+            unknown and self.tokens[first - 1].text not in "±∓"
+        ):  # It may be that command's argument.
+            self.last_argument = len(self.tokens)
+            return
         inner = self.tokens[first + 1 : -1]
         scripted = len(inner) > 1 and _SCRIPT.match(self.text, self.position)
         if not scripted and all(token.kind != "INFIX" for token in inner):
@@ -354,57 +423,90 @@ class _Scanner:
         elif len(inner) == 1 and accent == "bb" and inner[0].text in operators:
             del self.tokens[first:]
             self.emit(*operators[inner[0].text], start)
+        elif accent == "bold" and [token.text for token in inner] == ["E"] and self.averages():
+            self.tokens[first:] = [inner[0]._replace(kind="MOMENT", start=start)]
+        elif accent == "cal" and inner[1:] and {t.kind for t in inner} <= {"NAME", "FUNCTION"}:
+            del self.tokens[first + 1 :]
+            self.emit("NAME", "".join(token.text for token in inner), start)
+        elif accent == "bold" and name != r"\vec" and _is_formula(inner):
+            body = self.tokens[first + 1 :]
+            body = body[1:-1] if body[0].kind == "BEGIN" else body
+            bold = list(_in_font(body, self.tokens[first]))
+            self.tokens[first:] = [bold[0]._replace(start=start), *bold[1:]]
+
+    def averages(self) -> bool:
+        return bool(re.compile(r"\s*(?:\\left|\\[bB]igg?l?)?\[").match(self.text, self.position))
 
     def upright(self, name: str, start: int) -> None:
         word = _ALPHANUMERIC.match(self.text, self.position + 1) if name == r"\rm" else None
         if word:
             self.position = word.end()
         content = word[0] if word else self.raw_argument()
-        plain = " ".join(re.sub(r"\\[ ,;!]|~", " ", content).split())
+        plain = " ".join(_WORDING.sub(lambda m: " " * (m[0] not in "{}"), content).split())
+        kinds = [token.kind for token in self.tokens[-3:] if token.kind not in ("BEGIN", "SIGN")]
         kind = self.tokens[-1].kind if self.tokens else ""
         labelling = kind in ("SUBSCRIPT", "POWER", "BEGIN")
         aside = bool(_ASIDE.match(content)) and kind in ("NAME", "NUMBER", "CLOSE", "END")
-        if not labelling and (aside or _is_remark(plain, after_gap=kind == "GAP")):
-            self.emit("WORDS", plain, start)
+        unit = plain in words.UNITS and kind in ("NUMBER", "END")
+        if self.layouts and not labelling and content.count("$") > 1:
+            self.worded(content, start)
+        elif not labelling and (aside or unit or _is_remark(plain, after_gap=kind == "GAP")):
+            self.emit("WORDS", words.UNITS[plain] if unit else plain, start)
         elif plain == "E":
             self.emit("MOMENT", "E", start)
-        elif plain == "T" and (labelling or kind == "SIGN"):
+        elif plain == "T" and kinds[-1:] == ["POWER"] and (labelling or kind == "SIGN"):
             self.emit("NAME", "⊤", start)
         elif plain.replace("arg ", "arg") in words.WORDS:
             self.sign(*words.WORDS[plain.replace("arg ", "arg")], start)
-        elif re.fullmatch(r"[A-Za-z][\w .'-]*", plain):
-            self.emit("NAME", plain, start)
+        elif label := re.fullmatch(r"([A-Za-z][\w .'/-]*)|\(([A-Za-z]{2,})\)", plain):
+            self.emit("NAME", label[1] or label[2], start)
+        elif name in (r"\mathrm", r"\mathit") and not re.search(
+            r"(?<![\\A-Za-z])[A-Za-z]{2}", plain
+        ):
+            self.respell(content, start)
         elif plain:
             self.emit("UNKNOWN", f"{name}{{{plain}}}", start)
 
+    def worded(self, content: str, start: int) -> None:
+        """Words with formulas between dollars, as the condition of a case may be."""
+        for k, part in enumerate(content.split("$")):
+            if k % 2:
+                self.respell(part, start)
+            elif plain := part.strip(" ,.;"):
+                self.emit("WORDS", plain, start)
+
     def stacked(self, start: int) -> None:
         r"""`\overset{note}{=}` is its sign, and `\underset{j}{\min}` is `\min_j`."""
-        note, first = self.raw_argument(), len(self.tokens)
+        note = self.raw_argument()
+        first = len(self.tokens) - ([token.text for token in self.tokens[-1:]] == ["arg"])
         self.argument(braces=False)
         inner = self.tokens[first:]
         if len(inner) == 1 and inner[0].kind in ("RELATION", "ARROW"):
             self.tokens[first] = inner[0]._replace(note=note)
-        elif len(inner) == 1 and inner[0].kind == "BIG" and r"\underset" not in note:
+        elif len(inner) == 1 and inner[0].kind in ("BIG", "MOMENT") and r"\underset" not in note:
             self.respell("_{" + note + "}", start)
         else:
             self.emit("UNKNOWN", "a stacked symbol", start)
 
 
-def _cells(tokens: list[Token]) -> list[Token]:
-    """The tokens of a matrix or of cases, without the words and marks that only part its cells."""
-    kept: list[Token] = []
-    for token in tokens:
-        words_ = token.text.lower().strip(" ,.") if token.kind in ("WORDS", "NAME") else ""
-        parts = token.kind == "COMMA" and token.text != ","
-        while parts and kept and kept[-1].text in (",", ".", ";"):
-            kept.pop()
-        if words_ in ("otherwise", "else", "elsewhere"):
-            kept.append(token._replace(kind="NAME", text="otherwise"))
-        elif words_ not in ("if", "for", "when") and token.kind != "GAP":
-            kept.append(token)
-    while kept and kept[-1].kind in ("COMMA", "STOP"):
-        kept.pop()
-    return kept
+def _in_font(tokens: list[Token], font: Token) -> Iterator[Token]:
+    """A font over a formula is on each of its letters, but not on those of its scripts."""
+    script_depth, depth = None, 0
+    for before, token in zip((font._replace(text=""), *tokens), tokens, strict=False):
+        if script_depth is None and before.kind in ("SUBSCRIPT", "POWER"):
+            script_depth = depth
+        depth += (token.kind == "BEGIN") - (token.kind == "END")
+        if token.kind == "NAME" and script_depth is None and before.text not in FONTS:
+            yield font._replace(start=token.start, end=token.end)
+        if script_depth == depth and token.kind != "ACCENT":
+            script_depth = None
+        yield token
+
+
+def _is_formula(tokens: list[Token]) -> bool:
+    """Whether tokens hold several letters outside their scripts, or a letter with an accent."""
+    first_script = (k for k, token in enumerate(tokens) if token.kind in ("SUBSCRIPT", "POWER"))
+    return len(tokens) > 1 and (next(first_script, 2) > 1 or len(tokens) > 3)
 
 
 def _fraction_parts(character: str) -> list[str]:
@@ -415,59 +517,3 @@ def _is_remark(text: str, after_gap: bool) -> bool:
     first = text.split()[0].lower().rstrip(",:") if text else ""
     punctuated = text[:1] in tuple("(,.[") or text.endswith((":", ","))
     return first in words.CONNECTIVES or punctuated or (after_gap and " " in text)
-
-
-def _split_letters(run: str, latex: bool, called: bool) -> Iterator[tuple[str, str, int]]:
-    """A run of letters as known words and one-letter names: `xlogx` is x log x."""
-    if run in words.WORDS and (called or run.lower() != "tr"):
-        yield *words.WORDS[run], len(run)
-    elif run in words.ACRONYMS or (not latex and run in ("oo", "inf")):
-        yield "NAME", "oo" if run == "inf" else run, len(run)
-    elif not latex and run in ("and", "for"):
-        yield "WORDS", run, len(run)
-    elif not latex and run in ("int", "nabla"):
-        yield *words.SIGNS[f"\\{run}"], len(run)
-    elif not latex and run == "in":
-        yield "RELATION", run, len(run)
-    elif called and (run in words.SHORT_FUNCTIONS or _is_function_name(run)):
-        yield "NAME", run, len(run)
-    else:
-        pieces = list(_pieces(run, latex))
-        loose = "".join(name if length == 1 else " " for _, name, length in pieces)
-        yield from [("NAME", run, len(run))] if _is_word(loose) else pieces
-
-
-def _pieces(run: str, latex: bool) -> Iterator[tuple[str, str, int]]:
-    position = 0
-    while position < len(run):
-        word = run[position]
-        if len(run) > 1 and not latex:
-            word = next((w for w in _LONGEST_FIRST if run.startswith(w, position)), word)
-        yield *words.WORDS.get(word, ("NAME", word)), len(word)
-        position += len(word)
-
-
-def _is_function_name(run: str) -> bool:
-    """Whether letters before a bracket name one function, as `relu`, `sinc` and `arcsec` do.
-
-    They do not in `xlog(x)`, where a factor or two precede a known function, or in `np(1-p)`.
-    """
-    *factors, (kind, name, _) = _pieces(run, latex=False)
-    loose = all(length == 1 for _, _, length in factors)
-    if kind != "NAME":
-        inverse = run[0] == "a" and len(factors) == 1 and name not in ("exp", "log", "sqrt", "abs")
-        return inverse or (loose and len(factors) > 2)
-    if factors and factors[0][0] != "NAME":
-        return True
-    return loose and len(run) > 2 and len(name) == 1 and run.islower() and sorted(run) != list(run)
-
-
-def _is_word(letters: str) -> bool:
-    """Whether loose letters spell a word, such as `risk`, and not a product, such as `abcd`."""
-    longest = max(letters.split(), key=len, default="")
-    return (
-        len(longest) >= 4
-        and longest[1:].islower()
-        and sorted(longest) != list(longest)
-        and any(vowel in longest for vowel in "aeiou")
-    )

@@ -23,7 +23,7 @@ WORDS = {
     **_each("BIG", {"sum": "sum", "prod": "prod", "min": "min Min", "max": "max Max"}),
     **_each("BIG", {"lim": "lim", "sup": "sup", "argmin": "argmin", "argmax": "argmax"}),
     **_each("MOMENT", {"Var": "Var var VAR", "Cov": "Cov cov COV"}),
-    **_each("NAME", {"P": "Pr Prob", "oo": "infinity infty"}),
+    **_each("NAME", {"plim": "plim", "P": "Pr Prob", "oo": "infinity infty"}),
     **{word: ("UNKNOWN", word) for word in _listed("arg mod")},
 }
 ACRONYMS = _listed("MSE RSS TSS ESS SSE SSR SST RMSE MAE MSFE MSPE AIC BIC OLS MLE KL SD SE")
@@ -37,11 +37,13 @@ _LETTERS = {
     for name in GREEK
 }
 
+_VARIANTS = ("epsilon", "phi", "theta", "rho", "sigma", "pi")
+
 SIGNS = {
     **_LETTERS,
     **{f"\\{name}": ("NAME", name) for name in GREEK},
     **{f"\\{word}": meaning for word, meaning in WORDS.items()},
-    **{f"\\var{name}": ("NAME", f"var{name}") for name in ("epsilon", "phi", "theta", "rho")},
+    **{f"\\var{name}": ("NAME", f"var{name}") for name in _VARIANTS},
     **_each("NAME", {"oo": r"\infty ∞", "ell": r"\ell ℓ", "partial": r"\partial ∂", "mu": "µ"}),
     **_each("NAME", {"varepsilon": "ϵ", "varphi": "ϕ", "i": r"\imath", "j": r"\jmath"}),
     **_each("MOMENT", {"E": r"\E 𝔼"}),
@@ -63,14 +65,18 @@ SIGNS = {
     **_each("CLOSE", {"|": r"\rvert", "⌋": r"\rfloor ⌋", "⌉": r"\rceil ⌉"}),
     **_each("OPEN", {"⟨": r"\langle ⟨", "‖": r"\lVert"}),
     **_each("CLOSE", {"⟩": r"\rangle ⟩", "‖": r"\rVert"}),
-    **_each("BAR", {"|": r"| \vert", "‖": r"\| \Vert ‖"}),
+    **_each("BAR", {"|": r"| \vert", "‖": r"\| \Vert \parallel ‖"}),
     **_each("GIVEN", {"|": r"\mid"}),
     **_each("INFIX", {"choose": r"\choose", "over": r"\over"}),
-    **_each("DOTS", {"...": r"... \ldots \cdots \dots \dotsb \dotsc …"}),
+    **_each("DOTS", {"...": r"... \ldots \cdots \dots \dotsb \dotsc \dotsm \hdots … ⋯"}),
     **_each("GAP", {" ": r"\quad \qquad"}),
     **_each("STOP", {".": ".", ":": r": \colon"}),
     **_each("WORDS", {"for all": r"\forall ∀", "for some": r"\exists ∃"}),
-    **_each("WORDS", {"and": r"\land \wedge \cap ∩", "or": r"\lor \vee \cup ∪"}),
+    **_each("CONNECTIVE", {"∧": r"\land \wedge ∧", "∨": r"\lor \vee ∨"}),
+    **_each("CONNECTIVE", {"∩": r"\cap ∩", "∪": r"\cup ∪", "∖": r"\setminus \backslash ∖"}),
+    **_each("BIG", {"any": r"\bigcup \bigvee ⋃", "all": r"\bigcap \bigwedge ⋂"}),
+    **_each("NAME", {"∅": r"\emptyset \varnothing ∅", "#": r"\#"}),
+    **_each("UNKNOWN", {"±": r"\pm ±", "∓": r"\mp ∓"}),
     **_each("WORDS", {"because": r"\because"}),
     **_each("ARROW", {"=>": r"\Rightarrow \implies \Longrightarrow \therefore ⇒ ⟹ =>"}),
     **_each("ARROW", {"<=>": r"\Leftrightarrow \iff \Longleftrightarrow ⇔ ⟺ <=>"}),
@@ -81,7 +87,8 @@ SIGNS = {
     **_each("RELATION", {"in": r"\in ∈", "sim": r"\sim ∼"}),
     **_each("RELATION", {"to": r"\to \rightarrow \longrightarrow \downarrow \uparrow → ->"}),
     **_each("RELATION", {"propto": r"\propto ∝", "much": r"\ll \gg \lesssim \gtrsim \asymp"}),
-    **_each("RELATION", {"set": r"\subset \subseteq \supset \supseteq \notin \mapsto"}),
+    **_each("RELATION", {"set": r"\subset \subseteq \supset \supseteq"}),
+    **_each("RELATION", {"notin": r"\notin ∉", "mapsto": r"\mapsto \longmapsto ↦"}),
     **_each("RELATION", {"gets": r"\leftarrow \gets", "perp": r"\perp \indep ⊥ ⫫"}),
     **_each("RELATION", {"succ": r"\succ ≻", "succeq": r"\succeq \succcurlyeq ⪰"}),
     **_each("RELATION", {"prec": r"\prec ≺", "preceq": r"\preceq \preccurlyeq ⪯"}),
@@ -104,7 +111,7 @@ ACCENTS = {
 }
 UPRIGHT = _listed(
     r"\mathrm \operatorname \text \textrm \textit \textbf \textsf \texttt \textnormal \mathit "
-    r"\mathsf \mathtt \mbox \hbox \rm"
+    r"\mathsf \mathtt \mbox \hbox \rm \textsc \textup"
 )
 # The environments that are read, each with the brackets that it stands for.
 LAYOUTS = {
@@ -118,12 +125,30 @@ SPACING = _listed(
     r"\, \; \: \! \> ~ & \displaystyle \textstyle \scriptstyle \limits \nolimits \thinspace "
     r"\enspace \nonumber \notag \qedhere \allowbreak \strut \mathstrut \boxed \cancel \bcancel "
     r"\mathop \mathrel \mathbin \mathord \mathclap \smash \ensuremath \substack \small "
-    r"\allowdisplaybreaks \hline"
+    r"\allowdisplaybreaks \hline \hfill \medspace \thickspace \negthinspace \xcancel \footnotesize"
 )
 SIZES = _listed(r"\left \right \middle \mleft \mright") | {
     f"\\{size}{end}" for size in ("big", "Big", "bigg", "Bigg") for end in ("", "l", "r", "m")
 }
-STYLES = _listed(r"\color \textcolor \hspace \vspace \phantom \hphantom \vphantom \label \tag")
+STYLES = _listed(
+    r"\color \textcolor \hspace \vspace \mspace \phantom \hphantom \vphantom \label \tag \cancelto"
+)
+KERNS = _listed(r"\kern \mkern \hskip \mskip")
+# The commands of common packages, where a document does not define them.
+SHORTHANDS = {
+    r"\norm": r"\lVert # \rVert",
+    r"\abs": r"\lvert # \rvert",
+    r"\dv": r"\frac{d #}{d #}",
+    r"\pdv": r"\frac{\partial #}{\partial #}",
+    r"\iint": r"\int\int",
+    r"\iiint": r"\int\int\int",
+    r"\llbracket": r"\mathbb{1}[",
+    r"\rrbracket": "]",
+}
+# Words that apply to the product after them, with or without brackets.
+OPERATOR_WORDS = _listed("plim rank rk vec Bias bias Avar")
+# After a number these are only words. Other units convert, as 60 minutes do to 1 hour.
+UNITS = {"bit": "in bits", "bits": "in bits", "nat": "in nats", "nats": "in nats"}
 
 # Text that opens with one of these words joins two clauses; any other text is a name.
 CONNECTIVES = _listed(

@@ -12,6 +12,8 @@ from symagg.kernel.names import named
 from symagg.kernel.operators import OPERATORS
 from symagg.terms.tree import (
     INVERSE,
+    MEMBER,
+    NEVER,
     ONE,
     Add,
     Apply,
@@ -53,6 +55,7 @@ _IN = "in"
 _PLAIN_SIGNS = {"~": "≈", "top": "T", "sim": "~", "perp": "⊥", "definite": "≻", "semidefinite": "⪰"}
 _COMMANDS = {"!=": "ne", "<=": "le", ">=": "ge", "~": "approx", "->": "to", "|": "mid", "‖": "|"}
 _COMMANDS |= {"and": "cap", "or": "cup", "definite": "succ", "semidefinite": "succeq"}
+_COMMANDS |= {"empty": "emptyset"}
 _COMMANDS |= {word: word for word in ("in", "top", "sim", "perp")}
 
 
@@ -111,6 +114,12 @@ class _Text:
         return f"{shown} {self.sign('|')} {', '.join(each)}" if conditions else shown
 
     def event(self, event: Event, nested: bool = False) -> str:
+        match event:
+            case Event() if event == NEVER:
+                return self.sign("empty")
+            case Event(">", (Apply(Symbol(name), (*point, region)), _)) if name == MEMBER:
+                shown = self.listed(tuple(point)) if point[1:] else self.show(point[0])
+                return f"{shown} {self.sign(_IN)} {self.show(region)}"
         logical = event.sign in ("and", "or", "not")
         parts = [
             self.event(part, True) if logical and isinstance(part, Event) else self.show(part)

@@ -271,8 +271,10 @@ def as_term(value: Term | int | Fraction) -> Term:
 
 ZERO, ONE = as_term(0), as_term(1)
 INFINITY = Constant("oo")
+NEVER = Event("!=", (ZERO, ZERO))
 
 
+MEMBER = "member"  # A function that is positive where its other arguments lie in its last.
 INVERSE = "inverse"  # The label of an inverse function.
 _BETWEEN = re.compile(r"[<>!]=|[=<>,;|‖]|in")
 

@@ -1,13 +1,12 @@
 """A sentence as chains: each with its links read, its role, and the conditions on it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, product
+from itertools import count
 
 from symagg.documents.discourse.descriptions import descriptions
 from symagg.documents.discourse.lexicon import Lexicon
-from symagg.documents.discourse.memberships import in_set, of_law, spelt
+from symagg.documents.discourse.links import link_of, source_of
 from symagg.documents.discourse.roles import is_list as is_listed
 from symagg.documents.discourse.roles import role_of
 from symagg.documents.discourse.runs import Run
@@ -16,24 +15,15 @@ from symagg.documents.discourse.tree import (
     Chain,
     Cue,
     Description,
-    Link,
     Role,
     Sense,
     Sentence,
     Trait,
 )
 from symagg.documents.discourse.vocabulary import FORMULA, Phrase, cues_before, cues_of, pattern
-from symagg.documents.shapes import is_closed, is_head, slots
+from symagg.documents.shapes import is_closed, slots
 from symagg.documents.source import Apart, Stretch
-from symagg.errors import SymaggError
-from symagg.notation.chains import is_list
-from symagg.notation.reading import comparison, shared_out
-from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS
-from symagg.terms import Relation, Symbol, Tuple, free_indices, free_names, free_variables
-
-MAX_READINGS = 6
-_UNBASED = re.compile(r"\\log(?!\s*_)")
-_DEFINED_ABOVE = re.compile(r"[\s{]*(?:\\[a-z]+[\s{]+)*(?:def|\\Delta|\\triangle)")
+from symagg.terms import Relation, Symbol, free_indices, free_names, free_variables
 
 
 class Composer:
@@ -139,76 +129,19 @@ class Composer:
         letters = (t.text for side in run.sides for t in side.tokens if t.kind == "NAME")
         sides = tuple(map(self.lexicon.term, run.sides))
         names = frozenset(letters).union(*(free_names(side) for side in sides if side))
-        links = tuple(self._link(run, k) for k in range(len(run.links)))
+        read = [link_of(run, k, self.lexicon, self.other_spread) for k in range(len(run.links))]
+        links = tuple(link for link, _ in read)
+        self.described += (each for _, said in read for each in said)
+        if len(links) > 1 and not all(link.direct for link in links):
+            sides = (*sides[:-1], None)  # So that nothing relates the first side to the last.
         within = run.formula.within
         role = Role.DENIED if any(each.kind is Apart.STRUCK for each in within) else role
-        chain = Chain(next(self.positions), links, sides, _source(run, 0, len(links)), names, role)
+        chain = Chain(
+            next(self.positions), links, sides, source_of(run, 0, len(links)), names, role
+        )
         return replace(
             chain, governed=True, labels=run.labels, within=within, crashed=run.formula.crashed
         )
-
-    def _link(self, run: Run, position: int) -> Link:
-        mark, (left, right) = run.links[position], run.sides[position : position + 2]
-        link = Link(
-            mark.span,
-            left.span.to(right.span),
-            _source(run, position, position + 1),
-            Sense.UNREAD,
-            equates=mark.sign.text in ("=", "gets", *DEFINING),
-            partial=any(token.text == "partial" for token in left.tokens + right.tokens),
-            unbased=bool(_UNBASED.search(left.tex) or _UNBASED.search(right.tex)),
-        )
-        sign, first, second = mark.sign.text, self.lexicon.read(left), self.lexicon.read(right)
-        listed = is_list(right.tokens) and not is_list(left.tokens) and sign == "="
-        ranged = sign == "=" and bool(re.fullmatch(r"\d\.\.\.\w", spelt(right)))
-        least = sign in ("=", ":=") and spelt(right).startswith("argmin_")
-        if sign in ("in", "perp", *ORDERS) or listed or ranged or least:
-            found = in_set(left, mark.sign, right, self.lexicon)
-            form = Sense.LIST if listed or ranged else Sense.MEMBERSHIP
-            fault = "this set is beyond the notation" * (found is None)
-            return replace(link, form=form, parts=tuple(zip(found or ())), fault=fault)
-        if sign == "sim" and first.terms:
-            found, said = of_law(first.terms[0], self.lexicon.term(right), self.other_spread)
-            self.described += said
-            fault = "a law is beyond the notation"
-            return replace(link, form=Sense.LAW, parts=tuple(zip(found)), fault=fault)
-        link = replace(
-            link,
-            fault=first.fault or second.fault,
-            defines=(sign in DEFINING and mark.tex != r"\equiv")
-            or bool(_DEFINED_ABOVE.match(mark.sign.note)),
-        )
-        if not (first.terms and second.terms):
-            return link
-        if sign == "to":
-            reached = Relation(first.terms[0], "=", second.terms[0])
-            return replace(link, form=Sense.APPROACH, parts=((reached,),))
-        if sign not in COMPARISONS | DEFINING:
-            return replace(link, fault=f"{mark.tex} is beyond the notation")
-        try:
-            pairs = product(first.terms, second.terms)
-            ways = [Relation(a, comparison(mark.sign), b) for a, b in pairs]
-            entries = _by_entry(ways[0]) or list(shared_out(ways[0], left.tokens))
-        except SymaggError as error:
-            return replace(link, fault=str(getattr(error, "cause", error)))
-        parts = tuple((each,) for each in entries) if entries[1:] else (tuple(ways[:MAX_READINGS]),)
-        link = replace(link, posed=mark.sign.note.strip() == "!", truncated=right.truncated)
-        return replace(link, form=Sense.COMPARISON, parts=parts)
-
-
-def _source(run: Run, first: int, last: int) -> str:
-    return " ".join(
-        f"{run.sides[first].tex} {run.links[last - 1].tex} {run.sides[last].tex}".split()
-    )
-
-
-def _by_entry(relation: Relation) -> list[Relation]:
-    """`(a, b) = (1, 2)` as `a = 1` and `b = 2`."""
-    match relation:
-        case Relation(Tuple(names), "=" | "~" as sign, Tuple(values)) if len(names) == len(values):
-            if all(map(is_head, names)) and all(map(is_closed, values)):
-                return [Relation(a, sign, b) for a, b in zip(names, values, strict=True)]
-    return []
 
 
 def _letters(chain: Chain) -> frozenset[str]:

@@ -20,7 +20,7 @@ from symagg.notation import Names
 from symagg.notation.names import names_of, plain_name, split
 from symagg.notation.reading import readings
 from symagg.notation.syntax import Node, parse
-from symagg.notation.tokens import Token
+from symagg.notation.token import Token
 from symagg.notation.vocabulary import DEFINING, ORDERS
 from symagg.statements.occurrences import Shape
 from symagg.statements.shapes import wide_names
@@ -32,6 +32,7 @@ from symagg.terms import (
     Big,
     Call,
     Div,
+    Event,
     Mul,
     Pow,
     Relation,
@@ -42,6 +43,7 @@ from symagg.terms import (
     free_names,
     free_variables,
     rebuild,
+    signs_of,
     walk,
 )
 
@@ -109,7 +111,8 @@ def _declared(sentence: Wording) -> Iterator[tuple[str, bool]]:
         words = " ".join([*before.split()[-1:], *(predicate[1].split()[:5] if predicate else ())])
         following = sentence.runs[position + 1 :] if predicate and not predicate[1] else []
         sized = (each.sides[0].tex for each in following[:3])
-        foreign = bool(pattern(Phrase.FOREIGN).search(words) or (shaped and "C" in space[:4]))
+        kind = re.split(r"\b(?:with|whose|over|on)\b", words)[0]
+        foreign = bool(pattern(Phrase.FOREIGN).search(kind) or (shaped and "C" in space[:4]))
         if first and (
             shaped
             or foreign
@@ -144,7 +147,7 @@ class Lexicon:
         self.declared = frozenset(
             (name.removesuffix(_MEMBERS), int(name.endswith(_MEMBERS)), 0)
             for name in document.matrices
-            if name + _MEMBERS not in document.matrices
+            if name + _MEMBERS not in document.matrices and name not in document.foreign
         )
         self._read: dict[tuple, Read] = {}
 
@@ -173,7 +176,7 @@ class Lexicon:
     def of_tree(self, tree: Node) -> list[Term]:
         found = [_with_sample_size_as_label(term) for term in readings(tree, self.names)]
         for part in walk(found[0]) if self.names.foreign else ():
-            if isinstance(part, Mul | Div | Pow | Call) and self.names.foreign & free_names(part):
+            if isinstance(part, Mul | Div | Pow | Call) and self.names.foreign & _operands(part):
                 raise SymaggError("arithmetic on sets or complex numbers is beyond the notation")
         return list(dict.fromkeys((*found, _with_wide_sums(found[0]))))
 
@@ -214,6 +217,16 @@ class Lexicon:
         except SymaggError:
             return False
         return True
+
+
+def _operands(term: Term) -> frozenset[str]:
+    """The names in a term, other than in the events and probabilities that it holds."""
+    if isinstance(term, Symbol):
+        return free_names(term)
+    name = signs_of(term)[0] if isinstance(term, Apply) else ""
+    if isinstance(term, Event) or named(name).letter in ("p", "P"):
+        return frozenset()
+    return frozenset(filter(None, [name])).union(*map(_operands, children(term)))
 
 
 def _with_wide_sums(term: Term) -> Term:

@@ -8,9 +8,9 @@ from symagg.documents.discourse.runs import Side
 from symagg.documents.discourse.tree import Description, Trait
 from symagg.documents.shapes import PROBABILITY, RISKS, key_of
 from symagg.errors import SymaggError
-from symagg.notation.chains import Clause, outermost
+from symagg.notation.chains import Clause
 from symagg.notation.memberships import membership
-from symagg.notation.tokens import Token
+from symagg.notation.token import Token, outermost
 from symagg.statements.laws import law_named
 from symagg.terms import (
     ONE,

@@ -6,35 +6,28 @@ operator takes the rest of its term, a binder the rest of its group, and a matri
 
 from collections.abc import Callable, Sequence
 
-from symagg.notation.chains import outermost
-from symagg.notation.tokens import Token
+from symagg.notation.token import Token, outermost
 
 Tokens = tuple[Token, ...]
 
 # Two formulas that hold one of these may differ, though they are written alike.
 _INDEFINITE = frozenset(
-    [
-        r"\pm",
-        r"\mp",
-        r"±",
-        r"...",
-        r"O",
-        r"o",
-        r"const",
-        r"constant",
+    {
+        "...",
+        "O",
+        "o",
+        "const",
+        "constant",
         r"\vdots",
         r"\ddots",
         r"\square",
         r"\Box",
         r"\blacksquare",
-    ]
+    }
 )
-_TRANSPOSES = frozenset({r"\top", r"\intercal"})
-_INTEGRALS = frozenset({r"\int", r"\iint", r"\iiint", r"\oint", "∫"})
 _BINDERS = frozenset(
-    {"sup", "argmin", "argmax", "arg", r"\inf", r"\limsup", r"\liminf", "lim", "min", "max"}
+    {"sup", "inf", "argmin", "argmax", "lim", "min", "max", r"\limsup", r"\liminf"}
 )
-_PREFIXES = frozenset({r"\nabla", "det", "partial"})
 _SCRIPTS = ("SUBSCRIPT", "POWER")
 
 
@@ -46,10 +39,7 @@ def is_indefinite(tokens: Sequence[Token]) -> bool:
             and (token.text not in "Oo" or (after and after.kind in ("OPEN", "SUBSCRIPT", "END")))
         )
         or (
-            token.kind == "UNKNOWN"
-            and not token.text.startswith("\\")
-            and not token.text.isalpha()
-            and token.text not in _INTEGRALS
+            token.kind == "UNKNOWN" and not token.text.startswith("\\") and not token.text.isalpha()
         )
         for token, after in zip(tokens, (*tokens[1:], None), strict=True)
     )
@@ -82,7 +72,7 @@ class Veil:
         whole = _joined(units)
         if self.reads(whole):
             return whole
-        if any(unit[0].kind == "UNKNOWN" and not _is_operator(unit[0]) for unit in units[1:]):
+        if any(unit[0].kind == "UNKNOWN" and unit[0].text not in _BINDERS for unit in units[1:]):
             return _opaque(whole)  # An unknown command may stand between its operands.
         if any(map(self._is_matrix, units)):
             return self._with_matrix(units)
@@ -159,15 +149,13 @@ class Veil:
         if unit[0].kind == "FRACTION":
             unit = _argument(unit, 1)
         if unit[0].kind == "OPEN" and (close := len(_argument(unit, 0))) > 2:
-            if any(token.text in (*_TRANSPOSES, "T") for token in unit[close:]):
+            if any(token.text in ("⊤", "T") for token in unit[close:]):
                 return True
             inner = _units(unit[1 : close - 1])
             return not any(each[0].kind == "GIVEN" for each in inner) and any(
                 map(self._is_matrix, inner)
             )
-        return any(
-            token.text in _TRANSPOSES or token.text in ("bold", *self.matrices) for token in unit
-        )
+        return any(token.text in ("⊤", "bold", *self.matrices) for token in unit)
 
     def _inside(self, unit: Tokens) -> Tokens:
         """A bracket or fraction with its contents veiled, or else the whole of it."""
@@ -254,7 +242,7 @@ def _term_length(units: list[Tokens]) -> int:
         )
         if unit[0].kind == "SIGN" and position >= reach and not operand:
             return position
-        if text in _INTEGRALS:
+        if text in ("int", r"\oint"):
             ends = (
                 k + 2
                 for k in range(position + 1, len(units))
@@ -264,10 +252,6 @@ def _term_length(units: list[Tokens]) -> int:
         elif (text in _BINDERS and unit[1:]) or text == "arg":
             return len(units)
     return len(units)
-
-
-def _is_operator(token: Token) -> bool:
-    return token.text in _INTEGRALS or token.text in _BINDERS or token.text in _PREFIXES
 
 
 def _varies(unit: Tokens) -> bool:

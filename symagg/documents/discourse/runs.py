@@ -14,7 +14,8 @@ from symagg.errors import SymaggError
 from symagg.notation import NotationError
 from symagg.notation.chains import Clause, clauses
 from symagg.notation.syntax import Node, parse
-from symagg.notation.tokens import Token, tokenize
+from symagg.notation.token import Token
+from symagg.notation.tokens import tokenize
 
 _REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
 _MARKUP = re.compile(r"\\[A-Za-z]+|[{}&]")
@@ -118,6 +119,8 @@ def _row_runs(row: Row, formula: Formula) -> list[Run]:
             return [unreadable(formula, row.tex.span(), str(error))]
         for clause in parts:
             words += (token.text for token in clause.lead)
+            if _is_signature(clause):
+                clause = Clause(clause.lead, clause.sides[:1], ())
             if clause.signs or clause.sides[0]:
                 sides, links = _sides_and_links(clause, piece)
                 labels = row.labels + formula.labels
@@ -132,6 +135,17 @@ def _row_runs(row: Row, formula: Formula) -> list[Run]:
             found[-1].tail = said
         found += [replace(run, lead=run.lead or ",") for run in stated]
     return found
+
+
+def _is_signature(clause: Clause) -> bool:
+    """Whether an arrow says from where to where a function maps, which is no claim."""
+    signs = [sign.text for sign in clause.signs]
+    fonts = (token.text for side in clause.sides for token in side[:1] if token.kind == "ACCENT")
+    sets = [font for font in fonts if font in ("bb", "cal")]
+    colon = [token.text for token in clause.lead[-1:]] == [":"]
+    bracket = all(side[0].kind == "OPEN" for side in clause.sides if side)
+    mapped = signs == ["to"] and (len(sets) == 2 or (colon and bool(sets or bracket)))
+    return all(clause.sides) and (mapped or signs == ["mapsto"])
 
 
 def _as_mathematics(note: Text) -> Text:

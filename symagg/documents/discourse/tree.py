@@ -152,6 +152,8 @@ class Link:
     parts: tuple[tuple[Relation, ...], ...] = ()
     fault: str = ""  # Why it is unread, or why a side holds something opaque.
     equates: bool = False
+    direct: bool = True  # Its parts compare its sides, as those of a limit or of ∝ do not.
+    reversible: bool = False  # It is said to be equivalent to the formula before.
     defines: bool = False  # As := does.
     posed: bool = False  # As an exclamation mark over the sign does.
     truncated: bool = False  # Its decimal ends in dots.

@@ -52,6 +52,9 @@ _OPENING = re.compile(rf"{SPACING}*+(?:(?P<relation>{_MARKED_RELATION})|(?P<oper
 _DANGLING = re.compile(rf"(?<![\\^_])(?P<sign>{RELATION}|{_OPERATOR}){SPACING}*+$")
 _STOPPED = re.compile(rf"(?<!\\)(?<!\\right)[.,;]{SPACING}*+$")
 _REMARK = re.compile(rf"{SPACING}*+\(?\\(?:text[a-z]*|mbox)\b")
+_PHANTOM = re.compile(rf"\\h?phantom\s*{_BRACED}")
+_BROKEN_OFF = re.compile(rf"\\right\s*\.{SPACING}*+$")
+_REOPENED = re.compile(rf"{SPACING}*+(?:{_OPERATOR}{SPACING}*+)?\\left\s*\.")
 _BLANK = re.compile(rf"{SPACING}*+")
 _MAX_CARRIED_ON = 10_000  # characters of a row that a following display may still add to
 _TAIL = 120  # characters at the end of a row that tell how it ends
@@ -99,7 +102,8 @@ def _labels(tex: Text) -> tuple[str, ...]:
 
 
 def _has_relation(tex: Text) -> bool:
-    return any(outermost(tex.text, rf"{RELATION}|\{{\s*{RELATION}\s*\}}"))
+    shown = _PHANTOM.sub("", tex.text)
+    return any(outermost(shown, rf"{RELATION}|\{{\s*{RELATION}\s*\}}"))
 
 
 def _opens_with(tex: Text, kind: str) -> bool:
@@ -131,13 +135,13 @@ class _Draft:
     def absorb(self, line: _Draft) -> None:
         """Take in the next line, without a sign or a bracket that was written on both."""
         last, first = self.pieces[-1], line.pieces[0]
+        reopened = re.search(r"\\left\s*\.", first.text[:_TAIL])
+        if reopened and (broken := _BROKEN_OFF.search(last.text, max(0, len(last) - _TAIL))):
+            last = last[: broken.start()]
+            first = first.joined([first[: reopened.start()], first[reopened.end() :]])
         ending, opening = _dangling(last), _OPENING.match(first.text)
         if ending and opening and opening[0].endswith(ending["sign"]):
             last = last[: ending.start()]
-        reopened = re.search(r"\\left\s*\.", first.text[:_TAIL])
-        if reopened and last.text.endswith(r"\right."):
-            last = last[: -len(r"\right.")]
-            first = first.joined([first[: reopened.start()], first[reopened.end() :]])
         self.pieces[-1:] = [last, first, *line.pieces[1:]]
         self.related |= line.related
         self.labels += line.labels
@@ -190,7 +194,7 @@ def _columns(line: Text) -> list[_Draft]:
 def _carries_on(above: _Draft, line: _Draft, margin: bool) -> bool:
     """Whether a line is the rest of the side above. With a `margin`, every line is indented."""
     last, first = above.pieces[-1], line.pieces[0]
-    if _dangling(last):
+    if _dangling(last) or (_BROKEN_OFF.search(last.text[-_TAIL:]) and _REOPENED.match(first.text)):
         return True
     if _STOPPED.search(last.text[-_TAIL:]) or _REMARK.match(first.text):
         return False
