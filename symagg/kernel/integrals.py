@@ -4,9 +4,11 @@ An integral or series that is written is taken to converge. Its pieces may not, 
 changes a variable: linearity and the joining of ranges hold of any linear extension of it.
 """
 
+from collections.abc import Iterator
+
 from symagg.kernel import matrices
 from symagg.kernel.budget import UndefinedError
-from symagg.kernel.operators import log
+from symagg.kernel.operators import is_whole, log
 from symagg.kernel.powers import with_roots_above
 from symagg.kernel.propositions import (
     NEGATIVE,
@@ -61,28 +63,30 @@ def _of_piece(scope: Scope, term: Binder, piece: Form) -> Form | None:
         return scope.form((ends[1] ** (degree + 1) - ends[0] ** (degree + 1)) / (degree + 1))
     found = summed_outside(factors, term.of, x)
     found = found or matrices.inward(factors, lambda part: x in part.variables, term.of)
-    if found is None and ends and (corner := _corner(scope, term)):
-        found = rebuilt(term, ends[0], corner) + rebuilt(term, corner, ends[1])
+    for corner in _corners(scope, term) if ends else ():
+        if found is None and _is_inside(scope, corner, *ends):
+            found = rebuilt(term, ends[0], corner) + rebuilt(term, corner, ends[1])
     if found is None and ends and ZERO not in ends:
         scope.form(term.at(ZERO))  # Ranges are joined at 0, if the piece has a value there.
         found = rebuilt(term, ZERO, ends[1]) - rebuilt(term, ZERO, ends[0])
     return None if found is None else scope.form(found)
 
 
-def _corner(scope: Scope, term: Binder) -> Expr | None:
-    """A point between the ends at which the operand of an absolute value or a step is 0."""
-    x, (a, b) = term.variable, term.parts[2:]
-    for atom in (part for part in walk(term.body) if part.head in ("abs", "positive")):
-        if not atom.variables <= term.body.variables:
-            continue
-        line = scope.form(atom.parts[0]).pieces(lambda each: x in each.variables)
-        parts = {own.term: c for c, own in line}
+def _corners(scope: Scope, term: Binder) -> Iterator[Expr]:
+    """The points at which the operand of an absolute value or a step in the body is 0."""
+    x = term.variable
+    steps = (part for part in walk(term.body) if part.head in ("abs", "positive", "delta"))
+    for atom in (each for each in steps if each.variables <= term.body.variables):
+        gap = atom.parts[0] - atom.parts[1] if atom.parts[1:] else atom.parts[0]
+        parts = {own.term: c for c, own in scope.form(gap).pieces(lambda a: x in a.variables)}
         if x in parts and parts.keys() <= {x, ONE} and scope.shows(parts[x], NONZERO):
             point = (-parts[ONE] / parts[x]).term if ONE in parts else ZERO
-            lengths = _length(scope, a, point), _length(scope, point, b)
-            if not point.random and all(n and scope.shows(n, NONNEGATIVE) for n in lengths):
-                return point
-    return None
+            yield from () if point.random else (point,)
+
+
+def _is_inside(scope: Scope, point: Expr, a: Expr, b: Expr) -> bool:
+    lengths = _length(scope, a, point), _length(scope, point, b)
+    return all(each and scope.shows(each, NONNEGATIVE) for each in lengths)
 
 
 def of_series(scope: Scope, term: Binder) -> Form:
@@ -98,6 +102,10 @@ def _of_tail(scope: Scope, term: Binder, _: Form) -> Form | None:
         return scope.form(found)
     lower = k.range.lower
     assert lower is not None
+    for corner in _corners(scope, term):
+        if is_whole(corner) and scope.meets(Comparison(corner, NONNEGATIVE, lower)):
+            parts = over(term, Range(lower, corner - 1)), over(term, Range(corner + 1))
+            return scope.form(parts[0] + term.at(corner) + parts[1])
     if (first := scope.form(lower).integer()) and first < 0:
         return scope.form(over(term, Range(lower, -ONE)) + over(term, Range(ZERO)))
     for start in (ZERO, ONE, scope.canonical(lower - Rational(scope.form(lower).offset()))):

@@ -9,11 +9,20 @@ from symagg.errors import LimitError, UndecidedError
 from symagg.kernel.budget import Budget
 from symagg.kernel.integration import Antiderivative, Substitute
 from symagg.kernel.proof import Proof, StatementPremises
-from symagg.kernel.propositions import ANY, NIL, NONZERO, Comparison, Fact
+from symagg.kernel.propositions import ANY, NIL, NONZERO, POSITIVE, Comparison, Fact
 from symagg.kernel.ring import Form, divides
-from symagg.kernel.rules import Cases, Certificate, Goal, Have, Instantiate, Lemma, lemma_symbols
+from symagg.kernel.rules import (
+    Cases,
+    Certificate,
+    Goal,
+    Have,
+    Instantiate,
+    Lemma,
+    generic,
+    lemma_symbols,
+)
 from symagg.kernel.statement import Statement
-from symagg.kernel.terms import ONE, ZERO, Binder, Expr, infinite, integral, total, walk
+from symagg.kernel.terms import ONE, ZERO, Binder, Expr, infinite, integral, substitute, total, walk
 from symagg.prover import kernels
 from symagg.prover.antiderivatives import antiderivative
 from symagg.prover.equations import Lemmas, after, eliminate
@@ -24,20 +33,26 @@ from symagg.statements.lemmas import lemma
 GUARD_WORK = 60_000
 NUMBER_WORK = 3_000_000
 MAX_PATHS = 10
+MAX_NESTED = 6
 MAX_ATTEMPTS = 40  # Of a method at an integral or series, for one claim.
 
 Equation = tuple[Comparison, Certificate]
 Method = Callable[[Goal, Binder], Iterator[Equation]]
 
 
-def is_open(term: Expr) -> bool:
+def _is_of_kind(term: Expr) -> bool:
     """Whether a term is an integral between two points, a series, or a binomial sum."""
-    if not isinstance(term, Binder) or term.variables:
+    if not isinstance(term, Binder):
         return False
     if term.head == "sum" and term.variable.range.is_finite:
         parts = (part for part in walk(term.body) if term.variable in part.variables)
         return any(part.head in ("binomial", "gamma", "factorial") for part in parts)
     return term.head == "sum" or (term.head == "integral" and bool(term.parts[2:]))
+
+
+def is_open(term: Expr) -> bool:
+    """Whether it is of that kind, and depends on no variable that is still bound."""
+    return _is_of_kind(term) and all(each.serial < 0 for each in term.variables)
 
 
 def _open_in(*terms: Expr) -> list[Binder]:
@@ -60,10 +75,55 @@ def _worked_out(start: Goal) -> tuple[Goal, Lemmas]:
     stated = [p.fact.comparison.gap for p in start.scope.premises if not p.fact.variables]
     stated = [each for each in stated if each.symbols & gap.symbols and _open_in(each)]
     goal, lemmas = eliminate(start)
-    if not (written := _open_in(gap, *stated)) or not goal.scope.form(gap):
+    for fact in _nested(goal) if any(_open_within(gap)) else ():
+        inner = generic(goal, fact)
+        solved, steps = _solved(inner, [], _open_in(inner.claim.left), [])
+        value = solved.scope.form(inner.claim.left).term
+        if not _open_in(value):
+            value = substitute(value, {inner.local[-1]: fact.variables[0]})
+            rule = Have(fact._replace(comparison=fact.comparison._replace(right=value)), True)
+            goal, lemmas = rule.subgoals(goal)[1], [*lemmas, (rule, after(steps, PLAIN))]
+    written = _open_in(gap, *stated)
+    if not (written or any(_open_within(gap))) or not goal.scope.form(gap):
         return goal, lemmas
     # What a hypothesis says of an integral is of most use once that has been worked out.
     goal, lemmas = (start, []) if stated else (goal, lemmas)
+    for fact in list(_hidden_signs(goal)):
+        goal, lemmas = goal.assuming(fact), [*lemmas, (Have(fact), PLAIN)]
+    goal, lemmas = _solved(goal, lemmas, written, stated)
+    return _restated(goal, lemmas, stated) if stated else (goal, lemmas)
+
+
+def _hidden_signs(goal: Goal) -> Iterator[Fact]:
+    """That a written sum such as b + (x - m)^2 is positive, which its normal form does not show."""
+    scope = goal.scope
+    for part in walk(goal.claim.gap):
+        has_square = (
+            part.head == "add"
+            and part.shape == ONE.shape
+            and any(each.head == "pow" for each in walk(part))
+        )
+        positive = Comparison(part, POSITIVE)
+        if has_square and not part.variables and not _open_in(part) and scope.meets_all([positive]):
+            yield from () if scope.shows(scope.form(part), POSITIVE) else (Fact(positive),)
+
+
+def _open_within(term: Expr) -> Iterator[Fact]:
+    """The integrals and series that depend on the variable of one sum or integral around them."""
+    for outer in (part for part in walk(term) if isinstance(part, Binder) and not part.variables):
+        for part in walk(outer.body):
+            if part.variables == {outer.variable} and _is_of_kind(part):
+                yield Fact(Comparison(part, NIL), (outer.variable,))
+
+
+def _nested(goal: Goal) -> list[Fact]:
+    return list(islice(_open_within(goal.scope.form(goal.claim.gap).term), MAX_NESTED))
+
+
+def _solved(
+    goal: Goal, lemmas: Lemmas, written: list[Binder], stated: list[Expr]
+) -> tuple[Goal, Lemmas]:
+    gap = goal.claim.gap
     tried: set[tuple[Method, Binder]] = set()
     while len(tried) < MAX_ATTEMPTS:
         wanted = list(dict.fromkeys(a for each in (gap, *stated) for a in _atoms(goal, each)))
@@ -76,7 +136,7 @@ def _worked_out(start: Goal) -> tuple[Goal, Lemmas]:
         if found := next(filter(None, until_stuck(rewrites)), None):
             tried.update((each, whole) for each in (_by_kernel, _by_antiderivative))
             goal, lemmas = found[0].subgoals(goal)[1], [*lemmas, found]
-    return _restated(goal, lemmas, stated) if stated else (goal, lemmas)
+    return goal, lemmas
 
 
 def _restated(goal: Goal, lemmas: Lemmas, stated: list[Expr]) -> tuple[Goal, Lemmas]:
@@ -200,7 +260,7 @@ def _paths(whole: Binder, other: Expr) -> Iterator[Expr]:
             yield integral(other.of(body).at, *ends, other)
 
 
-@lru_cache(maxsize=2**8)
+@lru_cache(maxsize=2**10)
 def value_of(whole: Expr) -> Proof | None:
     """A proof of the closed form of an integral or series of numbers."""
 

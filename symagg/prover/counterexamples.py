@@ -17,13 +17,14 @@ from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ZERO, Expr, Rational, Unknown, total, walk
 from symagg.kernel.values import subtract
-from symagg.prover.models import MAX_CLOSED_FORMS, DrawnModel, certain_sign
+from symagg.prover.models import DrawnModel, Integrals, certain_sign
 from symagg.prover.repair import satisfy
 
 WITNESS_WORK = 6_000  # Operations of the evaluator.
 WORK_FOR_EACH_ATTEMPT = 1_000
 WORK_FOR_EACH_PART = 60
 WITNESS_ATTEMPTS = 8
+WITNESS_INTEGRALS = 3
 MAX_BITS = 4_000  # A counterexample with longer sides could not be read.
 MAX_BASE_ATTEMPTS = 54
 
@@ -39,19 +40,18 @@ def models(
     attempts: Iterable[int],
     work: int,
     start: Mapping[Cell, fmpq],
-    integrals: Budget | None = None,
+    integrals: Integrals | None = None,
 ) -> Iterator[DrawnModel]:
     """Models of the facts in which the claim has a value. The caller sets the precision."""
     budget = Budget(work + WORK_FOR_EACH_PART * claim.gap.size)
-    stock = integrals or Budget(MAX_CLOSED_FORMS)
+    integrals = integrals or Integrals(WITNESS_INTEGRALS)
     for attempt in attempts:
-        model = DrawnModel(statement, attempt, budget, start)
-        model.integrals = stock
+        model = DrawnModel(statement, attempt, budget, start, integrals)
         with suppress(UndecidedError, LimitError):
             if satisfy(model, facts, claim):
                 model.budget = Budget(budget.left + work)  # For reading the result.
                 yield model
-        if min(budget.left, stock.left) < 0 or not model.cells:
+        if min(budget.left, integrals.budget.left) < 0 or not model.cells:
             return
 
 
@@ -85,7 +85,7 @@ class Trials:
 
     def __init__(self, setting: StatementPremises) -> None:
         self.setting, self.statement, self.held = setting, setting.statement, 0
-        self.integrals = Budget(MAX_CLOSED_FORMS)
+        self.integrals = Integrals()
 
     def run(
         self, attempts: range, guess: Mapping[Expr, fmpq] = {}, where: Sequence[Fact] = ()
@@ -96,7 +96,7 @@ class Trials:
         facts = (*statement.hypotheses, *statement.doubts, *where)
         work = WORK_FOR_EACH_ATTEMPT * len(attempts)
         # An integral costs as much to work out at values as in symbols, so a glance leaves it out.
-        integrals = self.integrals if len(attempts) > 1 else Budget(0)
+        integrals = self.integrals if len(attempts) > 1 else Integrals(0)
         claim = evaluable(self.setting)[0]
         if statement.barred or any(symbol.opaque for symbol in claim.gap.symbols):
             return None
@@ -108,7 +108,7 @@ class Trials:
                 if signs <= claim.signs | {None}:
                     self.held += 1
                 elif all(side.height_bits() <= MAX_BITS for side in sides):
-                    return refute(self.setting, model.cells, model.outcomes, model.proofs)
+                    return refute(self.setting, model.cells, model.outcomes, integrals.proofs)
         return None
 
     def against_claim(self) -> Refutation | None:

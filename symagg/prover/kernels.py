@@ -114,6 +114,11 @@ def _of_series(scope: Scope, whole: Binder, body: Form, atoms: list[Expr]) -> It
     degree, values = above.get(k, 0), {"r": scope.attempt(lambda: (a / b).term) or ONE}
     if gammas == [0, 0] and k in below:
         yield from ((name, values) for name in ("logarithmic-series", "basel-series"))
+    for part, _ in ring.factors(body.bottom)[1] if atoms == [k] else ():
+        yield (
+            "telescoping-series",
+            {"a": (ring.form(part) - scope.form(k)).term, "m": lower or ZERO},
+        )
     if gammas == [1, 1]:
         (top,) = (atom for atom in atoms if atom in above and atom.head == "gamma")
         values["a"] = scope.canonical(top.parts[0] - k)

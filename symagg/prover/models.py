@@ -19,7 +19,7 @@ from symagg.kernel.values import Array, Value, add, is_integer, negate, sign, su
 from symagg.prover.closed_forms import value_of
 
 MAX_INSTANCES = 400
-MAX_CLOSED_FORMS = 8  # Integrals and series of numbers that are worked out for one claim.
+MAX_CLOSED_FORMS = 8  # For one claim.
 
 
 class Constraint(NamedTuple):
@@ -45,15 +45,37 @@ _TIES = _pool("0 0 1 -1")
 _POOLS = (_SMALL, _SMALL, _PARTS, _WIDE, _SMALL + _PARTS, _WIDE, _SQUARES, _TIES, _WIDE)
 
 
+class Integrals:
+    """The closed forms of integrals and series of numbers. Only so many are tried."""
+
+    def __init__(self, most: int = MAX_CLOSED_FORMS) -> None:
+        self.budget, self._proofs = Budget(most), dict[Expr, Proof | None]()
+
+    def __call__(self, whole: Expr) -> Expr | None:
+        if whole not in self._proofs:
+            self.budget.spend(1)
+            self._proofs[whole] = value_of(whole)
+            self.budget.left -= not self._proofs[whole]  # A failure is likely to recur.
+        proof = self._proofs[whole]
+        return proof.statement.claim.right if proof else None
+
+    @property
+    def proofs(self) -> list[Proof]:
+        return list(filter(None, self._proofs.values()))
+
+
 class DrawnModel(FiniteModel):
     def __init__(
-        self, statement: Statement, attempt: int, budget: Budget, start: Mapping[Cell, Any]
+        self,
+        statement: Statement,
+        attempt: int,
+        budget: Budget,
+        start: Mapping[Cell, Any],
+        integrals: Integrals | None = None,
     ) -> None:
         super().__init__(start, budget, _outcomes(statement, attempt), independent(statement))
         self.chance, self._attempt = Random(attempt), attempt
-        self.integrals = Budget(MAX_CLOSED_FORMS)  # How many more may be tried.
-        self._values: dict[Expr, Proof | None] = {}
-        self.worked, self._squares = self._worked, _squares(statement)
+        self.worked, self._squares = integrals or Integrals(), _squares(statement)
         self._pool = _POOLS[attempt % len(_POOLS)]
         self._sizes = (2,) if attempt < 2 else (1, 2, 3) if attempt < 8 else (1, 2, 2, 3, 3, 4)
 
@@ -70,19 +92,6 @@ class DrawnModel(FiniteModel):
                 )
             value = self.cells.get((symbol, (*point[:k], j, i, *point[k + 2 :]), outcome), value)
         return self.cells.setdefault(cell, value)
-
-    @property
-    def proofs(self) -> list[Proof]:
-        """Those of the integrals and series that were worked out."""
-        return list(filter(None, self._values.values()))
-
-    def _worked(self, whole: Expr) -> Expr | None:
-        if whole not in self._values:
-            self.integrals.spend(1)
-            self._values[whole] = value_of(whole)
-            self.integrals.left -= not self._values[whole]  # A failure is likely to recur.
-        proof = self._values[whole]
-        return proof.statement.claim.right if proof else None
 
     def draw(self, cell: Cell, again: bool) -> Any:
         sort, chance = cell[0].sort, self.chance

@@ -15,7 +15,7 @@ from symagg.kernel.refutation import BITS
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import Declaration, Expr, ordered, symbols_of
 from symagg.prover.decision import connected
-from symagg.prover.models import Constraint, DrawnModel, certain_sign
+from symagg.prover.models import Constraint, DrawnModel, Integrals, certain_sign
 from symagg.prover.repair import satisfy
 from symagg.statements import Context, elaborate
 from symagg.terms import Relation
@@ -23,6 +23,7 @@ from symagg.terms import Relation
 _DRAWS = (0, 4, 3, 2, 6)
 _MODELS = 2
 _WORK = 5_000
+_INTEGRALS = 16  # For the relation and all its variants.
 
 
 class Samples:
@@ -31,14 +32,15 @@ class Samples:
     def __init__(self, relation: Relation, context: Context) -> None:
         self.context = connected(relation, context)
         self.models: list[DrawnModel] = []
+        self.integrals = Integrals(_INTEGRALS)
         with suppress(SymaggError):
             elaboration = elaborate(relation, self.context)
             self.statements = elaboration.statements
             self.context = replace(self.context, random=frozenset(elaboration.reading.random))
             # Two observations would hide too much, unless sums are nested too deeply for more.
-            self.models = _models(self.statements[0], 3)
+            self.models = _models(self.statements[0], 3, self.integrals)
             if elaboration.reading.counts and not self.models:
-                self.models = _models(self.statements[0], 2)
+                self.models = _models(self.statements[0], 2, self.integrals)
 
     def refute(self) -> bool:
         """Whether the relation itself fails at one of the samples."""
@@ -61,7 +63,7 @@ class Samples:
                 cells = {
                     (symbols.get(s.key, s), *rest): v for (s, *rest), v in sample.cells.items()
                 }
-                model = DrawnModel(statement, 0, Budget(_WORK), cells)  # type: ignore[arg-type]
+                model = DrawnModel(statement, 0, Budget(_WORK), cells, self.integrals)  # type: ignore[arg-type]
                 model.outcomes = sample.outcomes
                 gaps = model.gaps(Constraint(Fact(statement.claim)))
                 if {*map(certain_sign, gaps or ())} - {None, *statement.claim.signs}:
@@ -78,7 +80,7 @@ def _with_parts(symbols: Iterable[Declaration]) -> Iterator[Declaration]:
 
 
 @precision(BITS)
-def _models(statement: Statement, least_size: int) -> list[DrawnModel]:
+def _models(statement: Statement, least_size: int, integrals: Integrals) -> list[DrawnModel]:
     found: list[DrawnModel] = []
     budget = Budget(_WORK)
     terms = (term for fact in (Fact(statement.claim), *statement.hypotheses) for term in fact.terms)
@@ -86,7 +88,9 @@ def _models(statement: Statement, least_size: int) -> list[DrawnModel]:
     counts = [symbol for symbol in symbols if symbol.sort.numbers == "count" and not symbol.indices]
     for draw in _DRAWS:
         size = fmpq(least_size + len(found))
-        model = DrawnModel(statement, draw, budget, {(symbol, (), None): size for symbol in counts})
+        model = DrawnModel(
+            statement, draw, budget, {(symbol, (), None): size for symbol in counts}, integrals
+        )
         with suppress(SymaggError):
             if satisfy(model, statement.hypotheses, statement.claim):
                 found.append(model)
