@@ -227,8 +227,7 @@ def _picked_by_delta(scope: Scope, term: Binder) -> Form | None:
     # A mean may hold the delta, if the other factors can go inside it.
     inside = means[0].parts[0] if len(means) == 1 else None
     for factor in (*factors, *(factors_of(inside) if inside else ())):
-        if factor.head == "delta" and index in factor.parts:
-            other = factor.parts[1 - factor.parts.index(index)]
+        for other in _solutions(scope, factor, index):
             if index not in other.variables and scope.meets_all(membership(other, index.range)):
                 if factor in factors:
                     return scope.form(term.at(other))
@@ -236,6 +235,15 @@ def _picked_by_delta(scope: Scope, term: Binder) -> Form | None:
                 if inside and not any(each.random for each in rest):
                     return scope.form(mean(term.of(product([*rest, inside])).at(other)))
     return None
+
+
+def _solutions(scope: Scope, factor: Expr, index: Variable) -> list[Expr]:
+    """The terms that a delta says are equal to the index. They may hold it themselves."""
+    if factor.head != "delta" or index not in factor.variables:
+        return []
+    if index in factor.parts:
+        return [factor.parts[1 - factor.parts.index(index)]]
+    return [scope.canonical(index + a - b) for a, b in permutations(factor.parts)]
 
 
 def _power_sum(degree: int, upper: Expr) -> Expr:

@@ -69,6 +69,7 @@ def with_probabilities(
         f"texts differ on whether {law.entry['says']}" for law in named_laws if not law.is_certain
     )
     doubt = next(unsure, "") or densities.doubt or variates.doubt(relations)
+    doubt = doubt or _primed(relations)
     stated = [list(_stated(each, laws, relations)) for each in relations[1:]]
     ranges = list(_values_taken(relations))
     notes += [f"{text(each.right)} holds all the values of {text(each.left)}" for each in ranges]
@@ -125,6 +126,8 @@ def _as_mean(term: Term) -> Term:
         if after in _COMPARISONS:
             sides[-1].append(Event(after, arguments[k : k + 2]))
         elif before not in _COMPARISONS:
+            if sides[1:] and isinstance(argument, Event) and argument.sign == "is":
+                (argument,) = argument.parts  # A letter that is given may be a random variable.
             sides[-1].append((name.letter == "P" and _event(argument)) or argument)
     plain = set(signs) <= {*_COMPARISONS, ",", "|"} and not name.accents and len(sides) <= 2
     if not plain or not all(isinstance(each, Event) for each in sides[0]):
@@ -187,10 +190,20 @@ def _stated(
         yield relation
 
 
+def _event_names(relations: Sequence[Relation]) -> set[str]:
+    used = (part for each in relations for part in parts_of(each, Event) if part.sign == "is")
+    return {symbol.name for part in used for symbol in part.parts if isinstance(symbol, Symbol)}
+
+
+def _primed(relations: Sequence[Relation]) -> str:
+    names = _event_names(relations)
+    both = sorted(name for name in names if name + "'" in names)
+    return f"{both[0]}' may be the complement of {both[0]}" if both else ""
+
+
 def _are_events(terms: Sequence[Term], relations: Sequence[Relation]) -> bool:
     """Whether one of them is used as an event. A and B may as well be random variables."""
-    used = (part for each in relations for part in parts_of(each, Event) if part.sign == "is")
-    names = {symbol.name for part in used for symbol in part.parts if isinstance(symbol, Symbol)}
+    names = _event_names(relations)
     return any(t.name in names if isinstance(t, Symbol) else _event(t) for t in terms)
 
 
@@ -211,11 +224,10 @@ def _values_taken(relations: Sequence[Relation]) -> Iterator[Relation]:
     for big in (big for each in relations for big in parts_of(each, Big)):
         if big.operator == "sum" and big.lower is None and _is_entire(big.over):
             for event in parts_of(big.body, Event):
-                own, value = (*event.parts, ONE)[:2]
-                if event.sign == "=" and value == Symbol(big.index) and isinstance(own, Symbol):
-                    yield Relation(
-                        own, "in", Space("set", name=big.over or f"values of {big.index}")
-                    )
+                values = Space("set", name=big.over or f"values of {big.index}")
+                if event.sign == "=" and Symbol(big.index) in event.parts:
+                    others = (each for each in event.parts if big.index not in free_names(each))
+                    yield from (Relation(each, "in", values) for each in others if free_names(each))
 
 
 class _Densities:

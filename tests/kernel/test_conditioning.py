@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from symagg.kernel.budget import Budget
 from symagg.kernel.evaluation import FiniteModel
 from symagg.kernel.operators import exp, mean
+from symagg.kernel.terms import matmul, transpose
 from tests.kernel.building import (
     J,
     Max,
     Prod,
+    S,
     Sum,
     V,
     W,
@@ -30,10 +32,12 @@ from tests.kernel.building import (
     k,
     le,
     lt,
+    matrix,
     n,
     ne,
     op,
     rewriting,
+    s,
     statement,
     symbol,
     x,
@@ -46,7 +50,9 @@ F, law, other = (
     symbol("p", random=True),
     symbol("q", random=True),
 )
-MUTUAL = {"independent": [(X, Y, Z, V)]}
+column = matrix("r", n, random=True)
+row = transpose(column)
+MUTUAL = {"independent": [(X, Y, Z, V, column)]}
 
 
 def apart(*terms):
@@ -68,6 +74,7 @@ PLAINLY_TRUE = [
     (eq(E(X, Y, Z), E(X, Z)), apart(X, Y, Z)),
     (gt(E(X, Y)), gt(X)),
     (eq(F**2, F),),
+    (eq(Sum(j, j * mean(delta(J + 1, j))), mean(J) + 1), ge(J), lt(J, n)),
     (le(F, 1),),
     (eq(step(X) + step(-X) + delta(X, 0), 1),),
     (eq(step(X - x) * delta(X, x)),),
@@ -90,13 +97,16 @@ FALSE = [
     (eq(Sum(j, E(Max(k, V), V(j))), Max(j, V) * n),),
     (eq(Sum(j, E(Y * Sum(k, V), W(j))), Sum(j, E(Y * V(j), W(j))) * n),),
     (eq(E(X, X + Y), mean(X)), apart(X, Y)),
+    (eq(E(X * Y, Z, Z * X * Y), E(X * Y, Z)), apart(X, Y, Z)),
     (eq(E(X * Y, X + Y), E(X, X + Y) * E(Y, X + Y)), apart(X, Y)),
     (eq(step(X * x), step(X)), ge(x)),
     (eq(step(X * x), step(X)), ne(x)),
     (eq(step(X * Y**2), step(X)),),
     (eq(step(X), 1), ge(X)),
+    (eq(Sum(s, mean(delta(X + Y, s))), 1), gt(op("in", X, S))),
     (eq(step(-X), -step(X) + 1),),
     (eq(step(exp(X) - x), step(X - op("log", op("abs", x)))), ne(x)),
+    (eq(step(X**2), 1),),
     (eq(delta(X * x, 0), delta(X, 0)),),
     (eq(delta(X**2, 1), delta(X, 1)),),
 ]
@@ -146,12 +156,18 @@ def test_independence_and_the_tower_rule_go_no_further_than_they_should(row):
         (eq(E(X * Y, W(1)), E(X, W(1)) * E(Y, W(1))), False),
         (eq(E(X * Y * Z, W(1)), E(X, W(1)) * E(Y, W(1)) * E(Z, W(1))), False),
         (eq(E(X, V(J)), mean(X)), False),
+        (eq(mean(matmul(row, column)), matmul(mean(row), mean(column))), False),
         (eq(E(X * Y, V(J)), E(X, V(J)) * E(Y, V(J))), False),
         (eq(E(Prod(j, V), V(1)), Prod(j, mean(V(j)))), False),
     ],
 )
 def test_what_is_given_must_be_independent_too(claim, holds):
     assert is_plain(statement(claim, **MUTUAL)) == holds
+
+
+@pytest.mark.parametrize("term", [step(exp(X) - x), step(exp(X) * x - 1), step(X**2)])
+def test_a_step_keeps_its_value_whatever_the_signs(term):
+    assert check_term(statement(eq(term)))
 
 
 def test_a_known_conditional_mean_gives_coarser_ones_only():
@@ -164,7 +180,7 @@ def test_a_known_conditional_mean_gives_coarser_ones_only():
 def test_the_evaluator_conditions_by_the_definition():
     """X and Y are two coins, and Z is their parity."""
     values = {X: (0, 0, 1, 1), Y: (0, 1, 0, 1), Z: (0, 1, 1, 0)}
-    cells = {(s.head, (), w): fmpq(own[w]) for s, own in values.items() for w in range(4)}
+    cells = {(name.head, (), w): fmpq(own[w]) for name, own in values.items() for w in range(4)}
     model = FiniteModel(cells, Budget(), 4)
     assert [model.value(E(X + Y, Z), {}, {None: w}) for w in range(4)] == [1, 1, 1, 1]
     assert [model.value(E(X * Y, Z), {}, {None: w}) * 2 for w in range(4)] == [1, 0, 0, 1]

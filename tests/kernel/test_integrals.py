@@ -7,6 +7,7 @@ from symagg.errors import UndecidedError
 from symagg.kernel.evaluation import closed_value
 from symagg.kernel.integration import Antiderivative, Substitute
 from symagg.kernel.operators import cos, exp, log, sin, sqrt
+from symagg.kernel.proof import check
 from symagg.kernel.terms import (
     INFINITY,
     ONE,
@@ -187,6 +188,22 @@ def test_a_change_of_variable_joins_the_same_ends_without_turning(whole, path, o
     assert accepts(statement(eq(whole, other)), by(Substitute(whole, path))) == holds
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        Antiderivative(Sum(j, a)),
+        Antiderivative(over("integral", f)),
+        Antiderivative(area(lambda t: t**p, -1, 1)),  # It has no value at 0 if p is negative.
+        Antiderivative(area(lambda t: exp(-ONE / t**2) * 0 + op("arctan", ONE / t), 0, x)),
+        Substitute(WHOLE, x),
+        Substitute(WHOLE, area(lambda t: t + stray * 0, 0, 1)),
+    ],
+)
+def test_a_rule_of_integration_says_no(rule):
+    with pytest.raises(UndecidedError):
+        check(statement(eq(WHOLE * 0), ne(x)), by(rule))
+
+
 def test_a_variable_is_changed_only_in_what_is_written_to_converge():
     """Shifting the divergent sum of the a_k would show that they tend to 0."""
     claim = eq(series(lambda i: a(i + 1) - a(i), 1), -a(1))
@@ -219,6 +236,7 @@ def test_an_enclosure_holds_the_integral(ours, theirs, ends):
         area(lambda t: op("floor", t), 0, 2),
         area(lambda t: op("ones", 2) * exp(t), 0, 1),
         area(exp, -INFINITY, 0),
+        area(lambda t: number(-2) ** t, 0, 1),
     ],
 )
 def test_what_has_no_real_value_or_no_method_has_no_enclosure(term):

@@ -254,9 +254,19 @@ def test_a_gradient_gives_the_slope_in_each_direction(term, variable):
     assert all(signs_in(model, op("inner", error, error) - step) == {-1} for model in found_in)
 
 
-def test_a_random_weight_is_not_taken_under_a_mean():
+@pytest.mark.parametrize(
+    ("term", "variable"),
+    [
+        (X * mean(dot(tr(r), w)), w),
+        (Sum(i, dot(tr(q(i)), Sum(i, w * dot(tr(q(i)), u)))), w),
+        (dot(A, u), A),
+        (dot(w, tr(u)), w),
+        (dot(u, tr(w)), w),
+    ],
+)
+def test_no_gradient_is_given_with_a_weight_that_varies_or_more_than_two_indices(term, variable):
     with pytest.raises(UndecidedError):
-        gradient(Derivatives(), X * mean(dot(tr(r), w)), w)
+        gradient(Derivatives(), term, variable)
 
 
 def test_an_independent_vector_and_its_entries_have_one_source():

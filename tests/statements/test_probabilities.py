@@ -16,6 +16,8 @@ NORMAL, POISSON = r"X \sim N(0, 1)", r"X \sim \mathrm{Poisson}(\lambda)"
         (r"E[X_i^4] = 3", [r"X_i \sim N(0, 1)"], "proved"),
         (r"E[X \mid A^c] P(A^c) + E[X \mid A] P(A) = E[X]", [], "proved"),
         (r"P(A \cap B) = P(A) P(B)", [r"A \perp B"], "proved"),
+        (r"E[P(A \cap B \mid Y)] = P(A \cap B)", [], "proved"),
+        (r"\sum_z P(X + Y = z) = 1", [], "proved"),
         # A Poisson variable is never a half.
         ("P(X = 1/2) > 0", [POISSON], "undecided"),
         # Each of these may be X itself.
@@ -33,6 +35,7 @@ NORMAL, POISSON = r"X \sim N(0, 1)", r"X \sim \mathrm{Poisson}(\lambda)"
         ("E[X Y] < 1", [NORMAL, "Y^2 = 1"], "undecided"),
         (r"P(x \mid y) \le 1", [], "undecided"),
         (r"p(x \mid y) = p(x)", [r"x \perp y"], "undecided"),
+        ("P(A) + P(A') = 1", [], "undecided"),
         ("Var(X + Y) = 2", [NORMAL, r"Y \sim N(0, 1)"], "wrong"),
         (r"p(x \mid y) = p(y \mid x)", [], "wrong"),
     ],
