@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from symagg import prove
-from tests.fuzz.meaning.campaign import attempt
+from tests.fuzz.meaning.campaign import SCALARS, attempts
 from tests.fuzz.meaning.formulas import Statement, latex, parse
 from tests.fuzz.meaning.generator import LAWS
 from tests.fuzz.meaning.oracle import countermodels, dispute
@@ -15,7 +15,7 @@ def statement(source, **fields):
 
 
 def test_the_oracle_contradicts_no_verdict():
-    results = [attempt(seed) for seed in range(300)]
+    results = list(attempts(SCALARS, range(300)))
     assert [result for result in results if result.objection] == []
     outcomes = [result.outcome for result in results]
     assert outcomes.count("proved") > 100

@@ -2,16 +2,28 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
 from symagg import prove
 from symagg.errors import SymaggError
-from tests.fuzz.meaning.generator import draw
+from tests.fuzz.meaning import generator, oracle
 from tests.fuzz.meaning.models import Abstain
-from tests.fuzz.meaning.oracle import dispute
+from tests.fuzz.meaning.theories import generator as theory_generator
+from tests.fuzz.meaning.theories import oracle as theory_oracle
 
 OUTCOMES = ("proved", "wrong", "undecided", "refused", "unchecked", "crashed")
+
+
+class Fuzzer(NamedTuple):
+    draw: Callable
+    dispute: Callable
+    trials: tuple[int, int]  # The models to try for a doubtful statement, and for a true one.
+
+
+SCALARS = Fuzzer(generator.draw, oracle.dispute, (45, 5))
+THEORIES = Fuzzer(theory_generator.draw, theory_oracle.dispute, (12, 2))
 
 
 class Result(NamedTuple):
@@ -24,8 +36,17 @@ class Result(NamedTuple):
     seconds: float  # Of CPU time in `prove`.
 
 
-def attempt(seed):
-    family, statement, arguments = draw(seed)
+def attempts(fuzzer, seeds):
+    """The result for each seed whose statement is new."""
+    seen = set()
+    for seed in seeds:
+        family, statement, arguments = fuzzer.draw(seed)
+        if (key := statement._replace(true=False)) not in seen:
+            seen.add(key)
+            yield _attempt(fuzzer, seed, family, statement, arguments)
+
+
+def _attempt(fuzzer, seed, family, statement, arguments):
     start, objection = time.process_time(), None
     try:
         verdict = prove(**arguments)
@@ -37,9 +58,13 @@ def attempt(seed):
     seconds = time.process_time() - start
     if outcome in ("proved", "wrong"):
         try:
-            objection = dispute(statement, verdict, Random(seed), 5 if statement.true else 45)
+            objection = fuzzer.dispute(
+                statement, verdict, Random(seed), fuzzer.trials[statement.true]
+            )
         except Abstain:
             outcome = "unchecked"
+        except Exception as error:
+            outcome, objection = "unchecked", f"the oracle failed: {error!r}"
     return Result(seed, family, arguments, statement.true, outcome, objection, seconds)
 
 

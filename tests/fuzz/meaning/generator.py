@@ -21,6 +21,7 @@ from tests.fuzz.meaning.formulas import (
     restriction,
     rewrite,
     subscripts,
+    variants,
     walk,
 )  # fmt: skip
 
@@ -42,9 +43,9 @@ BOTH_SIDES = "it + c, it*c, it**2, abs(it), exp(it), it/c, sign(it), floor(it), 
 RISING = "it + c, 2*it, it*(1 + c**2), exp(it), it**3, it/exp(c), it - x"
 
 
-def _laws():
+def laws_in(path):
     """Each law, with its family and its weight."""
-    for line in Path(__file__).with_name("laws.txt").read_text().splitlines():
+    for line in path.read_text().splitlines():
         source, _, remark = line.partition("#")
         if source.startswith("["):
             family = source[1:-1]
@@ -56,7 +57,7 @@ def _laws():
             yield family, law, 0.2 ** remark.count("slow")
 
 
-LAWS = list(_laws())
+LAWS = list(laws_in(Path(__file__).with_name("laws.txt")))
 CHOICES = [*LAWS, ("unplanned", None, 25)]
 EQUATIONS = [
     law
@@ -80,7 +81,7 @@ def draw(seed):
             return family, statement, _arguments(statement, rng)
 
 
-def _shaped(shapes, rng):
+def shaped(shapes, rng):
     """One of the shapes, as a function of `it`."""
     shape = parse(rng.choice(shapes.split(", ")))
     return lambda it: rewrite(shape, lambda part: it if part == ("sym", "it") else part)
@@ -90,7 +91,7 @@ def _unplanned(rng):
     """A random fact about x and y, and a claim about their signs or the same term."""
 
     def term():
-        x, y = (_shaped(f"it, it, {ANY}, {PARTIAL}", rng)(parse(s)) for s in rng.sample("xxy", 2))
+        x, y = (shaped(f"it, it, {ANY}, {PARTIAL}", rng)(parse(s)) for s in rng.sample("xxy", 2))
         return (rng.choice(["+", "-", "*", "*", "/", "^", "min", "max"]), x, y)
 
     def relation(left):
@@ -102,11 +103,11 @@ def _unplanned(rng):
 
 def _filled(statement, rng):
     """The statement with a term in the place of some of its symbols."""
-    shapes = {name: _shaped(OF_U, rng) for name in "FG"}
+    shapes = {name: shaped(OF_U, rng) for name in "FG"}
     for name in "xyzabXY":
         if rng.random() < 0.3:
             others = [OTHERS[name]] if name in OTHERS else []
-            shapes[name] = _shaped(rng.choice([ANY, ANY, PARTIAL, *others]), rng)
+            shapes[name] = shaped(rng.choice([ANY, ANY, PARTIAL, *others]), rng)
 
     def fill(part):
         return shapes[part[1]](part) if part[0] == "sym" and part[1] in shapes else part
@@ -121,7 +122,7 @@ def _wrapped(statement, rng):
     sign, left, right = statement.claim
     if operators(statement.claim) & CALCULUS:
         return statement._replace(claim=(REVERSED[sign], right, left))
-    shape = _shaped(BOTH_SIDES if sign == "=" else RISING, rng)
+    shape = shaped(BOTH_SIDES if sign == "=" else RISING, rng)
     return statement._replace(claim=(sign, shape(left), shape(right)))
 
 
@@ -202,6 +203,11 @@ def _damaged(statement, rng):
 
 def _edits(formula, signs, rng):
     """Each formula that differs from this one in a single place."""
+    return variants(formula, lambda part: slips(part, signs, rng))
+
+
+def slips(formula, signs, rng):
+    """What might be written in the place of the formula, with its parts left alone."""
     kind, *parts = formula
     shift = lambda term: (rng.choice("+-"), term, num(1))  # noqa: E731
     edits = [(other, *parts) for other in signs.get(kind, []) * 2]
@@ -218,9 +224,6 @@ def _edits(formula, signs, rng):
         edits += [(kind, lower, upper)] if skipped else []
     elif kind == "all" and parts[1][0] == "span":
         edits += [(kind, parts[0], (*parts[1][:3], parse(rng.choice("k1"))), parts[2])]
-    for i, part in enumerate(parts):
-        if isinstance(part, tuple):
-            edits += [(kind, *parts[:i], e, *parts[i + 1 :]) for e in _edits(part, signs, rng)]
     return edits
 
 

@@ -2,13 +2,11 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
 
 from symagg import terms
-from tests.fuzz.meaning.formulas import OPEN, RANDOM, SIGNS, free, latex, num, walk
+from tests.fuzz.meaning.formulas import RANDOM, SIGNS, free, latex, walk
 from tests.fuzz.meaning.models import (
     FAR,
-    FUNCTIONS,
     Abstain,
     Model,
     NoValue,
@@ -19,9 +17,7 @@ from tests.fuzz.meaning.models import (
     sorts,
     subtract,
 )
-
-_CALLS = {"factorial": "fact", "binomial": "binom", "ceiling": "ceil", "sgn": "sign"}
-_BIG = {"min": "least", "max": "most"}
+from tests.fuzz.meaning.verdicts import closed, formula_of, range_of
 
 
 def dispute(statement, verdict, rng, trials):
@@ -36,7 +32,7 @@ def dispute(statement, verdict, rng, trials):
 
 def _against_proof(statement, verdict, rng, trials):
     known = set().union(*map(free, statement.formulas))
-    conditions = [_closed(_formula(each), known) for each in verdict.conditions]
+    conditions = [closed(formula_of(each), known) for each in verdict.conditions]
     hypotheses = [*statement.hypotheses, *_memberships(statement, verdict)]
     # As docs/prove.md says, a claim about a_2 beside a sum to M may assume that 2 <= M.
     numbered = {i for part in walk(statement.claim) if part[0] == "sym" for i in part[2:]}
@@ -95,10 +91,10 @@ def _against_counterexample(statement, counterexample, rng):
 
 def _load(model, counterexample):
     for symbol, value in counterexample.values:
-        _, name, *indices = _formula(symbol)
+        _, name, *indices = formula_of(symbol)
         indices = tuple(model.value(each, {}, {}) for each in indices)
         items = value.items if isinstance(value, terms.Tuple) else [value]
-        values = [model.value(_formula(item), {}, {}) for item in items]
+        values = [model.value(formula_of(item), {}, {}) for item in items]
         if symbol in counterexample.sets:
             model.cells[name, (), 0] = tuple(values)
             continue
@@ -148,57 +144,9 @@ def _memberships(statement, verdict):
     """The range that the verdict says it gave a particular index, unless a hypothesis gives one."""
     ranged = {each[1] for each in statement.hypotheses if each[0] == "in"}
     for member in verdict.reading.members:
-        letter = _formula(terms.Symbol(member.letter))
+        letter = formula_of(terms.Symbol(member.letter))
         if letter not in ranged:
-            yield ("in", letter, _range(member.lower, member.upper, member.within, member.letter))
-
-
-def _closed(condition, known):
-    """A side condition, for all values of the letters that the statement binds."""
-    for letter in sorted(free(condition) - known):
-        over = ("span", OPEN, OPEN) if letter != "s" else ("set", "values of s")
-        condition = ("all", letter, over, condition)
-    return condition
-
-
-def _range(lower, upper, over, letter):
-    if lower is not None:
-        return ("span", _formula(lower), _formula(upper))
-    if over or letter == "s":
-        return ("set", over or "values of s")
-    return ("span", num(1), ("sym", "|j|"))
-
-
-def _formula(term):
-    """One of symagg's terms in a verdict, as a formula."""
-    match term:
-        case terms.Number(value):
-            return num(value)
-        case terms.Constant("e"):
-            return ("exp", num(1))
-        case terms.Symbol("|S|"):
-            return ("size", ("set", "S"))
-        case terms.Symbol(name, parts) | terms.Apply(terms.Symbol(name), parts):
-            return ("sym", "J" if "hat" in name else name, *map(_formula, parts))
-        case terms.Add(parts) | terms.Mul(parts):
-            sign = "+" if isinstance(term, terms.Add) else "*"
-            return reduce(lambda a, b: (sign, a, b), map(_formula, parts))
-        case terms.Neg(operand):
-            return ("neg", _formula(operand))
-        case terms.Div(a, b) | terms.Pow(a, b):
-            return ("/" if isinstance(term, terms.Div) else "^", _formula(a), _formula(b))
-        case terms.Call(name, parts) if _CALLS.get(name, name) in FUNCTIONS:
-            return (_CALLS.get(name, name), *map(_formula, parts))
-        case terms.Moment(name, parts):
-            return (name, *map(_formula, parts))
-        case terms.Derivative(body, variable):
-            return ("D", _formula(body), _formula(variable))
-        case terms.Big(name, letter, body, lower, upper, over, skipped):
-            over = (*_range(lower, upper, over, letter), *map(_formula, skipped))
-            return (_BIG.get(name, name), letter, over, _formula(body))
-        case terms.Relation(left, sign, right) if sign in SIGNS:
-            return (sign, _formula(left), _formula(right))
-    raise Abstain(term)
+            yield ("in", letter, range_of(member.lower, member.upper, member.within, member.letter))
 
 
 def _shown(model):
