@@ -9,6 +9,7 @@ from itertools import islice
 
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.operators import HALF, log, sqrt
+from symagg.kernel.powers import with_roots_above
 from symagg.kernel.ring import Form, Keyed, Poly, Ring, divides
 from symagg.kernel.scope import Scope
 from symagg.kernel.terms import Binder, Expr, Operation, Unknown, Variable, product, total
@@ -112,7 +113,7 @@ def antiderivative(scope: Scope, body: Expr, x: Variable) -> Expr | None:
 
 
 def _pieces(form: Form, x: Variable) -> list[Form]:
-    return [piece for _, piece in form.pieces(lambda atom: x in atom.variables)]
+    return [piece for _, piece in with_roots_above(form).pieces(lambda atom: x in atom.variables)]
 
 
 def _degree(piece: Form, x: Variable) -> int:
@@ -166,7 +167,7 @@ def _special(
         yield log(Operation("abs", factor.term))
         yield from (factor.term**-k for k in range(1, int(piece.bottom.total_degree())))
         yield from _angle(scope, "arctan", factor, x)
-    if atoms and all(atom.head == "exp" for atom in atoms):  # A Gaussian in x, or in log x.
+    if {"exp"} <= {atom.head for atom in atoms} <= {"exp", "pow"}:  # A Gaussian in x, or in log x.
         line, growth = scope.form(x), derivative(scope, piece, x) / piece
         u, rate = (
             (scope.form(log(x)), growth * line + 1) if log(x) in growth.atoms() else (line, growth)

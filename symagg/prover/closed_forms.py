@@ -124,7 +124,10 @@ def _solved(
     goal: Goal, lemmas: Lemmas, written: list[Binder], stated: list[Expr]
 ) -> tuple[Goal, Lemmas]:
     gap = goal.claim.gap
-    tried: set[tuple[Method, Binder]] = set()
+    # A whole that is one piece has no other antiderivative as that piece.
+    pieces = (_atoms(goal, whole) for whole in written)
+    lone = (own[0] for own in pieces if len(own) == 1 and own[0] not in written)
+    tried: set[tuple[Method, Binder]] = {(_by_antiderivative, piece) for piece in lone}
     while len(tried) < MAX_ATTEMPTS:
         wanted = list(dict.fromkeys(a for each in (gap, *stated) for a in _atoms(goal, each)))
         attempts = (each for each in _attempts(goal, written, wanted) if each not in tried)

@@ -17,6 +17,7 @@ from symagg.kernel.refutation import BITS, Refutation, evaluable, refute
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ZERO, Expr, Rational, Unknown, total, walk
 from symagg.kernel.values import subtract
+from symagg.prover.closed_forms import is_open
 from symagg.prover.models import DrawnModel, Integrals, certain_sign
 from symagg.prover.repair import satisfy
 
@@ -31,6 +32,12 @@ MAX_BASE_ATTEMPTS = 54
 NO_CLAIM = Comparison(ZERO, ANY)
 _EXPONENTS = fmpq(1), fmpq(2), fmpq(1, 2)
 _BASES = fmpq(-2), fmpq(2)  # One of them makes x negative, and the other 1 - x.
+
+
+def satisfy_in_turn(model: DrawnModel, facts: Sequence[Fact], claim: Comparison) -> bool:
+    """An integral is costly, so it is worked out only at values that already meet the facts."""
+    costly = any(map(is_open, walk(claim.gap)))
+    return (not costly or satisfy(model, facts, NO_CLAIM)) and satisfy(model, facts, claim)
 
 
 def models(
@@ -48,7 +55,7 @@ def models(
     for attempt in attempts:
         model = DrawnModel(statement, attempt, budget, start, integrals)
         with suppress(UndecidedError, LimitError):
-            if satisfy(model, facts, claim):
+            if satisfy_in_turn(model, facts, claim):
                 model.budget = Budget(budget.left + work)  # For reading the result.
                 yield model
         if min(budget.left, integrals.budget.left) < 0 or not model.cells:

@@ -73,7 +73,9 @@ def _of_integral(scope: Scope, whole: Binder, body: Form, atoms: list[Expr]) -> 
     x, ends = whole.variable, dict(zip("ab", whole.parts[2:], strict=True))
     finite = {name: end for name, end in ends.items() if not infinite(end)}
     known = {"x": scope.form(x)} | {name: scope.form(end) for name, end in finite.items()}
-    growth = derivative(scope, body, x) / body
+    growth, ring = derivative(scope, body, x) / body, body.ring
+    divisors = (ring.term(part) for part, _ in ring.factors(body.bottom)[1] if len(part) > 1)
+    atoms = [*atoms, *(each**ONE for each in divisors)]
     for kernel in (each for each in _KERNELS if each.ends == tuple(map(infinite, ends.values()))):
         shapes = {ZERO: None}
         if kernel.shape:

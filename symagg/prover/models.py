@@ -14,7 +14,7 @@ from symagg.kernel.proof import Proof
 from symagg.kernel.propositions import ANY, NIL, Fact
 from symagg.kernel.refutation import independent
 from symagg.kernel.statement import Statement
-from symagg.kernel.terms import Declaration, Expr, Sort, Unknown, walk
+from symagg.kernel.terms import Declaration, Expr, Sort, Unknown, infinite, walk
 from symagg.kernel.values import Array, Value, add, is_integer, negate, sign, subtract
 from symagg.prover.closed_forms import value_of
 
@@ -55,7 +55,9 @@ class Integrals:
         if whole not in self._proofs:
             self.budget.spend(1)
             self._proofs[whole] = value_of(whole)
-            self.budget.left -= not self._proofs[whole]  # A failure is likely to recur.
+            if not self._proofs[whole]:  # That will recur, and only finite ends leave another way.
+                bounded = whole.parts[2:] and not any(map(infinite, whole.parts[2:]))
+                self.budget.left -= 1 if bounded else 3
         proof = self._proofs[whole]
         return proof.statement.claim.right if proof else None
 

@@ -14,9 +14,9 @@ from symagg.kernel.propositions import Fact
 from symagg.kernel.refutation import BITS
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import Declaration, Expr, ordered, symbols_of
+from symagg.prover.counterexamples import satisfy_in_turn
 from symagg.prover.decision import connected
 from symagg.prover.models import Constraint, DrawnModel, Integrals, certain_sign
-from symagg.prover.repair import satisfy
 from symagg.statements import Context, elaborate
 from symagg.terms import Relation
 
@@ -92,7 +92,7 @@ def _models(statement: Statement, least_size: int, integrals: Integrals) -> list
             statement, draw, budget, {(symbol, (), None): size for symbol in counts}, integrals
         )
         with suppress(SymaggError):
-            if satisfy(model, statement.hypotheses, statement.claim):
+            if satisfy_in_turn(model, statement.hypotheses, statement.claim):
                 found.append(model)
         if len(found) == _MODELS or budget.left < 0:
             break

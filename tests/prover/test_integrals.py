@@ -38,7 +38,7 @@ def value(expression):
         a, b = (mpmath.mpf(str(sympy.N(end, 30)).replace("oo", "inf")) for end in ends)
         if isinstance(whole, sympy.Sum):
             return mpmath.nsum(at(whole.function, x), [a, b])
-        inner = [t for t in (-30, -5, -1, 0, 1, 2, 5, 30) if a < t < b]
+        inner = [t for t in (-30, -5, -1, 0, 0.5, 1, 2, 5, 30) if a < t < b]
         return mpmath.quad(at(whole.function, x), [a, *inner, b])
 
     wholes = expression.atoms(sympy.Integral, sympy.Sum)
