@@ -4,7 +4,8 @@ import pytest
 
 from symagg.documents import check_document
 from symagg.documents.diagnosis import steps
-from symagg.documents.discourse import lexicon, links, sentences
+from symagg.documents.discourse import lexicon, sentences
+from symagg.documents.discourse import links as linking
 from symagg.documents.readers import read_text
 from symagg.documents.scope import links
 from tests.cli.running import symagg
@@ -32,7 +33,7 @@ def test_a_step_has_its_code(text, code):
 
 @pytest.mark.parametrize(
     ("stage", "name"),
-    [(sentences, "runs_of"), (lexicon, "_with_wide_sums"), (links, "comparison")],
+    [(sentences, "runs_of"), (lexicon, "_with_wide_sums"), (linking, "comparison")],
 )
 def test_a_bug_in_discourse_costs_only_its_formula(stage, name, monkeypatch):
     real = getattr(stage, name)
