@@ -8,7 +8,7 @@ from typing import Any, cast
 from symagg.notation import events, lists, regions
 from symagg.notation.ellipses import Operator, elided
 from symagg.notation.interpreter import Interpreter
-from symagg.notation.names import split, subscripts_in
+from symagg.notation.names import plain_name, split, subscripts_in
 from symagg.notation.ranges import Range, approach, ranges, with_conditions
 from symagg.notation.reach import EVENT, INTEGRAND
 from symagg.notation.refusal import NotationError
@@ -69,7 +69,10 @@ def big(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Row) ->
             return reader.raised(_of_list(reader, base.text, listed[::2]), split(row.pop())[1])
     if below is None and above is not None:
         raise above.refusal("a range needs both of its bounds, or neither")
-    below, conditions = with_conditions(below) if below and base.text == "sum" else (below, [])
+    if below and above and below.kind == "NUMBER":  # The index is that of the body.
+        return _over(reader, base, [], row, [], (reader.term(below), reader.term(above)))
+    totals = base.text in ("sum", "prod")
+    below, conditions = with_conditions(below) if below and totals else (below, [])
     found = ranges(reader, below, above) if below else []
     return _over(reader, base, found, row, conditions)
 
@@ -137,6 +140,9 @@ def _integral(
     if more or another or (above and not below):
         raise base.refusal("this integral is beyond the notation")
     over: Term | None = below and (None if above else regions.region(below, reader.term))
+    if below and not above and below.kind == "relation":
+        (name, own), *_ = regions.running(below, reader.term)
+        over = own if name == plain_name(differential) else over
     if below and above:
         ends = (end.parts[2] if end.kind == "relation" else end for end in (below, above))
         over = Tuple(tuple(map(reader.term, ends)))
@@ -156,7 +162,12 @@ def _integral(
 
 
 def _over(
-    reader: Interpreter, base: Node, found: list[Range], row: Row, conditions: list[Node]
+    reader: Interpreter,
+    base: Node,
+    found: list[Range],
+    row: Row,
+    conditions: list[Node],
+    ends: tuple[Term | None, Term | None] = (None, None),
 ) -> Term:
     indices = [each.index for each in found]
     outer_names, outer_bound, outer_ends = reader.names, reader.bound, reader.ends
@@ -165,14 +176,15 @@ def _over(
     reader.bound = outer_bound + indices
     body = reader.operand(base, row, lambda rest: _ends_body(reader, base, indices, rest))
     restrictions = [conditions] * bool(conditions) + [[x.condition] for x in found if x.condition]
-    if restrictions and base.text != "sum":
+    if restrictions and base.text not in ("sum", "prod"):
         raise base.refusal("this range is beyond the notation")
     for each in restrictions:
-        body = events.event(each, reader.term, symbols=False) * body
+        holds = events.event(each, reader.term, symbols=False)
+        body = holds * body if base.text == "sum" else holds * body + ONE - holds
     reader.names, reader.bound, reader.ends = outer_names, outer_bound, outer_ends
     loose = sorted(free_indices(body) - {*indices, *reader.bound})
     if not found:
-        found = [Range(only_index(base, loose))]
+        found = [Range(only_index(base, loose), *ends)]
     for skipped in found[0].excluding:
         double = isinstance(skipped, Symbol) and skipped.name in loose
         if double and reader.usual("double sum") == (found[0].lower is None):

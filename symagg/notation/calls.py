@@ -26,6 +26,7 @@ from symagg.terms import (
     Big,
     Call,
     Constant,
+    Event,
     Moment,
     Symbol,
     Term,
@@ -52,6 +53,7 @@ def name_or_call(
     if name == "P" and argument and scripts and (found := _drawn(reader, scripts, argument)):
         return reader.raised(found, split(row.pop())[1])
     called = called or bool(argument and reader.names.calls(name, argument))
+    called = called or bool(argument and _is_lagged(scripts, argument))
     transposes = reader.names.primes_transpose and not called
     head, powers = symbol(name, scripts, reader.names, reader.term, transposes)
     constant = _constant(reader, head)
@@ -77,6 +79,12 @@ def _drawn(reader: Interpreter, scripts: tuple[Node, ...], argument: Node) -> Te
     return functions.under(reader, scripts[0], Moment("E", (events.event(parts, reader.term),)))
 
 
+def _is_lagged(scripts: tuple[Node, ...], argument: Node) -> bool:
+    """Whether this is a member of a family in an earlier or later round, as in `N_a(t-1)`."""
+    own = [script.spelling() for script in scripts] in (["_a"], ["_i"], ["_j"], ["_k"])
+    return own and argument.spelling() in ("(t-1)", "(t+1)")
+
+
 def _repeats(name: str, row: Row) -> bool:
     return (row[-2] if row[-1].kind in OPERATORS else row[-1]).spelling().startswith(name)
 
@@ -91,6 +99,13 @@ def _constant(reader: Interpreter, head: Symbol) -> Term | None:
 def call(reader: Interpreter, head: Symbol, inner: Node) -> Term:
     """A call. Bars and signs among its arguments, as in `P(Y = 1)`, go into its name."""
     parts = lists.items(inner)
+    if (
+        head == Symbol("P")
+        and inner.kind == "product"
+        and all(map(events.names_event, inner.parts))
+    ):
+        each = (events.event([part], reader.term) for part in inner.parts)
+        return Apply(head, (Event("and", tuple(each)),))
     groups = [list(group) for _, group in groupby(parts, _parts_arguments)]
     dotted = any(part.kind == "DOTS" for part in parts)
     if dotted and any(part.kind == "relation" or part.text in events.CONNECTIVES for part in parts):

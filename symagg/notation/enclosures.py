@@ -66,7 +66,7 @@ def marked(reader: Interpreter, node: Node, scripts: tuple[Node, ...]) -> Term |
     if opening == "‖":
         starred = tuple(script for script in rest if script.text == "*")
         unsaid = "*" if starred else "any" if "norm" in reader.names.unknowns else "2"
-        label = below.parts[1].spelling() if below else unsaid
+        label = below.parts[1].spelling().removeprefix("ell_") if below else unsaid
         norm = bracketed(reader, node)
         other = Apply(Symbol(f"norm_{label}"), children(norm))
         return reader.raised(norm if label == "2" else other, rest[len(starred) :])

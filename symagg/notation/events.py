@@ -32,12 +32,18 @@ def is_event(node: Node) -> bool:
     if node.kind == "list":
         return is_event(node.parts[0]) or any(p.text in CONNECTIVES for p in node.parts[1::2])
     if _is_complement(node):
-        return is_event(node.parts[0])
+        return is_event(_complemented(node))
     return node.kind == "relation" or node.text == "∅" or _is_quantified(node)
 
 
 def _is_complement(node: Node) -> bool:
+    if node.kind == "accent":
+        return node.parts[0].text == "bar"
     return node.kind == "factor" and [part.spelling() for part in node.parts[1:]] == ["^c"]
+
+
+def _complemented(node: Node) -> Node:
+    return node.parts[node.kind == "accent"].unbraced()
 
 
 def names_event(node: Node) -> bool:
@@ -65,7 +71,7 @@ def event(parts: Sequence[Node], lower: Lower, symbols: bool = True) -> Term:
     if node.kind == "brackets" and is_event(node) and node.parts[0].text != EVENT:
         return event(items(node.parts[1]), lower, symbols)
     if _is_complement(node) and is_event(node):
-        return _negated(event(node.parts[:1], lower, symbols))
+        return _negated(event(items(_complemented(node)), lower, symbols))
     if node.text == "∅":
         return NEVER
     if _is_quantified(node):

@@ -15,9 +15,11 @@ from symagg.notation.syntax import Node
 from symagg.terms import (
     FUNCTIONS,
     INVERSE,
+    ONE,
     Apply,
     Bound,
     Call,
+    Event,
     Moment,
     Opaque,
     Symbol,
@@ -131,9 +133,14 @@ def _conditions(reader: Interpreter, parts: list[Node]) -> list[Term]:
         return [lists.unread(*parts)]
     each = lists.parted(parts, ",")
     is_event = [bool(one[1:]) or events.is_event(one[0]) for one in each]
-    return [
+    found = (
         events.event(x, reader.term) if e else reader.term(x[0])
         for x, e in zip(each, is_event, strict=True)
+    )
+    # To be given an indicator is to be given a random variable, and not its event.
+    return [
+        ONE * x if isinstance(x, Event) and not e else x
+        for x, e in zip(found, is_event, strict=True)
     ]
 
 

@@ -1,9 +1,12 @@
 """A run of letters as a word, or as the names and functions that are multiplied in it."""
 
+import re
 from collections.abc import Iterator
 
 from symagg.notation import vocabulary as words
 
+_CAMEL_CASE = re.compile(r"(?:[A-Z](?=[a-z]*[aeiou])[a-z]{3,}){2,}")
+_CAPITALISED = re.compile(r"Exp|[A-Z][aeiou][a-z]")  # As the names of laws are.
 _LONGEST_FIRST = sorted(words.WORDS.keys() - {"tr", "Tr"} | words.GREEK, key=len, reverse=True)
 
 
@@ -19,7 +22,7 @@ def split_letters(run: str, latex: bool, called: bool) -> Iterator[tuple[str, st
         yield *words.SIGNS[f"\\{run}"], len(run)
     elif not latex and run == "in":
         yield "RELATION", run, len(run)
-    elif called and (run in words.SHORT_FUNCTIONS or _is_function_name(run)):
+    elif _CAMEL_CASE.fullmatch(run) or (called and _is_function_name(run)):
         yield "NAME", run, len(run)
     else:
         pieces = list(_pieces(run, latex))
@@ -42,6 +45,8 @@ def _is_function_name(run: str) -> bool:
 
     They do not in `xlog(x)`, where a factor or two precede a known function, or in `np(1-p)`.
     """
+    if run in words.SHORT_FUNCTIONS or _CAPITALISED.fullmatch(run):
+        return True
     *factors, (kind, name, _) = _pieces(run, latex=False)
     loose = all(length == 1 for _, _, length in factors)
     if kind != "NAME":

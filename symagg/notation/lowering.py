@@ -188,7 +188,7 @@ class Lowering(Interpreter):
         term: Term
         if base.kind == "MOMENT" or (name == "E" and self.is_mean(row)):
             term = functions.moment(self, base, scripts, row)
-        elif (name or base.text) in _INDICATORS and (found := self.indicator(scripts, row)):
+        elif (name or base.text) in _INDICATORS and (found := self.indicator(name, scripts, row)):
             term = found
         elif base.text in ("0", "1") and scripts[:1] and scripts[0].kind == "subscript":
             term = calls.name_or_call(self, f"bold({base.text})", base, scripts, row)
@@ -222,11 +222,12 @@ class Lowering(Interpreter):
     def is_mean(self, row: Row) -> bool:
         return bool(brackets_ahead(row)) and "E" not in self.names.matrices
 
-    def indicator(self, scripts: tuple[Node, ...], row: Row) -> Term | None:
+    def indicator(self, name: str | None, scripts: tuple[Node, ...], row: Row) -> Term | None:
         """`1{X > 0}`, `I(X > 0)`, `1_{X > 0}` or `1_A`."""
         if not scripts and (brackets := brackets_ahead(row)):
             opening, inner = brackets.parts[:2]
-            if events.is_event(brackets) or (opening.text == "{" and events.names_event(inner)):
+            marked = opening.text == "{" or name == "bb(1)"
+            if events.is_event(brackets) or (marked and events.names_event(inner)):
                 return self.raised(events.event(lists.items(inner), self.term), split(row.pop())[1])
         if not scripts or scripts[0].kind != "subscript":
             return None
@@ -246,7 +247,8 @@ class Lowering(Interpreter):
     def is_increment(self, scripts: tuple[Node, ...], row: Row) -> bool:
         r"""`\Delta x` is one quantity, unless Delta also stands alone."""
         alone = "Delta" in self.names.variables or any(s.kind != "power" for s in scripts)
-        return bool(row and plain_name(split(row[-1])[0])) and not alone
+        following = split(row[-1])[0] if row else None
+        return bool(following and (plain_name(following) or following.text == "log")) and not alone
 
     def primary(self, node: Node, row: Row) -> Term:
         match node.kind:

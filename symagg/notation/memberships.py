@@ -1,11 +1,14 @@
 r"""What `x \in [0, 1]`, `j = 1, ..., M`, `v \in \mathbb{R}^n` or `S \succ 0` declares."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import combinations, pairwise
 
 from symagg.kernel.names import named
-from symagg.notation.chains import Clause, Side
+from symagg.notation.chains import Clause, Side, is_list
 from symagg.notation.refusal import NotationError
-from symagg.notation.token import outermost
+from symagg.notation.token import Token, outermost
 from symagg.notation.vocabulary import ORDERS
 from symagg.terms import (
     INFINITY,
@@ -15,6 +18,7 @@ from symagg.terms import (
     Call,
     Moment,
     Mul,
+    Quantified,
     Relation,
     Space,
     Symbol,
@@ -23,6 +27,8 @@ from symagg.terms import (
     as_term,
     free_indices,
     free_names,
+    fresh_name,
+    substitute,
 )
 
 Lower = Callable[[Side], Term]
@@ -42,22 +48,62 @@ def is_membership(clause: Clause) -> bool:
 
 def membership(clause: Clause, lower: Lower) -> list[Relation]:
     """The comparisons and declarations for each name on the left."""
-    left, sign, right = lower(clause.sides[0]), clause.signs[0], clause.sides[1]
+    sign, right = clause.signs[0], clause.sides[1]
+    subjects = any_member(clause.sides[0]) if sign.text in ("in", "sim") else clause.sides[0]
+    left = lower(subjects)
     members = left.items if isinstance(left, Tuple) else (left,)
+    if members[1:] and not is_list(subjects) and sign.text in ("in", "sim"):
+        raise NotationError("write the set or the law of each entry", sign.start)
     found: list[tuple[str, Term]] | None
     if sign.text in ORDERS:
         return [_ordered(member, sign.text, lower(right)) for member in members]
     if sign.text == "perp":
         return [_independent(left, right, lower)]
+    if sign.text == "sim" and sign.note.strip():
+        if not says_independent(sign):
+            raise NotationError("this law may hold only roughly, or in some case", sign.start)
+        plain = replace(clause, signs=(sign._replace(note=""),))
+        return [*membership(plain, lower), *_pairwise(members)]
     if sign.text == "sim":
         law = lower(right) if right else None
-        plain = isinstance(law, Apply) and not law.function.indices
-        found = [("in", Space("law", law.arguments, law.function.name))] if plain else None  # type: ignore[union-attr]
+        found = None
+        if isinstance(law, Apply) and not law.function.indices:
+            found = [("in", Space("law", law.arguments, law.function.name))]
     else:
         found = _of_set(right, lower) if right else None
     if found is None:
         raise NotationError("this set is beyond the notation", sign.end)
     return [Relation(member, *pair) for member in members for pair in found]  # type: ignore[arg-type]
+
+
+def any_member(side: Side) -> Side:
+    """`X_1, ..., X_n` as `X_i`. Any other side stays as it is."""
+    if not _has_dots(side):
+        return side
+    first, *_, last = ([t for t in item if t.kind not in ("BEGIN", "END")] for item in _items(side))
+    changes = {(a.text, b.kind) for a, b in zip(first, last, strict=False) if a.text != b.text}
+    scripted = all(a.kind == "SUBSCRIPT" for a, b in pairwise(first) if b.text == "1")
+    if len(first) != len(last) or changes != {("1", "NAME")} or not scripted or not first[2:]:
+        return side
+    if any(token.text == "i" for token in first):
+        return side
+    return tuple(t._replace(kind="NAME", text="i") if t.text == "1" else t for t in _items(side)[0])
+
+
+def says_independent(sign: Token) -> bool:
+    """Whether `iid` or `ind` stands over a sign."""
+    letters = re.sub(r"\\[a-z]+|[^a-z]", "", sign.note.lower())
+    return letters in ("iid", "ind", "indep", "independent")
+
+
+def _pairwise(members: tuple[Term, ...]) -> Iterator[Relation]:
+    for pair in combinations(members, 2):
+        yield Relation(Moment("dependence", pair), "=", ZERO)
+    for member in members:
+        for index in sorted(free_indices(member)):
+            own, other = Symbol(index), Symbol(fresh_name(index, free_names(member)))
+            apart = Moment("dependence", (member, substitute(member, {own: other})))
+            yield Quantified(apart, "=", ZERO, (index, other.name), (Relation(own, "!=", other),))
 
 
 def _ordered(left: Term, sign: str, right: Term) -> Relation:
@@ -135,6 +181,7 @@ def _of_name(side: Side, lower: Lower) -> list[tuple[str, Term]] | None:
     if name.name in _SPACES and not name.indices:
         power = lower(side[raised + 1 :]) if side[raised:] else None
         sizes = power.factors if isinstance(power, Mul) else (power,) if power else ()
-        return [("in", Space(_SPACES[name.name].kind, sizes))]
+        sizes = sizes[::2] if sizes[1:-1] == (Symbol("x"),) else sizes
+        return None if sizes[2:] else [("in", Space(_SPACES[name.name].kind, sizes))]
     plain = not (name.indices or side[raised:] or name.name.startswith(("bb(", "Delta")))
     return [("in", Space("set", name=name.name))] if plain else None

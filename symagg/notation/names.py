@@ -1,5 +1,6 @@
 """What the formulas in scope show about their names, which settles how others are read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from itertools import takewhile
@@ -13,6 +14,8 @@ INDEX_LETTERS = frozenset("ijklmntMNK")
 _FUNCTION_LETTERS = frozenset(
     {*"fghFGHJLPQRU", "Gamma", "Phi", "Pi", "phi", "varphi", "psi", "ell"}
 )
+_ROUND = re.compile(r"\^[kt](?:[-+]1)?")
+_POINTS = frozenset({*"uvwxyz", "theta"})
 _ESTIMATED = frozenset("fgFLR")  # These stay functions under an accent or in another font.
 
 
@@ -38,6 +41,7 @@ class Names:
     prefixes: frozenset[tuple[str, str]] = frozenset()
     subscripts: frozenset[tuple[str, tuple[str, ...]]] = frozenset()
     foreign: frozenset[str] = frozenset()  # Among the matrices, sets and complex numbers.
+    iterates: frozenset[str] = frozenset()  # Vectors whose superscripts count, as in x^{k+1}.
     differentials: frozenset[str] = frozenset()  # The variables of integrals.
     transposes: frozenset[str] = frozenset()  # The marks that are seen to transpose: T or a prime.
 
@@ -56,7 +60,7 @@ class Names:
         inner = argument.parts[1]
         letter = named(name).letter
         usual = name in _FUNCTION_LETTERS or letter in _ESTIMATED or is_word(name)
-        if name in self.matrices and name not in self.functions:
+        if name in self.matrices and (name not in self.functions or _multiplies(name, inner)):
             return False
         if argument.parts[0].text not in "([":
             return argument.parts[0].text == "{" and usual and name not in self.variables
@@ -92,6 +96,15 @@ class Names:
         marked = argument.parts[1].kind in ("factor", "accent")
         usual = named(name).letter in _FUNCTION_LETTERS | {"p", "q"} or is_word(name)
         return not usual and (marked if name in self.variables else self.is_never_a_factor(name))
+
+
+def _multiplies(matrix: str, inner: Node) -> bool:
+    """A matrix may vary with small letters, as H(x) does. Anything else after it is a factor."""
+    points = (split(part) for part in (inner.parts[::2] if inner.kind == "list" else (inner,)))
+    return named(matrix).letter.istitle() and not all(
+        named(plain_name(base) or "").letter.islower() and all(s.kind != "power" for s in scripts)
+        for base, scripts in points
+    )
 
 
 def is_word(name: str) -> bool:
@@ -161,7 +174,7 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         elif base.parts and base.parts[0].text == "⟨" and base.parts[1].kind != "list":
             yield "measures", "".join(s.spelling() for s in scripts if s.kind == "subscript")
             yield from _roles(base.parts, False)
-        elif name == "Delta" and after and plain_name(after):
+        elif name == "Delta" and after and (plain_name(after) or after.text == "log"):
             continue
         elif name:
             yield from _name_roles(name, scripts, after)
@@ -207,6 +220,7 @@ def _of_marks(
         leaves = (leaf.text for leaf in base.parts[1].parts[-1].leaves() if leaf.kind == "NAME")
         yield from (("differentials", letter) for letter in leaves)
     marks = [script.spelling() for script in scripts]
+    yield from (("iterates", each) for each in _iterates(name, base, marks))
     if any("⊤" in mark or (mark == "^T" and after) for mark in marks):
         yield "transposes", "T"
     other = plain_name(after) if after else None
@@ -219,6 +233,18 @@ def _of_marks(
         usual = pair in (["beta", "x"], ["theta", "x"], ["w", "x"]) or pair[:1] == pair[1:]
         if (wide and name not in _FUNCTION_LETTERS - {"H"}) or usual or name is None:
             yield "transposes", "'"
+
+
+def _iterates(name: str | None, base: Node, marks: list[str]) -> Iterator[str]:
+    """What has a round above it where a power makes no sense: in a norm, in bold, or as w_i^t."""
+    if name and {"^t+1", "^k+1"} & {*marks}:
+        is_vector = named(name).font == "bold" and named(name).letter.islower()
+        yield from [name] * (is_vector or (name == "w" and "^t+1" in marks and len(marks) > 1))
+    if base.kind == "brackets" and base.parts[0].text == "‖":
+        inner = base.parts[1]
+        for own, scripts in map(split, inner.parts if inner.kind == "sum" else (inner,)):
+            if own.text in _POINTS and any(_ROUND.fullmatch(each.spelling()) for each in scripts):
+                yield own.text
 
 
 def subscript_letters(node: Node) -> tuple[str, ...]:

@@ -50,6 +50,10 @@ def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Range]:
         name, sign, *start = parts[0].parts
         if sign.text == "=":
             return [_listed(_index(name), [*start, *parts[1:]], lower)]
+    if [each.text for each in items(below)[1::2]] == ["but not"] and parts[1].kind == "brackets":
+        whole = ranges(reader, parts[0], above)[0]
+        if parts[1].parts[0].text == "{" and not (whole.values or whole.condition):
+            return [replace(whole, excluding=tuple(map(lower, items(parts[1].parts[1])[::2])))]
     for part in parts:
         signs = [sign.text for sign in part.parts[1::2]] if part.kind == "relation" else []
         if signs == ["!="]:
@@ -200,9 +204,10 @@ def approach(below: Node, lower: Lower) -> tuple[str, Term, Literal["+", "-", ""
         return below.text, INFINITY, ""
     if below.kind == "sided":
         below, side = below.parts[1], below.parts[2].text
-    if below.kind != "relation" or [sign.text for sign in below.parts[1::2]] != ["to"]:
+    if below.kind != "relation" or [sign.text[:2] for sign in below.parts[1::2]] != ["to"]:
         raise below.refusal(r"a limit needs a variable and a point, as in \lim_{T \to 0}")
     whole = below.parts[2]
+    side = side or below.parts[1].text[2:] * ("oo" not in whole.spelling())
     signed = whole.kind == "sum" and len(whole.parts) == 2
     point, scripts = split(whole.parts[1] if signed else whole)
     if scripts and scripts[-1].spelling() in ("^+", "^-") and len(scripts) == 1:

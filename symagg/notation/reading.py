@@ -1,21 +1,22 @@
 """From text to terms and relations."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 from typing import cast
 
 from symagg.notation.alternatives import alternatives, branch, has_alternatives
 from symagg.notation.chains import Clause, Side, clauses, is_list
 from symagg.notation.lists import items
 from symagg.notation.lowering import Lowering, lowered
-from symagg.notation.memberships import is_membership, membership
+from symagg.notation.memberships import any_member, is_membership, membership
 from symagg.notation.names import Names, names_of, plain_name, split
 from symagg.notation.proportions import proportional
 from symagg.notation.refusal import NotationError
 from symagg.notation.syntax import Node, parse
-from symagg.notation.token import Token
+from symagg.notation.token import Token, outermost
 from symagg.notation.tokens import tokenize
 from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS, WEAKENING
 from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple, walk
@@ -38,10 +39,25 @@ def readings(tree: Node, names: Names) -> list[Term]:
     return list(dict.fromkeys(found)) if doubts else found
 
 
+def implications(text: str) -> list[tuple[str, str]]:
+    """Each premise and conclusion of `A => B <=> C`, which has three such pairs."""
+    source = text.strip("$") if text.count("$") in (2, 4) else text
+    arrows = [
+        token for token, outer in outermost(tokenize(source)) if outer and token.kind == "ARROW"
+    ]
+    starts, ends = [0, *(each.end for each in arrows)], [*(each.start for each in arrows), None]
+    latex = "{}" * bool(re.search(r"[\\{]", source))  # By which each part is still read as LaTeX.
+    parts = [source[start:end] + latex for start, end in zip(starts, ends, strict=True)]
+    found = []
+    for arrow, (first, second) in zip(arrows, pairwise(parts), strict=True):
+        found += [(first, second), (second, first)][: 1 + (arrow.text == "<=>")]
+    return found
+
+
 def names_in(texts: Iterable[str]) -> Names:
     """What these formulas show about their names, for reading each in the light of all."""
     found = [clause for text in texts for clause in _clauses(text)]
-    sides = (clause.sides[: 1 if is_membership(clause) else None] for clause in found)
+    sides = ([any_member(c.sides[0])] if is_membership(c) else c.sides for c in found)
     names = names_of(_tree(branch(side)) for some in sides for side in some if side)
     return replace(names, matrices=frozenset(name for clause in found for name in shaped(clause)))
 

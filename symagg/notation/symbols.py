@@ -22,6 +22,7 @@ from symagg.terms import Number, Symbol, Term, as_term
 
 ORDER = "(order)"  # The label of x_{(1)}, which may be the least of the x_i.
 RUN = ":"  # That of x_{1:t}, which is no one of them.
+_ITERATION = re.compile(r"\^(?:[01K]|[jkst](?:[-+][12])?|T[-+]1)")
 LEVELS = (GREEK | {"varepsilon"}) - {"tau", "nu"}
 
 
@@ -53,6 +54,7 @@ def symbol(
     rest = []
     if sum(script.kind == "subscript" for script in scripts) > 1:
         raise scripts[-1].refusal("a second subscript needs braces")
+    scripts = tuple(each for script in scripts for each in _apart(script))
     for script in sorted(scripts, key=lambda script: script.kind != "subscript"):
         content = script.parts[-1].unbraced() if script.parts else script
         if script.kind == "subscript":
@@ -64,6 +66,8 @@ def symbol(
             primes += "'"
         elif script.text in ("*", "dagger", "circ") or _is_label(name, script, indices, names):
             label += f"_{content.spelling()}"
+        elif name in names.iterates and _ITERATION.fullmatch(script.spelling()):
+            label, indices = f"{label}_()", (*indices, lower(content))
         elif name.startswith("hat(") and re.fullmatch(r"\^-[ijk]", script.spelling()):
             label, indices = f"{label}_()", (*indices, -Symbol(script.spelling()[-1]))  # Left out.
         elif script.kind == "power" and name != "e" and _is_counter(script.parts[-1]):
@@ -72,6 +76,19 @@ def symbol(
         else:
             rest.append(script)
     return Symbol(name + label + primes, indices), tuple(rest)
+
+
+def _apart(script: Node) -> tuple[Node, ...]:
+    """The superscript of `x^{(i)T}` is two."""
+    content = script.parts[-1].unbraced() if script.kind == "power" else script
+    if content.kind == "product" and _is_enclosed(content.parts[0]) and len(content.parts) == 2:
+        counter, mark = content.parts
+        if mark.text in ("T", "⊤") and script.parts[-1].kind == "braces":
+            sign, (opening, _, closing) = script.parts[0], script.parts[-1].parts
+            braced = script.parts[-1]._replace(parts=(opening, counter, closing))
+            turned = mark._replace(text="⊤")
+            return script._replace(parts=(sign, braced)), script._replace(parts=(sign, turned))
+    return (script,)
 
 
 def _is_label(name: str, script: Node, indices: tuple[Term, ...], names: Names) -> bool:

@@ -85,7 +85,8 @@ SIGNS = {
     **_each("RELATION", {"<": r"< \lt", "<=": r"<= \le \leq \leqslant \leqq ≤ ⩽"}),
     **_each("RELATION", {">": r"> \gt", ">=": r">= \ge \geq \geqslant \geqq ≥ ⩾"}),
     **_each("RELATION", {"in": r"\in ∈", "sim": r"\sim ∼"}),
-    **_each("RELATION", {"to": r"\to \rightarrow \longrightarrow \downarrow \uparrow → ->"}),
+    **_each("RELATION", {"to": r"\to \rightarrow \longrightarrow → ->"}),
+    **_each("RELATION", {"to+": r"\downarrow \searrow ↓", "to-": r"\uparrow \nearrow ↑"}),
     **_each("RELATION", {"propto": r"\propto ∝", "much": r"\ll \gg \lesssim \gtrsim \asymp"}),
     **_each("RELATION", {"set": r"\subset \subseteq \supset \supseteq"}),
     **_each("RELATION", {"notin": r"\notin ∉", "mapsto": r"\mapsto \longmapsto ↦"}),
@@ -107,6 +108,7 @@ ACCENTS = {
     **dict.fromkeys([r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\bf", r"\vec"], "bold"),
     **dict.fromkeys([r"\mathcal", r"\mathscr", r"\cal"], "cal"),
     **dict.fromkeys([r"\mathbb", r"\mathds", r"\mathbbm"], "bb"),
+    **dict.fromkeys([r"\neg", r"\lnot"], "bar"),  # Which also marks a complement.
     **{r"\check": "check", r"\dot": "dot", r"\underline": "underline"},
 }
 UPRIGHT = _listed(
@@ -125,7 +127,8 @@ SPACING = _listed(
     r"\, \; \: \! \> ~ & \displaystyle \textstyle \scriptstyle \limits \nolimits \thinspace "
     r"\enspace \nonumber \notag \qedhere \allowbreak \strut \mathstrut \boxed \cancel \bcancel "
     r"\mathop \mathrel \mathbin \mathord \mathclap \smash \ensuremath \substack \small "
-    r"\allowdisplaybreaks \hline \hfill \medspace \thickspace \negthinspace \xcancel \footnotesize"
+    r"\allowdisplaybreaks \hline \hfill \medspace \thickspace \negthinspace \xcancel \footnotesize "
+    r"\scriptscriptstyle \alert"
 )
 SIZES = _listed(r"\left \right \middle \mleft \mright") | {
     f"\\{size}{end}" for size in ("big", "Big", "bigg", "Bigg") for end in ("", "l", "r", "m")
@@ -140,6 +143,7 @@ SHORTHANDS = {
     r"\abs": r"\lvert # \rvert",
     r"\dv": r"\frac{d #}{d #}",
     r"\pdv": r"\frac{\partial #}{\partial #}",
+    r"\dd": "d",
     r"\iint": r"\int\int",
     r"\iiint": r"\int\int\int",
     r"\llbracket": r"\mathbb{1}[",

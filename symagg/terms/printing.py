@@ -51,12 +51,20 @@ _GREEK = re.compile(
 )
 _TALL = re.compile(r"\\(frac|sum|prod|left|binom)")
 _FONTS = {"bold": "boldsymbol", "cal": "mathcal", "bb": "mathbb"}
-_IN = "in"
-_PLAIN_SIGNS = {"~": "≈", "top": "T", "sim": "~", "perp": "⊥", "definite": "≻", "semidefinite": "⪰"}
+_IN, _TIMES = "in", "times"
+_PLAIN_SIGNS = {
+    "times": "×",
+    "~": "≈",
+    "top": "T",
+    "sim": "~",
+    "perp": "⊥",
+    "definite": "≻",
+    "semidefinite": "⪰",
+}
 _COMMANDS = {"!=": "ne", "<=": "le", ">=": "ge", "~": "approx", "->": "to", "|": "mid", "‖": "|"}
 _COMMANDS |= {"and": "cap", "or": "cup", "definite": "succ", "semidefinite": "succeq"}
 _COMMANDS |= {"empty": "emptyset"}
-_COMMANDS |= {word: word for word in ("in", "top", "sim", "perp")}
+_COMMANDS |= {word: word for word in ("in", "top", "sim", "perp", "times")}
 
 
 def text(term: Term | Relation) -> str:
@@ -153,7 +161,7 @@ class _Text:
         if space.kind == "simplex":
             return self.symbol("Delta", space.dimensions)
         letter = {"reals": "R", "integers": "Z", "naturals": "N"}[space.kind]
-        sizes = self.words(" x ").join(map(self.show, space.dimensions))
+        sizes = f" {self.sign(_TIMES)} ".join(map(self.show, space.dimensions))
         return self.symbol(f"bb({letter})", ()) + (sizes and f"^{{{sizes}}}")
 
     def parts(self, term: Term) -> Printed:

@@ -4,7 +4,8 @@ import pytest
 
 from symagg import prove
 from symagg.errors import SymaggError
-from symagg.notation import read
+from symagg.notation import read, read_hypotheses
+from symagg.notation.reading import implications
 from symagg.terms.printing import text
 
 
@@ -24,6 +25,16 @@ from symagg.terms.printing import text
         (r"(a \wedge b) + (2a \vee 1)", r"\min(a, b) + \max(2a, 1)"),
         (r"(P(X > 0) \land P(Y > 0))", r"\min(P(X > 0), P(Y > 0))"),
         (r"\operatorname{plim} x y", r"\operatorname{plim}(x y)"),
+        (r"0.1\overline{6}", r"\frac{15}{90}"),
+        (r"\mathbb{V}\mathrm{ar}(X) + \mathbb{C}ov(X, Y)", "Var(X) + Cov(X, Y)"),
+        (r"\|x^{k+1} - x^k\| + x^2", r"\|x^{(k+1)} - x^{(k)}\| + x^2"),
+        (r"x^{(i)\top} w", r"{x^{(i)}}^\top w"),
+        (r"\lim_{x \downarrow 0} x", r"\lim_{x \to 0^+} x"),
+        (r"P(AB) + P(\overline{A \cup B})", r"P(A \cap B) + P((A \cup B)^c)"),
+        (r"\sum_1^n x_i + 1 + \Sigma_{j=1}^n y_j", r"\sum_{i=1}^n x_i + 1 + \sum_{j=1}^n y_j"),
+        (r"\sum_{a \in [K] \setminus \{b\}} x_a", r"\sum_{a=1, a \ne b}^K x_a"),
+        (r"\underset{(0.5)}{2.3} TestScore", r"2.3 \mathrm{TestScore}"),
+        (r"\begin{pmatrix} 1 \\[2pt] 2 \end{pmatrix}", r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}"),
         (r"\mathrm{logit}^{-1}(x)", r"\mathrm{sigmoid}(x)"),
         (r"\iint f(x, y) dx dy", r"\int \int f(x, y) dx dy"),
         (r"\int_0^1 dx\, x^2", r"\int_0^1 x^2 dx"),
@@ -95,6 +106,7 @@ def test_what_has_no_one_meaning_is_refused(written):
 @pytest.mark.parametrize(
     ("written", "shown"),
     [
+        (r"N_a(t-1) + \Delta \ln y", "N_a(t - 1) + Delta log(y)"),
         (r"P(X \notin A \mid Y)", "P(not X in A | Y)"),
         (r"\mathrm{T}(x; n) + \mathcal{MN}(y; m)", "T(x; n) + cal(MN)(y; m)"),
         (r"(Ax)_i^2", "entry(A*x, i, 1)^2"),
@@ -103,6 +115,19 @@ def test_what_has_no_one_meaning_is_refused(written):
 )
 def test_the_reading_is_shown(written, shown):
     assert text(read(written)) == shown
+
+
+@pytest.mark.parametrize(
+    "written", [r"X \overset{a}{\sim} N(0, 1)", r"(x, y) \in \mathbb{R}^2", r"(X, Y) \sim N(m, S)"]
+)
+def test_a_hypothesis_is_not_made_to_say_more_than_it_does(written):
+    with pytest.raises(SymaggError):
+        read_hypotheses(written)
+
+
+def test_an_equivalence_is_two_implications():
+    assert implications("a=>b<=>c") == [("a", "b"), ("b", "c"), ("c", "b")]
+    assert implications("a = b") == []
 
 
 ENTROPY = r"f(x) = \begin{cases} x \log x & x > 0 \\ 0 & x = 0 \end{cases}"
@@ -122,6 +147,10 @@ ENTROPY = r"f(x) = \begin{cases} x \log x & x > 0 \\ 0 & x = 0 \end{cases}"
         (r"p(\theta \mid y) \propto p(y \mid \theta)", [], "undecided"),
         (r"f(x) \propto e^{mx - x^2/2}", ["f(x) = c e^{-(x-m)^2/2}"], "proved"),
         (r"f(x) \propto z g(x)", ["f(x) = g(x)", "z = x^2"], "undecided"),
+        (r"E[X \mid \mathbf{1}_A] = E[X \mid A]", [], "wrong"),
+        (r"E[X] = np", [r"X \sim Bin(n, p)"], "proved"),
+        (r"Var(\sum_{i=1}^n X_i) = n", [r"X_1, \dots, X_n \overset{iid}{\sim} N(0, 1)"], "proved"),
+        (r"(A B)^{-1} = B^{-1} (A)^{-1}", [r"A, B \in \mathbb{R}^{n x n}"], "proved"),
         (r"f(0) + f(e) = e", [ENTROPY], "proved"),
         (r"|x| = \begin{cases} \sqrt{x}^2 & x \ge 0 \\ x & \text{else} \end{cases}", [], "wrong"),
         (r"P(B \setminus A) = P(B) - P(A \cap B) + P(\emptyset)", [], "proved"),

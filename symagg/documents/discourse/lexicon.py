@@ -204,19 +204,21 @@ class Lexicon:
         if not side.tex or len(side.tokens) > MAX_VEILED or is_indefinite(side.tokens):
             return Read((), fault)
         try:
-            veiled = Veil(self._reads, self.names.matrices).over(side.tokens)
+            veiled = Veil(lambda part: bool(self.attempt(part)), self.names.matrices).over(
+                side.tokens
+            )
             return Read(tuple(self.of_tree(parse(veiled))), fault)
         except SymaggError:
             return Read((), fault)
 
-    def _reads(self, tokens: Sequence[Token]) -> bool:
+    def attempt(self, tokens: Sequence[Token]) -> Term | None:
+        """The usual reading of some tokens, if they have one."""
         if any(token.kind == "UNKNOWN" for token in tokens):
-            return False
+            return None
         try:
-            self.of_tokens(tokens)
+            return self.of_tokens(tokens)
         except SymaggError:
-            return False
-        return True
+            return None
 
 
 def _operands(term: Term) -> frozenset[str]:

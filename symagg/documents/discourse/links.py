@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import product
 
 from symagg.documents.discourse.lexicon import Lexicon
-from symagg.documents.discourse.memberships import in_set, of_law, spelt
+from symagg.documents.discourse.memberships import in_set, members, of_law, spelt
 from symagg.documents.discourse.runs import Mark, Run, Side, cause
-from symagg.documents.discourse.tree import Description, Link, Sense
+from symagg.documents.discourse.tree import Description, Link, Sense, Trait
 from symagg.documents.shapes import is_closed, is_head
 from symagg.errors import SymaggError
 from symagg.notation.alternatives import alternatives, has_alternatives
 from symagg.notation.chains import is_list
+from symagg.notation.memberships import any_member, says_independent
 from symagg.notation.proportions import proportional
 from symagg.notation.ranges import approach
 from symagg.notation.reading import comparison, shared_out
@@ -52,8 +53,13 @@ def link_of(
     lawful = mark.sign.text in ("sim", "=") and any(each.sign.text == "sim" for each in run.links)
     if lawful and (parts := _same_law(first, second)):
         return replace(link, form=Sense.COMPARISON, parts=parts, direct=False), []
-    if mark.sign.text == "sim" and first:
-        found, said = of_law(first, second, other_spread)
+    subjects = any_member(left.tokens)
+    if mark.sign.text == "sim" and (first := first or lexicon.attempt(subjects)):
+        joint = isinstance(first, Tuple) and not is_list(subjects)  # Its law is not that of each.
+        independent = says_independent(mark.sign)
+        exact = independent or not mark.sign.note.strip()
+        found, said = of_law(first, second if exact and not joint else None, other_spread)
+        said += [Description(Trait.INDEPENDENT, members(first))] * (independent and not joint)
         fault = "a claim about a distribution cannot be checked"
         return replace(link, form=Sense.LAW, parts=tuple(zip(found)), fault=fault), said
     return _membership(link, left, mark, right, lexicon) or _stated(

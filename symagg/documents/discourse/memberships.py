@@ -9,7 +9,7 @@ from symagg.documents.discourse.tree import Description, Trait
 from symagg.documents.shapes import PROBABILITY, RISKS, key_of
 from symagg.errors import SymaggError
 from symagg.notation.chains import Clause
-from symagg.notation.memberships import membership
+from symagg.notation.memberships import any_member, membership
 from symagg.notation.token import Token, outermost
 from symagg.statements.laws import law_named
 from symagg.terms import (
@@ -41,7 +41,7 @@ def spelt(side: Side) -> str:
 
 def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relation] | None:
     """What it says to lie in an interval, a range, the simplex or the minimisers, if known."""
-    whole = lexicon.term(left)
+    whole = lexicon.term(left) or lexicon.attempt(any_member(left.tokens))
     if whole is None:
         return None
     if spelt(right).startswith("Delta"):

@@ -174,9 +174,10 @@ def unreadable(formula: Formula, span: Span, fault: str) -> Run:
 
 
 def _sides_and_links(clause: Clause, tex: Text) -> tuple[list[Side], list[Mark]]:
+    signs = (s._replace(text="to") if s.text in ("to+", "to-") else s for s in clause.signs)
     links = [
         Mark(sign, tex.text[sign.start : sign.end], tex.span(sign.start, sign.end))
-        for sign in clause.signs
+        for sign in signs
     ]
     return [_side(tokens, tex) for tokens in clause.sides], links
 

@@ -19,6 +19,8 @@ def statuses(source):
         (r"So $p(\theta|y) \propto p(y|\theta) p(\theta)$.", ["proved"]),
         (r"Let $X \sim N(2a - a, 4) \sim N(a, 2^2)$.", ["given", "proved"]),
         (r"So $\frac{n}{n+1} \xrightarrow{n \to \infty} 1$.", ["proved"]),
+        (r"Let $X, Y \overset{iid}{\sim} N(0, 1)$. So $Var(X + Y) = 2$.", ["given", "proved"]),
+        (r"Let $X \overset{a}{\sim} N(0, 1)$. So $E[X] = 0$.", ["given", "unchecked"]),
         (r"So $\frac{n}{n+1} \xrightarrow{p} 1$.", ["unchecked"]),
         (r"Take $f: \mathbb{R}^d \to \mathbb{R}$, $x \mapsto 2x$.", []),
         (r"So $1/2 + 1/2 = 1 \text{ bit}$.", ["proved"]),
