@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import islice
 from typing import Any, cast
 
+from symagg.errors import LimitError
 from symagg.notation import events, lists, regions
 from symagg.notation.ellipses import Operator, elided
 from symagg.notation.interpreter import Interpreter
@@ -40,6 +42,7 @@ from symagg.terms import (
     walk,
 )
 
+_MAX_WRITTEN_OUT = 2_000
 _QUANTIFIERS = {"any": "max", "all": "min"}
 _BOUNDS = ("sup", "inf", "argmin", "argmax")
 
@@ -201,6 +204,8 @@ def _over(
 def _of_range(operator: Operator, body: Term, span: Range) -> Term:
     if not span.values:
         return Big(operator, span.index, body, span.lower, span.upper, span.over, span.excluding)
+    if next(islice(walk(body), _MAX_WRITTEN_OUT // len(span.values), None), None):
+        raise LimitError(f"a {operator} over listed values has over {_MAX_WRITTEN_OUT:,} parts")
     terms = tuple(substitute(body, {Symbol(span.index): value}) for value in span.values)
     return (
         Add(terms)

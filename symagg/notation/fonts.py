@@ -43,7 +43,7 @@ def accent(scanner: Scanner, name: str, start: int) -> None:
         scanner.emit(*operators[inner[0].text], start)
     elif accent == "bold" and [token.text for token in inner] == ["E"] and _averages(scanner):
         scanner.tokens[first:] = [inner[0]._replace(kind="MOMENT", start=start)]
-    elif accent == "cal" and inner[1:] and {t.kind for t in inner} <= {"NAME", "FUNCTION"}:
+    elif _is_one_name(accent, inner):
         del scanner.tokens[first + 1 :]
         scanner.emit("NAME", "".join(token.text for token in inner), start)
     elif accent == "bold" and name != r"\vec" and _is_formula(inner):
@@ -98,15 +98,27 @@ def _worded(scanner: Scanner, content: str, start: int) -> None:
 def _in_font(tokens: list[Token], font: Token) -> Iterator[Token]:
     """A font over a formula is on each of its letters, but not on those of its scripts."""
     script_depth, depth = None, 0
-    for before, token in zip((font._replace(text=""), *tokens), tokens, strict=False):
+    edge = font._replace(text="")
+    for before, token, after in zip((edge, *tokens), tokens, (*tokens[1:], edge), strict=False):
+        ones = token.text == "1" and (
+            before.kind in ("NAME", "PRIME") or after.kind in ("PRIME", "POWER")
+        )
         if script_depth is None and before.kind in ("SUBSCRIPT", "POWER"):
             script_depth = depth
         depth += (token.kind == "BEGIN") - (token.kind == "END")
-        if token.kind == "NAME" and script_depth is None and before.text not in FONTS:
+        if (token.kind == "NAME" or ones) and script_depth is None and before.text not in FONTS:
             yield font._replace(start=token.start, end=token.end)
         if script_depth == depth and token.kind != "ACCENT":
             script_depth = None
         yield token
+
+
+def _is_one_name(font: str, tokens: list[Token]) -> bool:
+    """Whether a font is on a name of several letters. In bold, Ax is a product and Err a word."""
+    spelt = "".join(token.text for token in tokens)
+    word = len(spelt) == len(tokens) > 2 and spelt[1:].islower()
+    letters = len(tokens) > 1 and {token.kind for token in tokens} <= {"NAME", "FUNCTION"}
+    return letters and (font == "cal" or (font == "bold" and word))
 
 
 def _is_formula(tokens: list[Token]) -> bool:

@@ -44,6 +44,10 @@ def bracketed(tokens: Sequence[Token]) -> list[Token]:
                 end = _end_of_group(found, start, (",", "|"))
                 found[start:end] = _enclosed(found[start:end], token, EVENT)
             elif token.text == "int":
+                if start > position + 1 and found[position - 1 : position] == [token]:
+                    raise NotationError(
+                        "an integral over an area is beyond the notation", token.start
+                    )
                 _enclose_integrand(found, start, token)
             elif start > position + 1 and found[start:] and found[start].kind == "SIGN":
                 found.insert(start, token._replace(kind="TIMES", text="*"))
@@ -95,7 +99,7 @@ def _unfold_set(tokens: list[Token], position: int) -> None:
         return
     colon, end = (_end_of_group(tokens, opening + 1, signs) for signs in ((":", "|"), ()))
     left, right = tokens[opening + 1 : colon], tokens[colon + 1 : end]
-    if not (left and right):
+    if not (left and right and tokens[end:]):
         return
     letters = {token.text for token in left if token.kind == "NAME"}
     if sign.kind == "BIG":

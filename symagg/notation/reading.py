@@ -19,7 +19,19 @@ from symagg.notation.syntax import Node, parse
 from symagg.notation.token import Token, outermost
 from symagg.notation.tokens import tokenize
 from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS, WEAKENING
-from symagg.terms import Number, Quantified, Relation, Sign, Symbol, Term, Tuple, walk
+from symagg.terms import (
+    Apply,
+    Number,
+    Quantified,
+    Relation,
+    Sign,
+    Symbol,
+    Term,
+    Tuple,
+    free_indices,
+    free_variables,
+    walk,
+)
 
 MAX_READINGS = 4
 _QUANTIFIERS = frozenset({"for", "for all", "for every", "for each", "for any", "for some"})
@@ -51,6 +63,16 @@ def implications(text: str) -> list[tuple[str, str]]:
     found = []
     for arrow, (first, second) in zip(arrows, pairwise(parts), strict=True):
         found += [(first, second), (second, first)][: 1 + (arrow.text == "<=>")]
+    for premise, _ in found:
+        for each in read_hypotheses(premise):
+            defines = (
+                each.sign == "=" and isinstance(each.left, Apply) and free_variables(each.left)
+            )
+            if not isinstance(each, Quantified) and (defines or free_indices(each)):
+                cause = (
+                    "this premise may be meant for one value or for all; give it as a hypothesis"
+                )
+                raise NotationError(cause, source.index(premise.removesuffix(latex)))
     return found
 
 

@@ -219,6 +219,8 @@ class _Tokenizer(Scanner):
             self.argument(braces=False)
             arguments.append(self.tokens[first:])
             del self.tokens[first:]
+        if count > 1 and self.peek() == "{":
+            self.emit("UNKNOWN", "a derivative in several variables", start)
         arguments = [[]] * (count - len(arguments)) + arguments
         for token in tokenize(template, latex=True):
             if token.kind == "UNKNOWN":
@@ -250,7 +252,11 @@ class _Tokenizer(Scanner):
             self.emit("UNKNOWN", character, start)
 
     def respell(self, text: str, start: int, opening: bool = False) -> None:
-        for token in tokenize("^" + text if opening else text, latex=True)[opening:]:
+        inner = _Tokenizer("^" + text if opening else text, latex=True)
+        inner.depth = self.depth
+        while inner.step():
+            pass
+        for token in inner.tokens[opening:]:
             self.emit(token.kind, token.text, start)
 
     def script(self, sign: str, start: int) -> None:

@@ -96,6 +96,11 @@ def test_two_meanings_are_two_terms(first, second):
         r"m^{\underline n}",
         r"\int_S f(x, y) dx dy",
         r"P(X \in A \cup B)",
+        r"\iint_{\mathbb{R}^2} f(x, y) dx dy",
+        r"\pdv{f(x, y)}{x}{y}",
+        r"\#\{i : x_",
+        pytest.param(r"\mathrm{1+" * 300 + "x" + "}" * 300, id="deep fonts"),
+        pytest.param(r"\sum_{y \in \{-1, 1\}}" * 25 + "y", id="listed values"),
     ],
 )
 def test_what_has_no_one_meaning_is_refused(written):
@@ -106,6 +111,7 @@ def test_what_has_no_one_meaning_is_refused(written):
 @pytest.mark.parametrize(
     ("written", "shown"),
     [
+        (r"\mathbf{Err} + \mathbf{X'1}", "bold(Err) + bold(X)^T*bold(1)"),
         (r"N_a(t-1) + \Delta \ln y", "N_a(t - 1) + Delta log(y)"),
         (r"P(X \notin A \mid Y)", "P(not X in A | Y)"),
         (r"\mathrm{T}(x; n) + \mathcal{MN}(y; m)", "T(x; n) + cal(MN)(y; m)"),
@@ -126,8 +132,10 @@ def test_a_hypothesis_is_not_made_to_say_more_than_it_does(written):
 
 
 def test_an_equivalence_is_two_implications():
-    assert implications("a=>b<=>c") == [("a", "b"), ("b", "c"), ("c", "b")]
+    assert implications("a>0=>b>0<=>c>0") == [("a>0", "b>0"), ("b>0", "c>0"), ("c>0", "b>0")]
     assert implications("a = b") == []
+    with pytest.raises(SymaggError, match="one value or for all"):
+        implications("x_i <= x_j => x_i >= x_j")
 
 
 ENTROPY = r"f(x) = \begin{cases} x \log x & x > 0 \\ 0 & x = 0 \end{cases}"

@@ -147,7 +147,7 @@ class Veil:
         if unit[0].text in ("‖", "⟨", "|") or unit[0].kind in ("BIG", "FUNCTION"):
             return False
         if unit[0].kind == "FRACTION":
-            unit = _argument(unit, 1)
+            unit = _argument(unit, 1) or unit
         if unit[0].kind == "OPEN" and (close := len(_argument(unit, 0))) > 2:
             if any(token.text in ("⊤", "T") for token in unit[close:]):
                 return True
@@ -257,7 +257,7 @@ def _term_length(units: list[Tokens]) -> int:
 def _varies(unit: Tokens) -> bool:
     """Whether a fraction is a derivative, which takes what follows it."""
     texts = [token.text for token in unit if token.kind != "BEGIN"]
-    return unit[0].kind == "FRACTION" and texts[1] in ("d", "partial")
+    return unit[0].kind == "FRACTION" and texts[1:2] in (["d"], ["partial"])
 
 
 def _has_bar(unit: Tokens) -> bool:

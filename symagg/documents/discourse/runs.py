@@ -144,7 +144,8 @@ def _is_signature(clause: Clause) -> bool:
     sets = [font for font in fonts if font in ("bb", "cal")]
     colon = [token.text for token in clause.lead[-1:]] == [":"]
     bracket = all(side[0].kind == "OPEN" for side in clause.sides if side)
-    mapped = signs == ["to"] and (len(sets) == 2 or (colon and bool(sets or bracket)))
+    plain = all(token.kind not in ("SUBSCRIPT", "OPEN") for token in clause.sides[0])
+    mapped = signs == ["to"] and ((plain and len(sets) == 2) or (colon and bool(sets or bracket)))
     return all(clause.sides) and (mapped or signs == ["mapsto"])
 
 
