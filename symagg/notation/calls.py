@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
+from symagg.kernel.names import named
 from symagg.notation import events, functions, lists
 from symagg.notation.ellipses import elided
 from symagg.notation.interpreter import Interpreter
@@ -60,11 +61,13 @@ def name_or_call(
     called &= not any(reader.is_transposed(head, script) for script in powers)
     if name == "pi" and name in reader.names.functions and argument:
         constant = None  # A prior or a policy.
+    inverse = [script.spelling() for script in powers] == ["^-1"]
+    called &= not (inverse and name in reader.names.matrices and named(name).letter.istitle())
     if constant is not None or argument is None or not called:
         return reader.raised(constant or head, powers)
     if reader.names.may_multiply(name, argument) and not reader.usual("call or product"):
         return reader.raised(head, powers)
-    if [script.spelling() for script in powers] == ["^-1"]:
+    if inverse:
         head, powers = replace(head, name=f"{head.name}_{INVERSE}"), ()
     after = split(row.pop())[1]
     return reader.raised(reader.raised(call(reader, head, argument.parts[1]), powers), after)

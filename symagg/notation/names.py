@@ -60,7 +60,9 @@ class Names:
         inner = argument.parts[1]
         letter = named(name).letter
         usual = name in _FUNCTION_LETTERS or letter in _ESTIMATED or is_word(name)
-        if name in self.matrices and (name not in self.functions or _multiplies(name, inner)):
+        raised = any(script.kind == "power" for script in split(inner)[1])
+        operand = raised and plain_name(split(inner)[0]) in self.matrices  # As in V(A^{-1}).
+        if name in self.matrices and (name not in self.functions or operand):
             return False
         if argument.parts[0].text not in "([":
             return argument.parts[0].text == "{" and usual and name not in self.variables
@@ -95,16 +97,9 @@ class Names:
         """Whether a call such as `a(x_t)` may be a product, since `a` also stands alone."""
         marked = argument.parts[1].kind in ("factor", "accent")
         usual = named(name).letter in _FUNCTION_LETTERS | {"p", "q"} or is_word(name)
+        if {name, plain_name(argument.parts[1])} <= self.matrices and named(name).letter.istitle():
+            return True
         return not usual and (marked if name in self.variables else self.is_never_a_factor(name))
-
-
-def _multiplies(matrix: str, inner: Node) -> bool:
-    """A matrix may vary with small letters, as H(x) does. Anything else after it is a factor."""
-    points = (split(part) for part in (inner.parts[::2] if inner.kind == "list" else (inner,)))
-    return named(matrix).letter.istitle() and not all(
-        named(plain_name(base) or "").letter.islower() and all(s.kind != "power" for s in scripts)
-        for base, scripts in points
-    )
 
 
 def is_word(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Brackets for what print leaves without them: an integrand, a family of events, a bar's term."""
 
 import itertools
+import re
 from collections.abc import Sequence
 
 from symagg.notation.refusal import NotationError
@@ -18,6 +19,7 @@ _CONNECTIVES = {
 }
 _QUANTIFIERS = {"for some": "any", "for all": "all"}
 _OPERANDS = ("NAME", "NUMBER", "ACCENT", "FUNCTION", "FRACTION", "ROOT", "OPEN", "BIG", "MOMENT")
+_DIFFERENTIAL = re.compile(r"\\[a-z]?d(?:iff?)?")  # The usual names of a macro for an upright d.
 _SCRIPTS = ("SUBSCRIPT", "POWER")
 
 
@@ -139,7 +141,8 @@ def _end_of_product(tokens: Sequence[Token], position: int) -> int:
 
 def _is_differential(tokens: Sequence[Token], position: int) -> bool:
     token, following = tokens[position], [each.kind for each in tokens[position + 1 : position + 2]]
-    return token[:2] == ("NAME", "d") and following in (["NAME"], ["ACCENT"], ["OPEN"])
+    macro = token.kind == "UNKNOWN" and bool(_DIFFERENTIAL.fullmatch(token.text))
+    return (macro or token[:2] == ("NAME", "d")) and following in (["NAME"], ["ACCENT"], ["OPEN"])
 
 
 def _enclose_integrand(tokens: list[Token], start: int, sign: Token) -> None:

@@ -143,7 +143,6 @@ SHORTHANDS = {
     r"\abs": r"\lvert # \rvert",
     r"\dv": r"\frac{d #}{d #}",
     r"\pdv": r"\frac{\partial #}{\partial #}",
-    r"\dd": "d",
     r"\iint": r"\int\int",
     r"\iiint": r"\int\int\int",
     r"\llbracket": r"\mathbb{1}[",

@@ -4,7 +4,7 @@ import pytest
 
 from symagg import prove
 from symagg.errors import SymaggError
-from symagg.notation import read, read_hypotheses
+from symagg.notation import names_in, read, read_hypotheses
 from symagg.notation.reading import implications
 from symagg.terms.printing import text
 
@@ -37,6 +37,7 @@ from symagg.terms.printing import text
         (r"\begin{pmatrix} 1 \\[2pt] 2 \end{pmatrix}", r"\begin{pmatrix} 1 \\ 2 \end{pmatrix}"),
         (r"\mathrm{logit}^{-1}(x)", r"\mathrm{sigmoid}(x)"),
         (r"\iint f(x, y) dx dy", r"\int \int f(x, y) dx dy"),
+        (r"\int_0^1 x \dd x + \int_0^1 y \diff y", r"\int_0^1 x dx + \int_0^1 y dy"),
         (r"\int_0^1 dx\, x^2", r"\int_0^1 x^2 dx"),
         (r"1 + x + \dots + x^{n-1}", r"\sum_{k=0}^{n-1} x^k"),
         (r"1 + 3 + \dots + (2n-1)", r"\sum_{k=1}^n (2k-1)"),
@@ -129,6 +130,11 @@ def test_the_reading_is_shown(written, shown):
 def test_a_hypothesis_is_not_made_to_say_more_than_it_does(written):
     with pytest.raises(SymaggError):
         read_hypotheses(written)
+
+
+def test_a_declared_matrix_may_still_be_a_function():
+    names = names_in([r"M, X \in \mathbb{R}^{n \times n}", "M(X) = M(X, j)"])
+    assert text(read("M(X) + M(X, j) + M(X^{-1})", names)) == "M(X) + M(X, j) + M*X^(-1)"
 
 
 def test_an_equivalence_is_two_implications():

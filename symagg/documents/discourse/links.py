@@ -84,6 +84,8 @@ def _same_law(first: Term | None, second: Term | None) -> Parts:
 
 def _membership(link: Link, left: Side, mark: Mark, right: Side, lexicon: Lexicon) -> Link | None:
     sign = mark.sign.text
+    if sign == "set" and spelt(right).startswith("bb") and is_head(lexicon.term(left)):
+        return replace(link, form=Sense.MEMBERSHIP)  # It says only what kind of set this is.
     listed = is_list(right.tokens) and not is_list(left.tokens) and sign == "="
     ranged = sign == "=" and bool(re.fullmatch(r"\d\.\.\.\w", spelt(right)))
     least = sign in ("=", ":=") and spelt(right).startswith("argmin_")
@@ -104,7 +106,7 @@ def _stated(link: Link, run: Run, position: int, lexicon: Lexicon) -> Link:
     link = replace(
         link,
         fault=first.fault or second.fault,
-        defines=(sign in DEFINING and mark.tex != r"\equiv")
+        defines=(sign in (*DEFINING, "gets") and mark.tex != r"\equiv")
         or bool(_DEFINED_ABOVE.fullmatch(mark.sign.note)),
         direct=sign not in ("to", "propto"),
     )

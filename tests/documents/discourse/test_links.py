@@ -23,6 +23,8 @@ def statuses(source):
         (r"Let $X \overset{a}{\sim} N(0, 1)$. So $E[X] = 0$.", ["given", "unchecked"]),
         (r"So $\frac{n}{n+1} \xrightarrow{p} 1$.", ["unchecked"]),
         (r"So $\mathcal{R}(f_n) \to \mathcal{R}^*$.", ["unchecked"]),
+        (r"The set is $\mathcal{A} \subset \mathbb{R}^d$.", ["given"]),
+        (r"Let $x = 1$. Update $x \gets x + 1$. So $x = 2$.", ["given", "given", "unchecked"]),
         (r"Take $f: \mathbb{R}^d \to \mathbb{R}$, $x \mapsto 2x$.", []),
         (r"So $1/2 + 1/2 = 1 \text{ bit}$.", ["proved"]),
         (r"So $-\log(1/2) = 1 \text{ bit}$.", ["unchecked"]),
