@@ -6,7 +6,7 @@ from itertools import product
 from symagg.notation.chains import Side
 from symagg.notation.refusal import NotationError
 from symagg.notation.token import Token, outermost
-from symagg.terms import ZERO, Relation, Sign, Term, Tuple
+from symagg.terms import ZERO, Relation, Sign, Term, Tuple, free_names
 
 _SIGNS = {"±": "+-", "∓": "-+"}
 
@@ -52,7 +52,10 @@ def alternatives(
                 [Relation(x, sign, end) for end in y]
                 for x, y in zip((minus, plus), ends, strict=True)
             ]
-    elif sign == "=" and len(_marks(own)) == 1:
+    elif sign == "=" and len(_marks(own)) == 1 and not any("." in t.text for t in left + right):
+        # A decimal may be rounded, which a product of two differences would hide.
+        if not free_names(plain - plus):
+            return [[Relation(plus, sign, plain), Relation(minus, sign, plain)]]
         return [[Relation((plain - plus) * (plain - minus), "=", ZERO)]]
     raise NotationError(
         "cannot tell whether this ± means either sign or both", _marks(own)[0].start

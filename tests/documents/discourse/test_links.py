@@ -15,6 +15,8 @@ def statuses(source):
     [
         (r"So $(a \pm b)^2 = a^2 \pm 2ab + b^2$.", ["proved"]),
         (r"So $5 \pm 2 \cdot 1.5 = (2, 9)$.", ["wrong"]),
+        (r"So $\sqrt 2 = \pm 1.41$.", ["unchecked"]),
+        (r"So $3 \pm 1 = 2$. So $3 \pm 1 = 5$.", ["proved", "wrong"]),
         (r"Let $m = 3$. Hence $m = 3 \pm 1$.", ["given", "unchecked"]),
         (r"So $p(\theta|y) \propto p(y|\theta) p(\theta)$.", ["proved"]),
         (r"Let $X \sim N(2a - a, 4) \sim N(a, 2^2)$.", ["given", "proved"]),
