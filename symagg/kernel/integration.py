@@ -20,7 +20,7 @@ def _between(whole: Expr) -> Binder:
     return rebuilt(whole)
 
 
-def _has_value(scope: Scope, term: Expr) -> bool:
+def has_value(scope: Scope, term: Expr) -> bool:
     """A normal form alone does not show it, since 0^-n has one."""
     powers = (part.parts for part in walk(term) if part.head == "pow")
     forms = (map(scope.form, parts) for parts in powers if rational_value(parts[1]) is None)
@@ -30,7 +30,7 @@ def _has_value(scope: Scope, term: Expr) -> bool:
 
 def _slope(scope: Scope, path: Binder) -> Expr:
     slope = Derivatives().of(path.body, path.variable)
-    require(_has_value(scope, path.body + slope), "a power may have no value")
+    require(has_value(scope, path.body + slope), "a power may have no value")
     return slope
 
 
@@ -39,7 +39,7 @@ def at_ends(scope: Scope, path: Binder) -> list[Expr]:
     found = []
     for end, inward in zip(path.parts[2:], "+-", strict=True):
         value = None if infinite(end) else path.at(end)
-        if value is None or not scope.attempt(_has_value, scope, value):
+        if value is None or not scope.attempt(has_value, scope, value):
             forward = runs_forward(scope, path)
             known = forward or runs_forward(scope, rebuilt(path, *path.parts[:1:-1]))
             require(known, "it is not known from which side an end is reached")

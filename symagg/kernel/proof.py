@@ -20,6 +20,7 @@ from symagg.kernel.rules import RULES, Certificate, Goal, Have, Rule, generic, r
 from symagg.kernel.scope import Premise, Workspace
 from symagg.kernel.statement import LIMITS, Statement
 from symagg.kernel.terms import MEANS, Rational, infinite, walk
+from symagg.kernel.variation import Concave, Induct, Least
 
 Result = TypeVar("Result")
 
@@ -160,7 +161,10 @@ def is_plain(goal: Goal, fact: Fact) -> bool:
 def _checked(goal: Goal, certificate: Certificate) -> tuple[Line, int]:
     """The lines of a proof, and the bits of the goal's premises that it used."""
     rule, shared, premises = certificate.rule, goal.scope.shared, goal.scope.premises
-    require(type(rule) in (*RULES, Antiderivative, Substitute), "there is no such rule")
+    require(
+        type(rule) in (*RULES, Antiderivative, Substitute, Least, Concave, Induct),
+        "there is no such rule",
+    )
     shared.used = 0
     subgoals = rule.subgoals(goal)
     used = shared.used

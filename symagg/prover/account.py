@@ -29,6 +29,7 @@ from symagg.kernel.terms import (
 )
 from symagg.kernel.values import Array
 from symagg.kernel.values import written as term_of
+from symagg.kernel.variation import Concave, Induct, Least
 from symagg.prover.models import DrawnModel, is_whole
 from symagg.prover.verdict import Counterexample, ProofLine
 from symagg.statements import Elaboration
@@ -80,6 +81,11 @@ def _about(rule: rules.Rule, display: Display) -> list[written.Term | written.Re
         return [display.fact(rule.fact)]
     if isinstance(rule, rules.Rising):
         return [rule.function, display.term(rule.a), display.term(rule.b)]
+    if isinstance(rule, Induct):
+        return [display.term(rule.curve.parts[0].parts[-1])]
+    if isinstance(rule, Least | Concave):
+        terms = (each for each in vars(rule).values() if isinstance(each, Expr))
+        return [display.term(next(terms).parts[1]), *map(display.term, terms)]
     if isinstance(rule, Antiderivative | Substitute):
         return [display.term([*vars(rule).values()][-1].body)]
     return [display.term(each) for each in vars(rule).values() if isinstance(each, Expr)]

@@ -37,7 +37,7 @@ _ARITHMETIC = ("add", "mul", "neg", "div", "pow")
 def _triggers() -> dict[str, list[tuple[str, Expr]]]:
     """For each operator, the lemmas about it, with the part that a term must match."""
     found: dict[str, list[tuple[str, Expr]]] = {}
-    for name in (name for name, entry in table().items() if not entry.get("kernel")):
+    for name in (name for name, entry in table().items() if not {"kernel", "averaged"} & {*entry}):
         whole = lemma(name).comparison.gap
         parts = (part for part in walk(whole) if isinstance(part, Operation))
         pattern = next(p for p in parts if p.head not in _ARITHMETIC and p.symbols == whole.symbols)
@@ -56,6 +56,12 @@ def _matches(pattern: Expr, term: Expr, found: dict) -> bool:
 
 def _is_square(term: Expr) -> bool:
     return term.head == "pow" and term.parts[1] == TWO
+
+
+def _with_log(part: Expr) -> Expr:
+    """A power with a varying exponent is an exponential of the logarithm of its base."""
+    varying = part.head == "pow" and part.parts[1].symbols and part.parts[0].symbols
+    return Operation("log", part.parts[0]) if varying else part
 
 
 def _is_notable(part: Expr) -> bool:
@@ -152,7 +158,7 @@ class Bounds:
             *(premise.fact for premise in self.scope.premises),
         )
         parts = (part for fact in facts for side in fact.comparison.sides for part in walk(side))
-        return list(filter(_is_notable, dict.fromkeys(parts)))
+        return list(filter(_is_notable, dict.fromkeys(map(_with_log, parts))))
 
     def _known(self, stated: Comparison, rule: Rule) -> Iterator[Known]:
         """A fact that this rule leads to, with whatever it leaves to be shown."""

@@ -22,6 +22,7 @@ from symagg.prover.closed_forms import worked_out
 from symagg.prover.counterexamples import Trials
 from symagg.prover.equations import ContradictionError, after, multiple_of_one
 from symagg.prover.moves import PLAIN
+from symagg.prover.rounds import by_induction, solved
 from symagg.prover.search import Search, attained
 from symagg.prover.verdict import Verdict, conjunction
 from symagg.statements import Context, Elaboration, elaborate
@@ -130,8 +131,15 @@ def _plainly(goal: Goal) -> Certificate | None:
 
 def _by_rules(goal: Goal, work: int) -> Certificate | None:
     goal, lemmas = worked_out(goal)
-    found = Search(goal, work).prove(goal)
+    short, full = (partial(_attempted, work=each) for each in (work // 6, work))
+    found = by_induction(goal, short, short) or Search(goal, work).prove(goal)
+    if not found and (closed := solved(goal, short))[1]:
+        found, lemmas = full(closed[0]), lemmas + closed[1]
     return found and after(lemmas, found)
+
+
+def _attempted(goal: Goal, work: int) -> Certificate | None:
+    return goal.scope.attempt(Search(goal, work).prove, goal)
 
 
 def _by_solver(goal: Goal) -> Certificate | None:

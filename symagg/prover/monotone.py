@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from symagg.kernel.operators import exp, log
-from symagg.kernel.propositions import NONNEGATIVE, POSITIVE, Signs
-from symagg.kernel.ring import Form
-from symagg.kernel.rules import Certificate, Goal, Rising
-from symagg.prover.moves import Known, Move, Wrap, scaled, then, until_stuck
+from symagg.kernel.propositions import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from symagg.kernel.ring import Form, Ring
+from symagg.kernel.rules import Certificate, Goal, Lemma, Rising
+from symagg.kernel.terms import Operation
+from symagg.prover.moves import Known, Move, Wrap, combined, scaled, then, until_stuck
 
 
 def same_sign(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
@@ -35,11 +36,34 @@ def _of_sides(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
     if len(form.top) == 2 and all(scope.shows(side, POSITIVE) for side in sides):
         yield Move(goal, scope.form(log(above.term) - log(below.term)), signs, _by("log", *sides))
     roots = any(atom in form.ring.relations for atom in form.atoms())
+    inner = (
+        form.ring.form(
+            form.ring.context.from_dict(
+                {k: c for k, c in form.top.terms() if _has_root(form.ring, k)}
+            )
+        )
+        if roots
+        else form
+    )
+    if roots and scope.shows(inner, NONNEGATIVE) and not scope.shows(inner - form, NONNEGATIVE):
+        rest = (inner - form).term  # It is at most its size, which can be squared.
+        lemma = Certificate(Lemma("below-its-size", (rest,)))
+        slack = Known(scope.form(rest - Operation("abs", rest)), NONPOSITIVE, lambda: lemma)
+        wrap = combined(Known(form.ring.constant(-1), NEGATIVE), slack, signs)
+        for move in _squared(goal, inner, scope.form(Operation("abs", rest)), signs):
+            yield move._replace(wrap=then(move.wrap, wrap))
     if roots and all(scope.shows(side, NONNEGATIVE) for side in sides):
-        squares = above**2, below**2
-        rule = Rising("sqrt", above.term**2, below.term**2)
-        if not scope.form(rule.images) - form:
-            yield Move(goal, squares[0] - squares[1], signs, lambda c: Certificate(rule, (c,)))
+        yield from _squared(goal, above, below, signs)
+
+
+def _has_root(ring: Ring, powers: tuple[int, ...]) -> bool:
+    return any(powers[slot] and atom in ring.relations for slot, atom in ring.atoms.items())
+
+
+def _squared(goal: Goal, above: Form, below: Form, signs: Signs) -> Iterator[Move]:
+    rule = Rising("sqrt", above.term**2, below.term**2)
+    if not goal.scope.form(rule.images) - above + below:
+        yield Move(goal, above**2 - below**2, signs, lambda c: Certificate(rule, (c,)))
 
 
 def _exponentiated(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:

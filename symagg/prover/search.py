@@ -32,7 +32,9 @@ from symagg.kernel.rules import (
 )
 from symagg.kernel.sums import as_sum, factors_of
 from symagg.kernel.terms import OPTIMA, Binder, Expr, product, transpose, walk
+from symagg.prover.averages import of_average
 from symagg.prover.bounds import Bounds
+from symagg.prover.curves import Curves
 from symagg.prover.equations import after, in_ideal
 from symagg.prover.monotone import same_sign
 from symagg.prover.moves import (
@@ -41,6 +43,7 @@ from symagg.prover.moves import (
     Move,
     Wrap,
     combined,
+    core_of,
     first,
     linear_parts,
     mirrored,
@@ -50,10 +53,12 @@ from symagg.prover.moves import (
     until_stuck,
 )
 from symagg.prover.pointwise import inside
+from symagg.prover.rounds import summed, unrolled
 
 MAX_STEPS = 4  # Facts taken away, sums opened and functions applied, one after another.
 MAX_NESTING = 2  # Searches within a search, for what a lemma needs.
 MAX_EXTREMA = 4
+ASIDE_WORK = 400_000
 
 
 def attained(goal: Goal) -> tuple[Goal, Wrap]:
@@ -102,6 +107,8 @@ class Search:
         self._moves_from: dict[object, Iterator[Move]] = {}
         self._tried: dict[object, int] = {}  # The most steps allowed so far from each goal.
         self._nesting = 0
+        self._curves = Curves(self._aside, lambda: self._budget.left > self._reserve)
+        self._curved: set[object] = set()  # The goals that calculus has been tried on.
 
     def prove(self, goal: Goal) -> Certificate | None:
         scope = goal.scope
@@ -161,7 +168,7 @@ class Search:
     def _first_moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
         """The moves that are so often the first of a proof that they cost no step."""
         for fact in until_stuck(Bounds(goal, self._for_lemma).squared_gaps()):
-            core, wrap = self._core(goal, form, signs)
+            core, wrap = core_of(goal, form, signs)
             yield from (
                 m._replace(wrap=then(m.wrap, wrap)) for m in self._less(goal, core, signs, fact)
             )
@@ -169,12 +176,23 @@ class Search:
     def _for_lemma(self, goal: Goal) -> Certificate | None:
         return goal.scope.attempt(self.prove, goal)
 
+    def _aside(self, goal: Goal) -> Certificate | None:
+        """A short search for what a bound needs, however deep the search that asks."""
+        if goal.scope.attempt(goal.scope.meets, goal.claim):
+            return PLAIN
+        inner = Search(goal, min(ASIDE_WORK, self._budget.left - self._reserve))
+        inner._nesting = MAX_NESTING - 1
+        return goal.scope.attempt(inner.prove, goal)
+
     def _afforded(self, moves: Iterator[Move]) -> Iterator[Move]:
         return takewhile(lambda _: self._budget.left > self._reserve, until_stuck(moves))
 
     def _zero(self, goal: Goal, form: Form, steps: int = 2) -> Certificate | None:
         if goal.scope.shows(form, NIL):
             return PLAIN
+        for move in self._afforded(unrolled(goal, form, NIL)) if steps else ():
+            if found := self._zero(move.goal, move.form, steps - 1):
+                return move.wrap(found)
         if any(map(is_matrix, form.atoms())):
             return self._without_inverses(goal, form, MAX_STEPS)
         top = form.ring.form(form.top)
@@ -231,7 +249,7 @@ class Search:
             return PLAIN
         if not steps or not found & signs or found == NONPOSITIVE:
             return None
-        core, wrap = self._core(goal, form, signs)
+        core, wrap = core_of(goal, form, signs)
         key = Keyed(core.top), signs, goal.scope, goal.local
         if self._tried.get(key, 0) >= steps:
             return None
@@ -241,6 +259,9 @@ class Search:
         self._moves_from[key], onward = tee(self._moves_from[key])
         proof = self._in_each_case(goal, core, signs, steps - 1)
         proof = proof or first(self._along(move, steps - 1) for move in self._afforded(onward))
+        if not proof and key not in self._curved:
+            self._curved.add(key)
+            proof = goal.scope.attempt(self._curves.prove, goal, core, signs)
         if proof:
             del self._tried[key]
         return proof and wrap(proof)
@@ -277,31 +298,17 @@ class Search:
         whole = Certificate(rule, tuple(parts))
         return scaled(Known(form.ring.constant(1), POSITIVE), form, signs)(whole)
 
-    def _core(self, goal: Goal, form: Form, signs: Signs) -> tuple[Form, Wrap]:
-        """The form without those factors whose signs are known well enough."""
-        ring = form.ring
-        constant, factors = form.factors
-        core = ring.constant(constant)
-        for part, power in factors:
-            found = goal.scope.of_factor(part) - (NIL if power < 0 else frozenset())
-            if power % 2 == 0 and (0 in signs or 0 not in found):
-                continue
-            if found <= signs or mirrored(found) <= signs:
-                core = core if found <= signs else -core
-            else:
-                core *= ring.form(part) ** (2 - power % 2)  # 1/x has the sign of x.
-        if not core - form:
-            return core, unchanged
-        return core, scaled(Known(form / core, signs), core, signs)
-
     def _moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
+        yield from unrolled(goal, form, signs)
         yield from same_sign(goal, form, signs)
         for move in inside(goal, form, signs, tangents=True):
             if move.goal.local != goal.local and any(map(_is_extremum, move.form.atoms())):
                 inner, wrap = attained(move.goal.to(move.form.term, signs))
                 move = Move(inner, inner.scope.form(move.form.term), signs, then(wrap, move.wrap))
             yield move
-        for fact in Bounds(goal, self._for_lemma).about(form):
+        averages = (f for atom in form.atoms() for f in of_average(goal, atom, form, self._curves))
+        sums = summed(goal, form, self._aside)
+        for fact in chain(sums, Bounds(goal, self._for_lemma).about(form), averages):
             yield from self._less(goal, form, signs, fact)
 
     def _less(self, goal: Goal, form: Form, signs: Signs, fact: Known) -> Iterator[Move]:

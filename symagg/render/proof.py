@@ -23,6 +23,9 @@ _REASONS = {
     "Invertible": "multiply by {}, which has an inverse",
     "Antiderivative": "by the antiderivative {}",
     "Substitute": "by putting {} for the variable",
+    "Least": "by the slope of {}, which at {} is no less than at {}",
+    "Concave": "since {} is concave, and so at {} no less than at an end",
+    "Induct": "by induction on {}",
     "Rising": "since {} is increasing, compare its values at {} and {}",
     "Polynomial": "by the solver z3, from the lines below",
 }

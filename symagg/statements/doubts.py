@@ -38,10 +38,15 @@ WIDER = 2  # How much further a counterexample must meet a recurrence.
 _SIZES = frozenset("nKMN")
 
 
-def stronger_reading(hypothesis: Scoped, claim: Relation) -> tuple[Scoped, int]:
-    """A hypothesis at every index at which it may be meant, and how far past those in use."""
-    relation, running = hypothesis.relation, (*hypothesis.running, *hypothesis.doubtful)
-    shifts = any(use.offset for letter in running for use in free_uses(relation, letter))
+def reach(hypotheses: Sequence[Scoped]) -> int:
+    """How far past the indices in use a counterexample must meet the hypotheses."""
+    letters = ((h.relation, k) for h in hypotheses for k in (*h.running, *h.doubtful) if h.holds)
+    return WIDER * any(use.offset for relation, k in letters for use in free_uses(relation, k))
+
+
+def stronger_reading(hypothesis: Scoped, claim: Relation) -> Scoped:
+    """A hypothesis at every index at which it may be meant."""
+    relation = hypothesis.relation
     restrictions = tuple(
         each for each in hypothesis.restrictions if each not in hypothesis.supposed
     )
@@ -51,7 +56,7 @@ def stronger_reading(hypothesis: Scoped, claim: Relation) -> tuple[Scoped, int]:
     anew = {k: fresh_name(k, free_names(relation)) for k in hypothesis.doubtful}
     values: dict[Term, Term] = {Symbol(old): Symbol(new) for old, new in anew.items()}
     relation = relation.map(lambda side: substitute(side, values))
-    return Scoped(relation, (*hypothesis.running, *anew.values()), restrictions), WIDER * shifts
+    return Scoped(relation, (*hypothesis.running, *anew.values()), restrictions)
 
 
 def whole_bounds(hypothesis: Scoped) -> Iterator[Scoped]:

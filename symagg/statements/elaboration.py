@@ -16,7 +16,7 @@ from symagg.kernel.terms import Declaration, Expr, walk
 from symagg.statements.bars import bars
 from symagg.statements.context import Context
 from symagg.statements.display import Display
-from symagg.statements.doubts import conventions, stronger_reading, whole_bounds
+from symagg.statements.doubts import conventions, reach, stronger_reading, whole_bounds
 from symagg.statements.facts import Facts, Sources
 from symagg.statements.families import Families
 from symagg.statements.formulas import spelt_out
@@ -112,13 +112,13 @@ def _assume(facts: Facts, hypotheses: Sequence[Scoped]) -> Iterator[Relation]:
 
 def _doubt(facts: Facts, hypotheses: Sequence[Scoped]) -> None:
     """State what else a counterexample must meet."""
-    families = facts.ranges.families
+    families, wider = facts.ranges.families, reach(hypotheses)
     for placement in facts.ranges.placements:
         for relation in () if placement.sure else placement.relations:
             facts.doubt(Scoped(relation))
     for each in hypotheses:
         if each.holds and (each.running or each.doubtful):
-            strong, wider = stronger_reading(each, facts.formulas.claim)
+            strong = stronger_reading(each, facts.formulas.claim)
             if wider or strong[:3] != each[:3] or families.with_outliers:
                 facts.doubt(strong, wider)
             for whole in whole_bounds(each):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from symagg.statements.occurrences import Place, Use, free_uses, shifted, uses
 from symagg.statements.quantifiers import Scoped
@@ -100,8 +101,27 @@ class Families:
         for each in everything:
             for use in uses(each.relation):
                 self._record(use, each.running)
+        sums = [
+            use for each in everything for use in uses(each.relation) if use.letter in use.around
+        ]
+        for each in hypotheses:
+            for letter in each.running:
+                self._reach(free_uses(each.relation, letter), sums)
         places = {use.place for each in everything for use in uses(each.relation)}
         self.with_outliers = {place[0] for place in places if self.at(place).outliers}
+
+    def _reach(self, own: Sequence[Use], sums: Sequence[Use]) -> None:
+        """a_t <= b_t - b_{t+1} is meant of every a_t that is summed, and so reaches one b further."""
+        offsets = [use.offset for use in own if use.offset is not None]
+        for use, summed in product(own, sums if len(set(offsets)) > 1 else ()):
+            alone = {other.offset for other in own if other.place == use.place} == {use.offset}
+            big = summed.around[summed.letter or ""]
+            ends = [end for end in (big.lower, big.upper) if end and end != INFINITY]
+            plain = ends[1:] and not any(free_variables(end) & summed.around.keys() for end in ends)
+            if alone and plain and use.place == summed.place and use.offset is not None:
+                extent, shift = self.at(use.place), (summed.offset or 0) - use.offset
+                extent.lows.append(_end(ends[0], shift + min(offsets)))
+                extent.highs.append(_end(ends[1], shift + max(offsets)))
 
     def _root(self, key: Hashable) -> Hashable:
         while key in self._parents:

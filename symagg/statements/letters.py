@@ -80,6 +80,8 @@ class Letters:
     def _defined_by_size(self, relation: Relation) -> frozenset[str]:
         """The n of S_n = a_1 + ... + a_n, unless a sum of the S ends at that n."""
         head = head_of(relation.left)
+        if any(use.offset for use in free_uses(relation, "t")) and "t" not in sizes_in(relation):
+            return frozenset("t")  # A recurrence holds in every round.
         if relation.sign != "=" or head is None or head.name in free_names(relation.right):
             return frozenset()
         ends = (big.upper for big in self.sums if big.upper and head.name in free_names(big.body))
