@@ -59,7 +59,8 @@ class Normaliser(SignedScope):
     def rewritten(self, term: Expr) -> Form | None:
         for position in self.before:
             pattern = self.premises[position].fact.comparison.left
-            if pattern.head == term.head and pattern.symbols <= term.symbols:
+            alike = isinstance(term, Unknown) or pattern.symbols <= term.symbols
+            if pattern.head == term.head and alike:
                 find = partial(self.below, len(self.premises), self._rewritten, term, position)
                 if (found := self.unless_circular((term, position), find)) is not None:
                     return found

@@ -19,7 +19,7 @@ from symagg.kernel.ring import Layout, Restart
 from symagg.kernel.rules import RULES, Certificate, Goal, Have, Rule, generic, require
 from symagg.kernel.scope import Premise, Workspace
 from symagg.kernel.statement import LIMITS, Statement
-from symagg.kernel.terms import MEANS, Rational, infinite, walk
+from symagg.kernel.terms import OVER_OUTCOMES, Binder, Rational, infinite, walk
 from symagg.kernel.variation import Concave, Induct, Least
 
 Result = TypeVar("Result")
@@ -97,12 +97,16 @@ class StatementPremises:
     def opened(self, goal: Goal) -> Goal:
         """The first goal. An infinite side compares as its sign does with 0 times a finite side.
 
-        Side condition: no mean stands against infinity, since none is known to be finite.
+        Side condition: nothing that may be infinite stands against infinity.
         """
         claim = self.without_limits(goal)
         if any(map(infinite, claim.sides)):
-            if any(part.head in MEANS for part in walk(claim.gap)):
+            if any(part.head in OVER_OUTCOMES for part in walk(claim.gap)):
                 raise UndecidedError("a mean is not known to be finite")
+            if any(
+                isinstance(p, Binder) and not p.variable.range.is_finite for p in walk(claim.gap)
+            ):
+                raise UndecidedError("an integral, a series or a bound is not known to be finite")
             claim = claim.map(lambda s: Rational(infinite(s)) if infinite(s) else s * 0)
         return replace(goal, claim=claim)
 

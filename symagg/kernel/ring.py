@@ -34,7 +34,7 @@ class Restart(Exception):
 class Layout:
     """What one attempt learns for the next about the atoms that it needs."""
 
-    width: int = 24
+    width: int = 32
     roots: dict[Expr, int] = field(default_factory=dict)
     offsets: dict[Expr, int] = field(default_factory=dict)
 

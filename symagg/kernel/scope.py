@@ -37,6 +37,7 @@ from symagg.kernel.terms import (
     ordered,
     places,
     symbols_of,
+    walk,
 )
 
 MAX_INSTANCES = 100  # Of one fact, for one question.
@@ -183,7 +184,7 @@ class Scope(ABC):
         symbols = _letters(atoms)
         for rank, (position, premise) in enumerate(self._ranked[: self.ceiling]):
             useful = not premise.rewrites and premise.fact.comparison.signs != ANY
-            if useful and (self.before or symbols & self._symbols[position]):
+            if useful and (self.before or not symbols or symbols & self._symbols[position]):
                 for members in choices(premise.fact, atoms):
                     key = "instance", position, members
                     find = partial(self.below, rank, self._instance, position, members)
@@ -265,7 +266,7 @@ def _inherent(atom: Expr) -> list[Comparison]:
 
 def _size(fact: Fact) -> tuple[int, int]:
     """Facts on indices come first, since the others need them to be instantiated."""
-    indexed = any(places(term) for term in fact.terms)
+    indexed = any(isinstance(p, Unknown) and p.parts for term in fact.terms for p in walk(term))
     return indexed, sum(term.size for term in fact.comparison.sides)
 
 

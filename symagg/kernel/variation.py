@@ -60,8 +60,8 @@ def _inside(goal: Goal, curve: Binder, span: Range, order: int, signs: frozenset
     """The goal that a derivative has these signs on an interval. Each must have a value there."""
     inner, u = goal.fixing(span)
     slope = curve.at(u)
-    for _ in range(order):
-        slope = Derivatives().of(slope, u)
+    for k in range(order):
+        slope = Derivatives().of(inner.scope.canonical(slope) if k else slope, u)
         require(has_value(inner.scope, slope), "a power may have no value")
     return inner.to(slope, signs)
 

@@ -25,7 +25,7 @@ from symagg.prover.pointwise import Body
 Pointwise = Callable[[Goal], Certificate | None]
 
 
-def of_average(goal: Goal, atom: Expr, form: Form, curves: Curves) -> Iterator[Known]:
+def of_average(goal: Goal, atom: Expr, form: Form, curves: Callable[[], Curves]) -> Iterator[Known]:
     """The bounds on an atom that bring in no sum or mean that the form lacks."""
     if whole := as_sum(atom):
         inner, index = goal.fixing(whole.variable.range)
@@ -47,9 +47,11 @@ def of_average(goal: Goal, atom: Expr, form: Form, curves: Curves) -> Iterator[K
 
 
 class _Average:
-    def __init__(self, body: Body, weight: Expr, present: set[Expr], curves: Curves) -> None:
+    def __init__(
+        self, body: Body, weight: Expr, present: set[Expr], curves: Callable[[], Curves]
+    ) -> None:
         self.body, self.weight, self.present, self.curves = body, weight, present, curves
-        self.scope, self.aside = body.goal.scope, curves.aside
+        self.scope, self.aside = body.goal.scope, curves().aside
 
     def varies(self, atom: Expr) -> bool:
         return self.body.at[0] in atom.variables if self.body.at else atom.random
@@ -115,7 +117,7 @@ class _Average:
         tangent = substitute(curve + Derivatives().of(curve, u, x.term - mean), {u: mean})
 
         def proof(goal: Goal) -> Certificate | None:
-            return self.curves.along(goal, x, [mean]) or self.aside(goal)
+            return self.curves().along(goal, x, [mean]) or self.aside(goal)
 
         for gap in (value.term - tangent, tangent - value.term):
             yield self.known(gap, proof)

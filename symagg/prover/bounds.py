@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import islice, permutations
 
 from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.operators import mean
@@ -21,10 +21,11 @@ from symagg.kernel.terms import (
     Unknown,
     matmul,
     ordered,
+    places,
     transpose,
     walk,
 )
-from symagg.prover.antiderivatives import combination, slope
+from symagg.prover.curves import turning_point
 from symagg.prover.moves import Known, Prove
 from symagg.statements.lemmas import lemma, table
 
@@ -106,6 +107,8 @@ class Bounds:
                 if term.head in ("add", "sum", "integral", "matmul", *OVER_OUTCOMES)
                 else ()
             )
+        for a, b in permutations([atom.parts[0] for atom in atoms if atom.head == "log"][:3], 2):
+            yield from self._lemmas(Operation("log", a / b))
         yield from self._guarded(atoms)
         yield from self._at_rewritten()
         yield from self._at_turning_points()
@@ -118,7 +121,7 @@ class Bounds:
             yield from self._shape(Operation("norm", whole) ** 2)
 
     def _at_turning_points(self) -> Iterator[Known]:
-        """A premise on all reals of a range, at its ends and where its slope, if linear, is 0."""
+        """A premise on all reals of a range, at its ends and where its slope is 0."""
         scope = self.scope
         for position, (fact, _, _) in enumerate(scope.premises):
             x = fact.variables[0] if len(fact.variables) == 1 else None
@@ -130,12 +133,8 @@ class Bounds:
                 or x.shape != SCALAR
             ):
                 continue
-            members, line = list(x.range.terms), scope.form(x)
-            rate = scope.attempt(lambda: slope(scope, fact.comparison.gap, x))  # noqa: B023
-            for part, _ in rate.factors[1] if rate else ():
-                found = combination([line, line**0], scope.ring.form(part), x)
-                members += [(-found[1] / found[0]).term] if found and found[0] else []
-            for member in members:
+            turning = scope.attempt(turning_point, scope, fact.comparison.gap, x)
+            for member in filter(None, (*x.range.terms, turning)):
                 if at := scope.attempt(fact.at, (member,)):
                     yield from self._known(at[1], Instantiate(position, (member,)))
 
@@ -221,8 +220,10 @@ class Bounds:
         if not scope.meets_all([Comparison(term.body, NONNEGATIVE)]):
             return
         named = [p.fact.comparison.gap for p in scope.premises if not p.fact.variables]
+        spoken = [pair for each in (*atoms, *named) for pair in places(each)]
         for (member,) in choices(Fact(Comparison(term.body, ANY), (term.variable,)), atoms + named):
-            if not member.random and scope.meets_all(membership(member, span)):
+            idle = places(term.body) and all(member != entry for _, entry in spoken)
+            if not (idle or member.random) and scope.meets_all(membership(member, span)):
                 others = over(term, span._replace(excluding=(member,)), member)
                 yield from self._known(
                     Comparison(term - term.at(member), NONNEGATIVE), Termwise(others)

@@ -18,7 +18,7 @@ from symagg.prover.moves import Known
 from symagg.prover.search import Search
 from symagg.prover.smt import affordable, of_atoms
 
-SIDE_WORK = 300_000  # For a search that concerns a condition, and not the claim.
+SIDE_WORK = 1_000_000  # For a search that concerns a condition, and not the claim.
 
 
 def one_sided(setting: StatementPremises, proof: Proof) -> tuple[list[Fact], int]:

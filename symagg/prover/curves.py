@@ -1,8 +1,8 @@
 """Inequalities that need calculus: a chain of derivatives in one variable, down to a plain sign."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
+from symagg.kernel.budget import Budget
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.operators import OPERATORS, exp, log
@@ -18,6 +18,7 @@ from symagg.kernel.terms import (
     Operation,
     Range,
     Rational,
+    Variable,
     fresh,
     substitute,
     total,
@@ -30,7 +31,6 @@ from symagg.prover.moves import (
     PLAIN,
     Known,
     Prove,
-    core_of,
     first,
     linear_parts,
     mirrored,
@@ -38,6 +38,7 @@ from symagg.prover.moves import (
     until_stuck,
 )
 
+WORK = 3_000_000
 MAX_TERMS = 24
 MAX_FUNCTIONS = 8
 MAX_DERIVATIVES = 4
@@ -100,34 +101,41 @@ def _replaced(term: Expr, values: dict[Expr, Expr]) -> Expr:
 
 
 class Curves:
-    """`aside` proves what needs no calculus, and `affords` says whether there is work to spend."""
+    """`aside` proves what needs no calculus, and the `reserve` of work is left unspent."""
 
-    def __init__(self, aside: Prove, affords: Callable[[], bool]) -> None:
-        self.aside, self.affords = aside, affords
+    def __init__(self, aside: Prove, budget: Budget, reserve: int) -> None:
+        self.aside, self.budget = aside, budget
+        self.reserve = max(reserve, budget.left - WORK)
 
     def prove(self, goal: Goal, form: Form, signs: Signs) -> Certificate | None:
         """That a form is at least 0, or above it."""
         scope = goal.scope
         if len(form.top) > MAX_TERMS or len(set(functions_in(scope, form))) > MAX_FUNCTIONS:
             return None
-        others = [atom for z in variables_in(scope, form) for atom in z.atoms()]
+        inner = {p for atom in form.atoms() if isinstance(atom, Binder) for p in walk(atom.body)}
+        found = variables_in(scope, form)
+        atoms = list(dict.fromkeys(atom for z in found for atom in z.atoms()))
+        free = [z for z in found if not inner.issuperset(z.atoms())][:MAX_VARIABLES]
         return first(
-            self.along(goal.to(form.term, signs), z, [a for a in others if a not in z.atoms()])
-            for z in islice(variables_in(scope, form), MAX_VARIABLES)
+            self.along(goal.to(form.term, signs), z, [a for a in atoms if a not in z.atoms()], k)
+            for k in (1, 2, MAX_DERIVATIVES)
+            for z in free
         )
 
     def along(
         self, goal: Goal, z: Form, anchors: list[Expr], depth: int = MAX_DERIVATIVES
     ) -> Certificate | None:
         """The goal, by the derivatives in z. It may be tight where z is one of the `anchors`."""
-        return goal.scope.attempt(self._along, goal, z, anchors, depth) if self.affords() else None
+        if self.budget.left <= self.reserve:
+            return None
+        return goal.scope.attempt(self._along, goal, z, anchors, depth)
 
     def _along(self, goal: Goal, z: Form, anchors: list[Expr], depth: int) -> Certificate | None:
         scope, signs = goal.scope, goal.claim.signs
         form = scope.form(goal.claim.gap)
         if found := self._by_logarithms(goal, form, z, anchors, depth):
             return found
-        for scale in _scales(form, z):
+        for scale in _scales(scope, form, z):
             own = goal.to((form / scale).term, signs)
             rules = until_stuck(_rules(own, form / scale, z, anchors))
             if found := first(scope.attempt(self._by, r, own, anchors, depth) for r in rules):
@@ -140,11 +148,11 @@ class Curves:
     ) -> Certificate | None:
         """No derivative rids a form of the exponential of a square, but a logarithm may."""
         scope, ring = goal.scope, form.ring
-        for atom, degree in ring.degrees(form.top).items() if form.bottom.is_one() else ():
+        for atom, degree in ring.degrees(form.top).items():
             if atom.head == "exp" and degree == 1:
                 exponent = scope.form(atom.parts[0]).top
                 if divmod(divmod(exponent, z.top)[0], z.top)[0]:
-                    rest = ring.form(linear_parts(ring, form.top, atom)[1])
+                    rest = ring.form(linear_parts(ring, form.top, atom)[1]) / ring.form(form.bottom)
                     a, b = (form - rest, -rest)
                     a, b = (a, b) if scope.shows(a, POSITIVE) else (-b, -a)
                     if scope.shows(a, POSITIVE) and scope.shows(b, POSITIVE):
@@ -178,27 +186,24 @@ class Curves:
             found = self._of_slope(goal.to((-form).term, mirrored(signs)), anchors, depth)
             minus = Known(form.ring.constant(-1), mirrored(POSITIVE))
             return found and scaled(minus, -form, mirrored(signs))(found)
-        if not scope.signs(form) & signs - NIL:
-            return None
-        core, wrap = core_of(goal, form, signs)
-        if core.value() is not None:
-            return wrap(PLAIN) if scope.shows(core, signs) else None
-        inner, z = goal.to(core.term, signs), scope.form(u)
-        found = self.along(inner, z, anchors, depth) if depth else None
-        return found and wrap(found)
+        if (known := scope.signs(form)) <= signs or not known & signs - NIL:
+            return PLAIN if known <= signs else None
+        return (
+            self.along(goal.to(form.term, signs), scope.form(u), anchors, depth) if depth else None
+        )
 
 
-def _scales(form: Form, z: Form) -> Iterator[Form]:
-    """What to divide by. First comes the exponential beside the highest power of z, as enough
-    derivatives then remove every power."""
+def _scales(scope: Scope, form: Form, z: Form) -> Iterator[Form]:
+    """What to divide by: nothing, or what clears the denominator. Before that comes the
+    exponential beside the highest power of z, as enough derivatives then remove every power."""
     ring, own = form.ring, set(z.atoms())
-    terms = ring.monomials(form.top) if form.bottom.is_one() else []
-    if terms:
-        powers = max((p for _, p in terms), key=lambda p: sum(p.get(atom, 0) for atom in own))
+    found = [ring.constant(1)]
+    if scope.shows(bottom := ring.form(form.bottom), POSITIVE, 1):
+        terms = (powers for _, powers in ring.monomials(form.top))
+        powers = max(terms, key=lambda each: sum(each.get(atom, 0) for atom in own))
         varying = ((a, k) for a, k in powers.items() if a.head == "exp" and own & set(walk(a)))
-        if (scale := ring.form(ring.monomial(varying))) - 1:
-            yield scale
-    yield ring.constant(1)
+        found += [ring.form(ring.monomial(varying)) / bottom, bottom**-1]
+    return iter({each.term: each for each in found}.values())
 
 
 def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Least | Concave]:
@@ -207,8 +212,11 @@ def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Lea
     free = fresh(Range(), form.term.variables)
     body = abstracted(scope, form, z, free)
 
+    def has_value(end: End) -> bool:
+        return scope.attempt(scope.form, substitute(body, {free: end.form.term})) is not None
+
     def curve(a: End | None, b: End | None) -> Binder:
-        closed = tuple(bool(end and end.closed) for end in (a, b))
+        closed = tuple(end is not None and (end.closed or has_value(end)) for end in (a, b))
         u = fresh(Range(a and a.form.term, b and b.form.term, interval=closed), body.variables)
         return Binder("inf", u, substitute(body, {free: u}))
 
@@ -217,7 +225,8 @@ def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Lea
         return End(at) if end and scope.shows((end.form - at) * side, NONNEGATIVE, 1) else end
 
     stated = [end.form.term for end in (lower, upper) if end]
-    stated += filter(None, [scope.attempt(_turning_point, scope, curve(lower, upper))])
+    whole = curve(lower, upper)
+    stated += filter(None, [scope.attempt(turning_point, scope, whole.body, whole.variable)])
     for anchor in dict.fromkeys(a for a in (*anchors, ZERO, ONE, *stated) if not a.random):
         value = scope.attempt(scope.form, substitute(body, {free: anchor}))
         if value is not None and (not value or (anchor in stated and scope.shows(value, signs))):
@@ -227,10 +236,10 @@ def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Lea
         yield Concave(curve(End(lower.form), End(upper.form)), z.term)
 
 
-def _turning_point(scope: Scope, curve: Binder) -> Expr | None:
+def turning_point(scope: Scope, body: Expr, u: Variable) -> Expr | None:
     """Where the slope is 0, if a factor of it, or its logarithm, is linear in u or in log u."""
-    u, ring = curve.variable, scope.ring
-    for part, power in scope.form(Derivatives().of(curve.body, u)).factors[1]:
+    ring = scope.ring
+    for part, power in scope.form(Derivatives().of(body, u)).factors[1]:
         options = [ring.form(part)] if power > 0 and len(part) > 1 else []
         sides = [side.term for side in signed_sides(ring.form(part))]
         if options and len(part) == 2:

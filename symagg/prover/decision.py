@@ -20,7 +20,8 @@ from symagg.kernel.terms import Expr, Rational, infinite
 from symagg.prover import account, conditions, smt
 from symagg.prover.closed_forms import worked_out
 from symagg.prover.counterexamples import Trials
-from symagg.prover.equations import ContradictionError, after, multiple_of_one
+from symagg.prover.equations import ContradictionError, after, eliminate, multiple_of_one
+from symagg.prover.guide import Guide
 from symagg.prover.moves import PLAIN
 from symagg.prover.rounds import by_induction, solved
 from symagg.prover.search import Search, attained
@@ -33,7 +34,7 @@ from symagg.terms.printing import text
 
 Result = TypeVar("Result")
 
-SEARCH_WORK = 6_000_000
+SEARCH_WORK = 10_000_000
 QUICK_WORK = 1_500_000
 MAX_RESIDUAL_TERMS = 200
 FIRST_ATTEMPTS = 8  # At a counterexample, before the longer searches for a proof.
@@ -129,17 +130,17 @@ def _plainly(goal: Goal) -> Certificate | None:
     return multiple_of_one(goal, form) if form else PLAIN
 
 
-def _by_rules(goal: Goal, work: int) -> Certificate | None:
+def _by_rules(goal: Goal, work: int, guide: Guide) -> Certificate | None:
+    def attempted(own: Goal, share: int = 4) -> Certificate | None:
+        own, rewrites = eliminate(own) if own.claim.signs == NIL else (own, [])
+        proof = own.scope.attempt(Search(own, work // share, guide.refutes).prove, own)
+        return proof and after(rewrites, proof)
+
     goal, lemmas = worked_out(goal)
-    short, full = (partial(_attempted, work=each) for each in (work // 6, work))
-    found = by_induction(goal, short, short) or Search(goal, work).prove(goal)
-    if not found and (closed := solved(goal, short))[1]:
-        found, lemmas = full(closed[0]), lemmas + closed[1]
+    found = by_induction(goal, attempted) or Search(goal, work, guide.refutes).prove(goal)
+    if not found and (closed := solved(goal, attempted))[1]:
+        found, lemmas = attempted(closed[0], 2), lemmas + closed[1]
     return found and after(lemmas, found)
-
-
-def _attempted(goal: Goal, work: int) -> Certificate | None:
-    return goal.scope.attempt(Search(goal, work).prove, goal)
 
 
 def _by_solver(goal: Goal) -> Certificate | None:
@@ -172,12 +173,13 @@ class _Decision:
 
     def _search(self) -> Verdict:
         equation, check = self.statement.claim.signs == NIL, self.setting.check
-        by_rules = partial(_by_rules, work=SEARCH_WORK if self.refute else QUICK_WORK)
         proof, found = self._try(check, _plainly), None
         # A false claim would use up the whole search for a proof, so values are tried first.
         early = 1 if equation else FIRST_ATTEMPTS
         if proof is None and not (found := self._try(self.trials.run, range(early))):
-            proof = self._try(check, by_rules)
+            likely = self.refute or (self.trials.held and not equation)
+            work = SEARCH_WORK if likely else QUICK_WORK
+            proof = self._try(check, partial(_by_rules, work=work, guide=Guide(self.statement)))
         if proof is not None:
             return self._proved(proof)
         if not self.refute:
@@ -231,7 +233,7 @@ class _Decision:
         statement = replace(self.statement, hypotheses=(*self.statement.hypotheses, *facts))
         setting = StatementPremises(statement, self.setting.budget)
         with suppress(SymaggError):
-            if setting.check(partial(_by_rules, work=QUICK_WORK)):
+            if setting.check(partial(_by_rules, work=QUICK_WORK, guide=Guide(statement))):
                 conditions.check_possible(setting, [])
                 return True
         return False

@@ -83,21 +83,3 @@ def until_stuck(items: Iterator[Item]) -> Iterator[Item]:
     """The items, up to one that has no normal form."""
     with suppress(UndecidedError):
         yield from items
-
-
-def core_of(goal: Goal, form: Form, signs: Signs) -> tuple[Form, Wrap]:
-    """The form without those factors whose signs are known well enough."""
-    ring = form.ring
-    constant, factors = form.factors
-    core = ring.constant(constant)
-    for part, power in factors:
-        found = goal.scope.of_factor(part) - (NIL if power < 0 else frozenset())
-        if power % 2 == 0 and (0 in signs or 0 not in found):
-            continue
-        if found <= signs or mirrored(found) <= signs:
-            core = core if found <= signs else -core
-        else:
-            core *= ring.form(part) ** (2 - power % 2)  # 1/x has the sign of x.
-    if not core - form:
-        return core, unchanged
-    return core, scaled(Known(form / core, signs), core, signs)

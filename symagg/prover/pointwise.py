@@ -86,12 +86,18 @@ class Body(NamedTuple):
         return wrap
 
 
-def inside(goal: Goal, form: Form, signs: Signs, tangents: bool = False) -> Iterator[Move]:
-    """The ways to see a polynomial form as one sum or mean, and perhaps to bound that."""
+def inside(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
+    """The ways to see a polynomial form as one sum or mean."""
     for body in until_stuck(_bodies(goal, form)):
         if (inner := goal.scope.attempt(goal.scope.form, body.term)) is not None:
             yield Move(body.goal, inner, signs, body.wrap(body.term, form, signs))
-            if tangents and len(body.at) < 2 and inner:
+
+
+def below_tangents(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
+    """The ways to see it so, and then to bound that sum or mean."""
+    if any(part.head in ("exp", "log") for part in walk(form.term)):
+        for body in until_stuck(_bodies(goal, form)):
+            if len(body.at) < 2 and goal.scope.attempt(goal.scope.form, body.term):
                 yield from until_stuck(_tangents(body, form, signs))
 
 

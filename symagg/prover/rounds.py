@@ -24,6 +24,7 @@ from symagg.kernel.terms import (
     ZERO,
     Binder,
     Expr,
+    Place,
     Range,
     Unknown,
     Variable,
@@ -43,7 +44,7 @@ def summed(goal: Goal, form: Form, prove: Prove) -> Iterator[Known]:
     sums = (whole for part in walk(form.term) if (whole := as_sum(part)))
     spans = dict.fromkeys(s.variable.range for s in sums if s.variable.range.ends)
     for position, (fact, _, rewrites) in enumerate(goal.scope.premises):
-        if rewrites or not is_recurrence(fact) or fact.variables[1:]:
+        if rewrites or not _rounds(fact) or fact.variables[1:]:
             continue
         for span in dict.fromkeys((*spans, fact.variables[0].range)):
             if span.ends and all(v.serial < 0 for end in span.terms for v in end.variables):
@@ -74,25 +75,25 @@ def _summed(goal: Goal, position: int, span: Range, prove: Prove) -> Iterator[Kn
         yield Known(total, signs | NIL, lambda p=proof, w=wrap: (found := p()) and w(found))  # type: ignore[misc]
 
 
-def is_recurrence(fact: Fact) -> bool:
-    """Whether a fact speaks of two members of one family that are a round apart."""
+def _rounds(fact: Fact) -> set[Place]:
+    """The places of the index by which a fact links two members of one family."""
     if fact.comparison.signs in (ANY, NONZERO) or not fact.variables:
-        return False
+        return set()
     entries = places(fact.comparison.gap)
-    return any(
-        place == other and a != b and a.variables == b.variables != frozenset()
-        for place, a in entries
-        for other, b in entries
-    )
+    pairs = ((a, b) for place, a in entries for other, b in entries if place == other and a != b)
+    shifted = {a.variables for a, b in pairs if a.variables and a.variables == b.variables}
+    return {place for place, entry in entries if entry.variables in shifted}
 
 
-def by_induction(goal: Goal, step: Prove, base: Prove) -> Certificate | None:
+def by_induction(goal: Goal, prove: Prove) -> Certificate | None:
     """On the bound of a sum, or on the index of a family that a premise gives round by round."""
-    gap, facts = goal.claim.gap, (premise.fact for premise in goal.scope.premises)
-    families = {place for f in facts if is_recurrence(f) for place, _ in places(f.comparison.gap)}
-    binders = (part for part in walk(gap) if isinstance(part, Binder) and part.variable.range.ends)
-    # A sum of unknown terms changes by an unknown term, unless a premise links the rounds.
-    uppers = [b.variable.range.upper for b in binders if families or not places(b.body)]
+    gap = goal.claim.gap
+    families = set[Place]().union(*(_rounds(premise.fact) for premise in goal.scope.premises))
+    uppers: list[Expr | None] = []
+    for whole in (p for p in walk(gap) if isinstance(p, Binder) and p.variable.range.ends):
+        # A sum of unknown terms changes by an unknown term, unless a premise links the rounds.
+        own = {place for place, entry in places(whole.body) if whole.variable in entry.variables}
+        uppers += [whole.variable.range.upper] if not own or own & families else []
     uppers += (entry for place, entry in places(gap) if place in families)
     counts = (part for end in uppers if end for part in walk(end) if _is_count(part, goal))
     for count in list(dict.fromkeys(counts))[:2]:
@@ -100,8 +101,8 @@ def by_induction(goal: Goal, step: Prove, base: Prove) -> Certificate | None:
             k = fresh(Range(start, count), gap.variables)
             rule = goal.scope.attempt(lambda: Induct(Binder("inf", k, substitute(gap, {count: k}))))  # noqa: B023
             goals = rule and goal.scope.attempt(rule.subgoals, goal)
-            if goals and (proofs := [base(each) for each in goals[:2]]) and all(proofs):
-                last = _by_difference(goals[2], base) or step(goals[2])
+            if goals and (proofs := [prove(each) for each in goals[:2]]) and all(proofs):
+                last = _by_difference(goals[2], prove) or prove(goals[2])
                 return last and Certificate(rule, (*filter(None, proofs), last))
     return None
 
@@ -123,10 +124,8 @@ def unrolled(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
         parts = set(walk(form.term))
         for members in choices(fact, [form.term]):
             guards, stated = fact.at(members)
-            if (
-                goal.scope.meets_all(guards)
-                and (left := goal.scope.canonical(stated.left)) in parts
-            ):
+            left = goal.scope.canonical(stated.left)
+            if left in parts and goal.scope.meets_all(guards) and goal.scope.form(stated.gap):
                 rule = Have(Fact(stated._replace(left=left)), rewrites=True)
                 inner = goal.assuming(rule.fact, rewrites=True)
                 proof = Certificate(Instantiate(position, members), (PLAIN,) * len(guards))
@@ -139,7 +138,7 @@ def _is_update(fact: Fact) -> bool:
     """Whether a recurrence gives one member of a family by another."""
     left, signs, right = fact.comparison
     named = isinstance(left, Unknown) and left.head in right.symbols
-    return signs == NIL and named and is_recurrence(fact)
+    return signs == NIL and named and bool(_rounds(fact))
 
 
 def solved(goal: Goal, prove: Prove) -> tuple[Goal, Lemmas]:
@@ -148,7 +147,7 @@ def solved(goal: Goal, prove: Prove) -> tuple[Goal, Lemmas]:
     for fact, _, rewrites in goal.scope.premises:
         for t in fact.variables if _is_update(fact) and not (rewrites or fact.guards) else ():
             closed = goal.scope.attempt(_closed_form, goal, fact, t)
-            if closed and (proof := by_induction(generic(goal, closed), prove, prove)):
+            if closed and (proof := by_induction(generic(goal, closed), prove)):
                 lemmas.append((Have(closed, rewrites=True), proof))
                 goal = goal.assuming(closed, rewrites=True)
     return goal, lemmas
@@ -157,7 +156,9 @@ def solved(goal: Goal, prove: Prove) -> tuple[Goal, Lemmas]:
 def _closed_form(goal: Goal, fact: Fact, t: Variable) -> Fact | None:
     scope, (left, _, right) = goal.scope, fact.comparison
     earlier = scope.canonical(substitute(left, {t: t - 1}))
-    if not t.range.ends or earlier not in walk(scope.canonical(right)):
+    if not (t.range.ends and scope.form(left - right)) or earlier not in walk(
+        scope.canonical(right)
+    ):
         return None
     first, last = t.range.ends
     before, after_ = scope.form(earlier), scope.form(right)

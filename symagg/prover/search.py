@@ -1,6 +1,6 @@
 """A bounded search for a certificate that a form is zero, positive or nonnegative."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, takewhile, tee
 
@@ -31,7 +31,7 @@ from symagg.kernel.rules import (
     Rule,
 )
 from symagg.kernel.sums import as_sum, factors_of
-from symagg.kernel.terms import OPTIMA, Binder, Expr, product, transpose, walk
+from symagg.kernel.terms import OPTIMA, ZERO, Binder, Expr, product, transpose, walk
 from symagg.prover.averages import of_average
 from symagg.prover.bounds import Bounds
 from symagg.prover.curves import Curves
@@ -43,7 +43,6 @@ from symagg.prover.moves import (
     Move,
     Wrap,
     combined,
-    core_of,
     first,
     linear_parts,
     mirrored,
@@ -52,13 +51,13 @@ from symagg.prover.moves import (
     unchanged,
     until_stuck,
 )
-from symagg.prover.pointwise import inside
+from symagg.prover.pointwise import below_tangents, inside
 from symagg.prover.rounds import summed, unrolled
 
 MAX_STEPS = 4  # Facts taken away, sums opened and functions applied, one after another.
 MAX_NESTING = 2  # Searches within a search, for what a lemma needs.
 MAX_EXTREMA = 4
-ASIDE_WORK = 400_000
+ASIDE_WORK = 600_000
 
 
 def attained(goal: Goal) -> tuple[Goal, Wrap]:
@@ -101,13 +100,15 @@ def _is_extremum(term: object) -> bool:
 class Search:
     """Looks for certificates, until it has spent an amount of `work`."""
 
-    def __init__(self, goal: Goal, work: int) -> None:
+    def __init__(self, goal: Goal, work: int, refutes: Callable[[Goal], bool] | None = None):
+        self._refutes = refutes or (lambda _: False)
         self._budget = goal.scope.ring.budget
         self._reserve = self._budget.left - work
         self._moves_from: dict[object, Iterator[Move]] = {}
         self._tried: dict[object, int] = {}  # The most steps allowed so far from each goal.
         self._nesting = 0
-        self._curves = Curves(self._aside, lambda: self._budget.left > self._reserve)
+        self._is_deep = False  # Whether it has gone far enough for samples to be worth their cost.
+        self._is_aside = False  # Such a search does without calculus.
         self._curved: set[object] = set()  # The goals that calculus has been tried on.
 
     def prove(self, goal: Goal) -> Certificate | None:
@@ -158,6 +159,7 @@ class Search:
             if found := first(self._along(move, steps - 1) for move in starts):
                 return found
             if steps == 1:
+                self._is_deep = True
                 starts[:0] = self._first_moves(goal, form, signs)
         return first(self._along(move, MAX_STEPS) for move in starts)
 
@@ -168,7 +170,7 @@ class Search:
     def _first_moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
         """The moves that are so often the first of a proof that they cost no step."""
         for fact in until_stuck(Bounds(goal, self._for_lemma).squared_gaps()):
-            core, wrap = core_of(goal, form, signs)
+            core, wrap = _core(goal, form, signs)
             yield from (
                 m._replace(wrap=then(m.wrap, wrap)) for m in self._less(goal, core, signs, fact)
             )
@@ -176,12 +178,15 @@ class Search:
     def _for_lemma(self, goal: Goal) -> Certificate | None:
         return goal.scope.attempt(self.prove, goal)
 
+    def _curves(self) -> Curves:
+        return Curves(self._aside, self._budget, self._reserve)
+
     def _aside(self, goal: Goal) -> Certificate | None:
         """A short search for what a bound needs, however deep the search that asks."""
         if goal.scope.attempt(goal.scope.meets, goal.claim):
             return PLAIN
-        inner = Search(goal, min(ASIDE_WORK, self._budget.left - self._reserve))
-        inner._nesting = MAX_NESTING - 1
+        inner = Search(goal, min(ASIDE_WORK, self._budget.left - self._reserve), self._refutes)
+        inner._nesting, inner._is_aside = MAX_NESTING - 1, True
         return goal.scope.attempt(inner.prove, goal)
 
     def _afforded(self, moves: Iterator[Move]) -> Iterator[Move]:
@@ -230,10 +235,11 @@ class Search:
             for premise in goal.scope.premises
         ):
             return None
-        lemmas = []
+        lemmas, blind = [], goal
         for signs in (NONNEGATIVE, NONPOSITIVE):
-            if not (found := self._signed(goal, form, signs)):
+            if not (found := self._signed(blind, form, signs)):
                 return None
+            blind = blind.assuming(Fact(Comparison(ZERO, NIL)))  # One half would hide the other.
             lemmas.append((Have(Fact(Comparison(form.term, signs))), found))
             goal = goal.assuming(lemmas[-1][0].fact)
         return (
@@ -244,12 +250,14 @@ class Search:
 
     def _above(self, goal: Goal, form: Form, signs: Signs, steps: int) -> Certificate | None:
         """A certificate that the form is POSITIVE or NONNEGATIVE."""
-        found = goal.scope.signs(form)
-        if found <= signs:
+        known = goal.scope.signs(form)
+        if known <= signs:
             return PLAIN
-        if not steps or not found & signs or found == NONPOSITIVE:
+        if not steps or not known & signs or known == NONPOSITIVE:
             return None
-        core, wrap = core_of(goal, form, signs)
+        if self._is_deep and self._refutes(goal.to(form.term, signs)):
+            return None
+        core, wrap = _core(goal, form, signs)
         key = Keyed(core.top), signs, goal.scope, goal.local
         if self._tried.get(key, 0) >= steps:
             return None
@@ -258,10 +266,14 @@ class Search:
             self._moves_from[key] = self._moves(goal, core, signs)
         self._moves_from[key], onward = tee(self._moves_from[key])
         proof = self._in_each_case(goal, core, signs, steps - 1)
-        proof = proof or first(self._along(move, steps - 1) for move in self._afforded(onward))
-        if not proof and key not in self._curved:
+        moves: Iterable[Move] = self._afforded(onward)
+        if steps > 1 and not proof:  # They have all been made by now, so the simplest can go first.
+            moves = self._afforded(iter(sorted(moves, key=lambda move: move.form.term.size)))
+        proof = proof or first(self._along(move, steps - 1) for move in moves)
+        if not (proof or self._is_aside or key in self._curved):
             self._curved.add(key)
-            proof = goal.scope.attempt(self._curves.prove, goal, core, signs)
+            if found := goal.scope.attempt(self._curves().prove, goal, form, signs):
+                return found
         if proof:
             del self._tried[key]
         return proof and wrap(proof)
@@ -301,15 +313,15 @@ class Search:
     def _moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
         yield from unrolled(goal, form, signs)
         yield from same_sign(goal, form, signs)
-        for move in inside(goal, form, signs, tangents=True):
-            if move.goal.local != goal.local and any(map(_is_extremum, move.form.atoms())):
-                inner, wrap = attained(move.goal.to(move.form.term, signs))
-                move = Move(inner, inner.scope.form(move.form.term), signs, then(wrap, move.wrap))
-            yield move
-        averages = (f for atom in form.atoms() for f in of_average(goal, atom, form, self._curves))
-        sums = summed(goal, form, self._aside)
-        for fact in chain(sums, Bounds(goal, self._for_lemma).about(form), averages):
+        yield from _named(inside(goal, form, signs), goal)
+        for fact in chain(
+            summed(goal, form, self._aside), Bounds(goal, self._for_lemma).about(form)
+        ):
             yield from self._less(goal, form, signs, fact)
+        for atom in () if self._is_aside else form.atoms():
+            for fact in of_average(goal, atom, form, self._curves):
+                yield from self._less(goal, form, signs, fact)
+        yield from below_tangents(goal, form, signs)
 
     def _less(self, goal: Goal, form: Form, signs: Signs, fact: Known) -> Iterator[Move]:
         """What is left after taking away a multiple of the fact that cannot be negative."""
@@ -328,6 +340,15 @@ class Search:
                 yield Move(goal, form - multiple * fact.form, wanted, wrap)
 
 
+def _named(moves: Iterator[Move], outer: Goal) -> Iterator[Move]:
+    """The moves into a sum, with a name for where each extremum in there is attained."""
+    for move in moves:
+        if move.goal.local != outer.local and any(map(_is_extremum, move.form.atoms())):
+            inner, wrap = attained(move.goal.to(move.form.term, move.signs))
+            move = Move(inner, inner.scope.form(move.form.term), move.signs, then(wrap, move.wrap))
+        yield move
+
+
 def _multiples(goal: Goal, form: Form, fact: Form) -> Iterator[Form]:
     """Multiples of a fact that cancel an atom of the form, or else its leading monomial."""
     ring = form.ring
@@ -343,3 +364,24 @@ def _multiples(goal: Goal, form: Form, fact: Form) -> Iterator[Form]:
                 yield multiple
     if not seen and (ratio := form.top[fact.top.monomial(0)] / fact.top.coefficient(0)):
         yield ring.form(fact.bottom) * ratio
+
+
+def _core(goal: Goal, form: Form, signs: Signs) -> tuple[Form, Wrap]:
+    """The form without those factors whose signs are known well enough."""
+    ring = form.ring
+    constant, factors = form.factors
+    core, removed = ring.constant(constant), ring.constant(1)
+    for part, power in factors:
+        found = goal.scope.of_factor(part) - (NIL if power < 0 else frozenset())
+        if power % 2 == 0 and (0 in signs or 0 not in found):
+            kept = 0
+        elif found <= signs or mirrored(found) <= signs:
+            kept = 0
+            core, removed = (core, removed) if found <= signs else (-core, -removed)
+        else:
+            kept = 2 - power % 2  # 1/x has the sign of x.
+        core *= ring.form(part) ** kept
+        removed *= ring.form(part) ** (power - kept)
+    if not core - form:
+        return core, unchanged
+    return core, scaled(Known(removed, signs), core, signs)

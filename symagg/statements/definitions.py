@@ -6,7 +6,18 @@ from typing import NamedTuple
 from symagg.kernel.names import underived
 from symagg.statements.occurrences import Shape, parts_of, shape_of
 from symagg.statements.quantifiers import Scoped
-from symagg.terms import Apply, Limit, Relation, Symbol, Term, children, free_names, free_variables
+from symagg.terms import (
+    Apply,
+    Event,
+    Limit,
+    Moment,
+    Relation,
+    Symbol,
+    Term,
+    children,
+    free_names,
+    free_variables,
+)
 
 
 class Definition(NamedTuple):
@@ -34,7 +45,9 @@ def definitions_among(
             continue
         ways = [children(relation)] + [children(relation)[::-1]] * (not parts_of(relation, Limit))
         for head, body in ways:
-            if isinstance(head, Symbol | Apply) and _is_pattern(head, each.running):
+            given = any(moment.given for moment in parts_of(body, Moment))  # It may be random.
+            plain = isinstance(head, Apply) or not given or bool(parts_of(body, Event))
+            if plain and isinstance(head, Symbol | Apply) and _is_pattern(head, each.running):
                 name = shape_of(head)[0]
                 if (
                     name not in kept

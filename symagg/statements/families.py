@@ -111,7 +111,7 @@ class Families:
         self.with_outliers = {place[0] for place in places if self.at(place).outliers}
 
     def _reach(self, own: Sequence[Use], sums: Sequence[Use]) -> None:
-        """a_t <= b_t - b_{t+1} is meant of every a_t that is summed, and so reaches one b further."""
+        """a_t <= b_t - b_{t+1} is meant of each a_t that is summed, and so reaches a b further."""
         offsets = [use.offset for use in own if use.offset is not None]
         for use, summed in product(own, sums if len(set(offsets)) > 1 else ()):
             alone = {other.offset for other in own if other.place == use.place} == {use.offset}

@@ -56,7 +56,8 @@ class Formulas:
 
 def spelt_out(claim: Relation, context: Context) -> Formulas:
     exact = [each for each in dict.fromkeys(context.hypotheses) if each.sign != "~"]
-    chance = with_probabilities(_with_beta([claim, *_with_own_witnesses(claim, exact)]))
+    written = _with_beta([claim, *_with_own_witnesses(claim, exact)])
+    chance = with_probabilities(written, context.also_random.union(context.random or ()))
     stated = zip([claim, *exact], chance.relations, strict=True)
     pairs = [(each, origin) for origin, own in stated for each in own]
     pairs += zip(chance.customs, chance.customs, strict=True)

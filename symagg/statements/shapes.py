@@ -156,7 +156,9 @@ class _Inference:
         loose = (pair[1].root for k, pair in self.names.items() if k not in self.widths.declared)
         free = tuple(s.value for s in loose if s not in used and s.value and text(s.value) in made)
         guessed = frozenset(wide.keys() - self.widths.declared.keys())
-        return explicit, Shapes(wide, made, guessed, free, self.widths.doubt)
+        lone = (key[0] for key in sorted(self.widths.declared) if self.is_number(self.names[key]))
+        doubt = next((f"{name} has only one entry" for name in lone), self.widths.doubt)
+        return explicit, Shapes(wide, made, guessed, free, doubt)
 
     def sizes(self, pair: Pair, made: dict[str, Shape]) -> tuple[Term, Term]:
         for size in pair:
@@ -195,6 +197,8 @@ class _Inference:
             heads = set(map(shape_of, heads_in(self.place)))
             sure = heads & self.widths.wide <= self.widths.declared.keys() and self.widths.is_exact
             sure &= not parts_of(self.place, Derivative)  # Texts lay those out in two ways.
+            declared = {named(name).letter for name, *_ in self.widths.declared}
+            sure &= not any(key[2] and named(key[0]).letter in declared for key in heads)
             sure &= not any("nabla" in named(name).marks for name, *_ in heads)
             error = (
                 DeclaredMisfitError

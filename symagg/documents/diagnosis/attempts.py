@@ -14,7 +14,7 @@ from symagg.prover import Context, Verdict, decide
 from symagg.prover.samples import Samples
 from symagg.terms import Relation, Space
 
-SEARCH_WORK = 6_000_000  # For one attempt at more than an identity. A document has hundreds.
+SEARCH_WORK = 14_000_000  # For one attempt at more than an identity. A document has hundreds.
 BLIND_WORK = 2_000_000
 
 # A text often states a relation twice.
