@@ -33,6 +33,7 @@ class Cause(StrEnum):
     CASE = "case"
     POSED = "posed"
     DENIED = "denied"
+    TRUSTED = "trusted"
     NOTATION = "notation"
     MISSING_CONTEXT = "missing-context"
     NO_PROOF = "no-proof"
@@ -52,6 +53,7 @@ _CODES: dict[Status, tuple[Cause, ...]] = {
         Cause.CASE,
         Cause.POSED,
         Cause.DENIED,
+        Cause.TRUSTED,
     ),
     "unchecked": (
         Cause.NOTATION,

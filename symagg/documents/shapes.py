@@ -22,6 +22,7 @@ from symagg.terms import (
     Opaque,
     Pow,
     Relation,
+    Space,
     Symbol,
     Term,
     Tuple,
@@ -52,7 +53,13 @@ def slots(head: Term) -> tuple[Term, ...]:
 
 
 def is_closed(term: Term | Relation) -> bool:
-    return not free_names(term) and not has_opaque(term)
+    return not (free_names(term) or has_opaque(term) or any(map(_is_over_a_set, walk(term))))
+
+
+def _is_over_a_set(term: Term) -> bool:
+    return isinstance(term, Big | Space) and bool(
+        term.over if isinstance(term, Big) else term.kind == "set"
+    )
 
 
 @lru_cache(maxsize=2**11)

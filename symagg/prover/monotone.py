@@ -15,7 +15,7 @@ def same_sign(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
     heads = {atom.head for atom in form.atoms()}
     if form.bottom.is_one() and "log" in heads:
         yield from until_stuck(_exponentiated(goal, form, signs))
-    if form.bottom.is_one() and heads & {"exp", "abs", "pow"}:
+    if form.bottom.is_one() and heads & {"exp", "abs", "pow", "norm"}:
         yield from until_stuck(_of_sides(goal, form, signs))
 
 

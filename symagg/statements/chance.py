@@ -11,7 +11,6 @@ from symagg.statements.formulas import witnesses
 from symagg.statements.occurrences import head_of, parts_of, scoped, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.terms import (
-    ONE,
     Apply,
     Bound,
     Event,
@@ -22,6 +21,7 @@ from symagg.terms import (
     Space,
     Symbol,
     Term,
+    Tuple,
     free_indices,
     free_names,
     free_variables,
@@ -139,7 +139,10 @@ def _lettered(names: Iterable[str], letters: Collection[str]) -> set[str]:
 
 def _outside_means(term: Term | Relation) -> frozenset[str]:
     def hide(part: Term) -> Term:
-        return ONE if isinstance(part, Moment) else rebuild(part, hide)
+        if not isinstance(part, Moment):
+            return rebuild(part, hide)
+        given = part.given if part.name[-1] == "|" else ()  # It is as random as they are.
+        return Tuple(tuple(hide(each) for each in given if not isinstance(each, Event)))
 
     return free_names(term.map(hide) if isinstance(term, Relation) else hide(term))
 

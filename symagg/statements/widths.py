@@ -192,6 +192,8 @@ def _numbers(part: Term | Relation) -> Sequence[Term]:
             return arguments
         case Add(terms) if any(isinstance(each, Number) and each != ZERO for each in terms):
             return [each.operand if isinstance(each, Neg) else each for each in terms]
+        case Relation(left, "in", Space("reals" | "integers" | "naturals", ())):
+            return (left,)
         case Relation(left, sign, right) if sign[0] in "<>" or (
             isinstance(right, Number) and right != ZERO
         ):

@@ -29,7 +29,18 @@ from symagg.documents.shapes import (
     varies,
 )
 from symagg.errors import LimitError, SymaggError
-from symagg.terms import ZERO, Big, Derivative, Limit, Moment, Relation, children, free_names, walk
+from symagg.terms import (
+    ZERO,
+    Big,
+    Derivative,
+    Event,
+    Limit,
+    Moment,
+    Relation,
+    children,
+    free_names,
+    walk,
+)
 from symagg.terms.printing import text
 
 LONGEST_CONDITIONS = 120
@@ -49,6 +60,8 @@ def diagnose(obligation: Obligation, ledger: Ledger) -> Finding:
         found = Finding(Cause.NO_PROOF, str(error) if isinstance(error, LimitError) else _TOO_DEEP)
     except SymaggError as error:
         found = Finding(Cause.NOTATION, cause(error))
+    if obligation.link.reversible and found.status in ("proved", "conditional"):
+        found = replace(found, reason=f"{found.reason}; the converse is not checked")
     return _DENIED if denied and found.status not in ("proved", "rounded") else found
 
 
@@ -148,6 +161,17 @@ def _on_an_event(prover: Prover, found: Finding) -> Finding | None:
             if random.intersection(outside_moments(fact.relation)):
                 reason = f"holds if {fact} is true of every outcome, and not only of some"
                 return Finding(Cause.CONDITION, reason, found.facts)
+    return None
+
+
+def _in_one_case(prover: Prover, found: Finding) -> Finding | None:
+    """A formula by cases, of which the side conditions may leave only one."""
+    cases = (part for part in walk(prover.obligation.relation) if isinstance(part, Event))
+    names = frozenset[str]().union(*map(free_names, cases))
+    if kept := [
+        each for each in found.conditions if each.sign != "!=" and names & free_names(each)
+    ]:
+        return Finding(Cause.CONDITION, f"holds if {' and '.join(map(text, kept))}", found.facts)
     return None
 
 
@@ -273,7 +297,7 @@ def of_failure(prover: Prover) -> Finding:
 
 
 # What may still keep a step that some rule has verified from being so.
-_RESERVATIONS = (_undefined, _on_an_event, _unproved, _overruled)
+_RESERVATIONS = (_undefined, _in_one_case, _on_an_event, _unproved, _overruled)
 _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     skipped,
     laid_down,

@@ -42,7 +42,7 @@ _KINDS = {
     **{"solution": Genre.SOLUTION, "remark": Genre.REMARK},
 }
 _ROLES = {"let": Role.SUPPOSED, "assume": Role.SUPPOSED, "claim": Role.CLAIMED}
-_DIRECTIVES = ("expect-wrong", "skip")
+_DIRECTIVES = ("expect-wrong", "skip", "trust")
 
 
 @dataclass(frozen=True)
@@ -172,10 +172,13 @@ class _Builder:
     topics: frozenset[Cue]
     blocks: list[tuple[Genre, list[Sentence]]] = field(default_factory=lambda: [(Genre.TEXT, [])])
     directive: str = ""
+    trusting: bool = False  # A theorem that is trusted has begun.
     skipped: source.Formula | None = None  # The labels of its braces are skipped with it.
 
     def take(self, part: Part) -> None:
         kind, sentences = self.blocks[-1]
+        if self.trusting and isinstance(part, Title | source.Begin | source.End | source.Break):
+            self.directive, self.trusting = "", False
         match part:
             case Wording():
                 sentences.append(
@@ -212,6 +215,8 @@ class _Builder:
             )
         if not self.directive or not sentence.chains:
             return sentence
+        if self.directive == "trust":
+            return self._trusted(sentence)
         directive, self.directive = self.directive, ""
         self.skipped = stated[0].formula if directive == "skip" else None
         end = min(c.position for c in sentence.chains) + sum(
@@ -221,6 +226,15 @@ class _Builder:
             replace(c, directive=directive) if c.position < end else c for c in sentence.chains
         )
         return replace(sentence, chains=tuple(chains))
+
+    def _trusted(self, sentence: Sentence) -> Sentence:
+        """Trust covers the next sentence that asserts something, or the whole of a theorem."""
+        in_theorem = self.blocks[-1][0] is Genre.THEOREM
+        if in_theorem or not all(chain.role.assumes for chain in sentence.chains):
+            self.directive, self.trusting = "trust" * in_theorem, in_theorem
+            chains = (replace(chain, directive="trust") for chain in sentence.chains)
+            return replace(sentence, chains=tuple(chains))
+        return sentence
 
     def _rows(self, grid: Tabulation) -> Iterator[Sentence]:
         directive, self.directive = "skip" * (self.directive == "skip"), ""

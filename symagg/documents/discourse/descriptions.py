@@ -37,9 +37,10 @@ def descriptions(
             yield from (Description(trait, own, passing, *place) for trait, own in said)
     for position, run in enumerate(sentence.runs):
         term = lexicon.term(run.sides[0])
+        before, after = sentence.around(position)
+        yield from _of_functions(run, before, after, lexicon)
         if term is None or not _is_bare(term):
             continue
-        before, after = sentence.around(position)
         yield from _moments(sentence, position, term, lexicon)
         following = "".join(
             each.sides[0].tex for each in sentence.runs[position + 1 : position + 2]
@@ -53,6 +54,20 @@ def descriptions(
             traits.append(Trait.PARTICULAR)
         last = not any(each.links for each in sentence.runs[position:]) if traits else False
         yield from (Description(t, (term,), within=run.formula.within, last=last) for t in traits)
+
+
+def _of_functions(run: Run, before: str, after: str, lexicon: Lexicon) -> Iterator[Description]:
+    """That in "let § be convex" and "a convex function §". The formula may be `f: A → B`."""
+    called = pattern(Phrase.A_FUNCTION).search(before), pattern(Phrase.IS_A_FUNCTION).match(after)
+    phrase = " ".join(each[0] for each in called if each)
+    term = _ends(run, lexicon)[-1] or lexicon.term(run.sides[0])
+    if is_head(term) and not run.links and not pattern(Phrase.HEDGED).search(before):
+        assert term is not None
+        for trait in (
+            each for each in (Trait.CONVEX, Trait.CONCAVE) if pattern(each).search(phrase)
+        ):
+            passing = role_of(before, after)[0] is Role.PASSING
+            yield Description(trait, (term,), passing, run.formula.span.line, run.formula.within)
 
 
 def _of_matrices(

@@ -108,6 +108,8 @@ class Trait(Enum):
     SEMIDEFINITE = auto()
     DEFINITE = auto()
     ORTHOGONAL = auto()
+    CONVEX = auto()
+    CONCAVE = auto()
     SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.
     PARTICULAR = auto()  # One index, and not all.
     RENAMED = auto()  # Words give it a meaning, in place of any that it had.

@@ -59,6 +59,10 @@ _KIND = (
     rf"(?:{_PLAIN}|random|variables?|numbers?|standard|normal(?:ly)?|gaussian|distributed"
     r"|identically|real-valued|discrete|continuous|non-?negative|integrable|iid)"
 )
+_OF_A_FUNCTION = (
+    rf"(?:{_PLAIN}|convex|concave|differentiable|smooth|continuous(?:ly)?|twice|strongly|loss|cost"
+    r"|functions?|losses|sequence of|real-valued|§-(?:lipschitz|smooth|strongly)|lipschitz)"
+)
 _OF_A_MATRIX = (
     rf"(?:{_PLAIN}|§|symmetric|(?:semi-?)?definite|ortho(?:gon|norm)al|invertible|square|prior"
     r"|posterior|covariance|precision|correlation)"
@@ -181,6 +185,9 @@ class Phrase(Enum):
     A_MATRIX = rf"(?:^|,|\b(?:with|where|let)) ?((?:{_OF_A_MATRIX}[, -]+)+)matri(?:x|ces) $"
     IS_A_MATRIX = (rf" (?:be|is|are) ((?:{_OF_A_MATRIX}[, -]*?)+(?: matri(?:x|ces))?)"
                    r"(?: ?$|[.,;:]| (?:and|with|then)\b)")
+    A_FUNCTION = rf"\b(?:an?|the|any|for|of) (?:{_OF_A_FUNCTION},? )+$"
+    IS_A_FUNCTION = (rf" (?:be|is|are)(?:,? {_OF_A_FUNCTION})+"
+                     r"(?= ?$|[.,;:]| (?:and|with|then|on §|over §)\b| on §)")
     SIZED = r"\b(?:an?|the) § (?:[a-z-]+ ){0,3}(?:matrix|vector)"
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
     SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"
@@ -247,6 +254,8 @@ WORDS: dict[object, str] = {
     Trait.SEMIDEFINITE: r"positive[- ]semi-?definite|covariance|precision|correlation",
     Trait.DEFINITE: r"positive[- ]definite",
     Trait.ORTHOGONAL: r"ortho(?:gon|norm)al.* matri",
+    Trait.CONVEX: r"\bconvex\b",
+    Trait.CONCAVE: r"\bconcave\b",
     Trait.PARTICULAR:
         r"\b(?:let|choose|pick|fix|some|one|there (?:is|exists)|particular)(?: an?)?(?: \w+)? $",
     Trait.MEAN: r"(?:value|expectation|mean) $",
@@ -261,8 +270,7 @@ WORDS: dict[object, str] = {
                     r"|no longer (?:assum|suppos|requir)",
     Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall"
                  r"|^\s*for (?:any |an? )?(?:(?:an)?other|arbitrary|general|un\w+ed) [^§,]*,",
-    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm"
-                    r"|§ bits?\b",
+    Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm",
     Cue.OTHER_CASE:
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
         r"|no longer (?:assum|suppos|requir)"
