@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, islice, pairwise, product
-from typing import cast
+from typing import Any, cast
 
 from symagg.notation.alternatives import alternatives, branch, has_alternatives
 from symagg.notation.chains import Clause, Side, clauses, is_list
@@ -25,6 +25,7 @@ from symagg.terms import (
     Quantified,
     Relation,
     Sign,
+    Space,
     Symbol,
     Term,
     Tuple,
@@ -34,6 +35,7 @@ from symagg.terms import (
 )
 
 MAX_READINGS = 4
+_CURVED = re.compile(r"(\S+?)(?: |\s*\\text\{)\s*(?:is )?(convex|concave)\s*\}?\s*")
 _QUANTIFIERS = frozenset({"for", "for all", "for every", "for each", "for any", "for some"})
 
 
@@ -78,6 +80,7 @@ def implications(text: str) -> list[tuple[str, str]]:
 
 def names_in(texts: Iterable[str]) -> Names:
     """What these formulas show about their names, for reading each in the light of all."""
+    texts = (text for text in texts if not _CURVED.fullmatch(text))
     found = [clause for text in texts for clause in _clauses(text)]
     sides = ([any_member(c.sides[0])] if is_membership(c) else c.sides for c in found)
     names = names_of(_tree(branch(side)) for some in sides for side in some if side)
@@ -118,6 +121,11 @@ def relation_readings(text: str, names: Names | None = None) -> list[list[Relati
 
 def read_hypotheses(text: str, names: Names | None = None) -> tuple[Relation, ...]:
     r"""Relations that may also declare, as `x \in [0, 1]` does, or end in `for all j != k`."""
+    if curved := _CURVED.fullmatch(text):
+        function = read(curved[1], names)
+        function = function.function if isinstance(function, Apply) else function
+        if isinstance(function, Symbol):
+            return (Relation(function, "in", Space(cast(Any, curved[2]))),)
     names = names or names_in([text])
     found = _statements(text, _QUANTIFIERS)
     leads = [{token.text for token in clause.lead} & _QUANTIFIERS for clause in found]

@@ -27,6 +27,7 @@ from symagg.prover.rounds import by_induction, solved
 from symagg.prover.search import Search, attained
 from symagg.prover.verdict import Verdict, conjunction
 from symagg.statements import Context, Elaboration, elaborate
+from symagg.statements.convexity import with_parabolas
 from symagg.statements.occurrences import parts_of, sizes_in
 from symagg.statements.shapes import DeclaredMisfitError
 from symagg.terms import Relation, free_indices, free_names
@@ -66,7 +67,17 @@ def decide(
     except (SymaggError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
         return Verdict(claim, "undecided", cause)
-    return replace(conjunction(entries, "entry"), reading=elaboration.reading)
+    verdict = replace(conjunction(entries, "entry"), reading=elaboration.reading)
+    if (
+        refute
+        and verdict.status == "undecided"
+        and (own := with_parabolas(claim, context)) != context
+    ):
+        found = decide(claim, own, refute, prune, work)
+        taken = (text(each) for each in own.hypotheses if each not in context.hypotheses)
+        reason = f"with {' and '.join(taken)}, {found.reason}"
+        return replace(found, reason=reason) if found.status == "wrong" else verdict
+    return verdict
 
 
 def simplified(term: written.Term, context: Context = _NOTHING_GIVEN) -> written.Term | None:
@@ -177,8 +188,7 @@ class _Decision:
         # A false claim would use up the whole search for a proof, so values are tried first.
         early = 1 if equation else FIRST_ATTEMPTS
         if proof is None and not (found := self._try(self.trials.run, range(early))):
-            likely = self.refute or (self.trials.held and not equation)
-            work = SEARCH_WORK if likely else QUICK_WORK
+            work = SEARCH_WORK if self.refute or not equation else QUICK_WORK
             proof = self._try(check, partial(_by_rules, work=work, guide=Guide(self.statement)))
         if proof is not None:
             return self._proved(proof)

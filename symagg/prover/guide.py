@@ -16,7 +16,7 @@ from symagg.kernel.rules import Goal
 from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ordered, symbols_of
 from symagg.prover.counterexamples import models
-from symagg.prover.models import Constraint, DrawnModel, certain_sign
+from symagg.prover.models import Constraint, DrawnModel, Integrals, certain_sign
 
 ATTEMPTS = 2, 11, 4, 3, 20, 0  # Each has its own pool of values.
 MAX_MODELS = 4
@@ -41,7 +41,7 @@ class Guide:
         symbols = symbols_of(term for fact in (Fact(claim), *facts) for term in fact.terms)
         counts = [s for s in ordered(symbols) if s.sort.numbers == "count" and not s.indices]
         start = {(symbol, (), None): fmpq(SIZE) for symbol in counts}
-        found = models(self.statement, claim, facts, ATTEMPTS, 3 * WORK, start, Budget(0))
+        found = models(self.statement, claim, facts, ATTEMPTS, 3 * WORK, start, Integrals(0))
         with precision(BITS):
             return list(islice(found, MAX_MODELS))
 

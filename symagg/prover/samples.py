@@ -18,6 +18,7 @@ from symagg.prover.counterexamples import satisfy_in_turn
 from symagg.prover.decision import connected
 from symagg.prover.models import Constraint, DrawnModel, Integrals, certain_sign
 from symagg.statements import Context, elaborate
+from symagg.statements.convexity import with_parabolas
 from symagg.terms import Relation
 
 _DRAWS = (0, 4, 3, 2, 6)
@@ -30,7 +31,7 @@ class Samples:
     """Only saves the prover's time: no verdict rests on a sample."""
 
     def __init__(self, relation: Relation, context: Context) -> None:
-        self.context = connected(relation, context)
+        self.context = with_parabolas(relation, connected(relation, context))
         self.models: list[DrawnModel] = []
         self.integrals = Integrals(_INTEGRALS)
         with suppress(SymaggError):

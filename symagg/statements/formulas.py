@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from symagg.statements.context import Context
+from symagg.statements.convexity import with_tangents
 from symagg.statements.lookalikes import refuse_lookalikes
 from symagg.statements.occurrences import parts_of, shape_of
 from symagg.statements.probabilities import with_probabilities
@@ -57,6 +58,7 @@ class Formulas:
 def spelt_out(claim: Relation, context: Context) -> Formulas:
     exact = [each for each in dict.fromkeys(context.hypotheses) if each.sign != "~"]
     written = _with_beta([claim, *_with_own_witnesses(claim, exact)])
+    written = with_tangents(written, context.matrices)
     chance = with_probabilities(written, context.also_random.union(context.random or ()))
     stated = zip([claim, *exact], chance.relations, strict=True)
     pairs = [(each, origin) for origin, own in stated for each in own]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from symagg.errors import UndecidedError
+from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.operators import is_whole
 from symagg.statements.families import Extent, Families, plus
 from symagg.statements.formulas import Formulas
@@ -96,7 +97,8 @@ class Ranges:
         subscript = any(use.subscript for use in own)
         offsets = [use.offset for use in own if use.offset is not None] or [0]
         found: list[Span] = []
-        for extent in self.families.of(scoped.relation, letter):
+        is_wide = self.translator.shape(letter) != SCALAR
+        for extent in () if is_wide else self.families.of(scoped.relation, letter):
             found += [(None, None, name) for name in extent.sets]
             left_out = self._inside.union(extent.outliers if wider is None else ())
             if (subscript or extent.lows) and (hull := extent.hull(self.sorts.counts, left_out)):

@@ -113,6 +113,8 @@ class _Text:
                 return self.given(pair, given)
             case Relation(left, _, Space("definite" | "semidefinite" as kind)):
                 return f"{self.show(left)} {self.sign(kind)} 0"
+            case Relation(left, _, Space("convex" | "concave" as kind)):
+                return self.show(left) + self.words(f" is {kind}")
             case Relation(left, _, Space("law") as law):
                 return f"{self.show(left)} {self.sign('sim')} {self.show(law)}"
         return f"{self.show(relation.left)} {self.sign(relation.sign)} {self.show(relation.right)}"

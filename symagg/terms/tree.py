@@ -233,7 +233,7 @@ class Space(Term):
 
     kind: Literal[
         "reals", "integers", "naturals", "simplex", "interval", "set", "law",
-        "symmetric", "semidefinite", "definite",
+        "symmetric", "semidefinite", "definite", "convex", "concave",
     ]  # fmt: skip
     dimensions: tuple[Term, ...] = ()
     name: str = ""

@@ -9,11 +9,13 @@ from dataclasses import replace
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.constraints import constraining
 from symagg.documents.diagnosis.findings import Ledger, Trust
+from symagg.documents.diagnosis.folding import Folding
 from symagg.documents.diagnosis.repairs import Repair, plausible, repairs
 from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.scope.facts import Stated, Usage
 from symagg.documents.scope.obligations import Obligation
+from symagg.documents.scope.recurrences import updates
 from symagg.documents.shapes import (
     fraction_of,
     has_opaque,
@@ -23,6 +25,7 @@ from symagg.documents.shapes import (
     letter_of,
     moments_in,
     opaque_parts,
+    slots,
     unsquared,
     varies,
     vocabulary,
@@ -31,6 +34,7 @@ from symagg.errors import SymaggError
 from symagg.exact.precision import cached_property
 from symagg.kernel.names import named
 from symagg.prover import Verdict
+from symagg.statements.occurrences import scoped
 from symagg.terms import (
     ONE,
     Apply,
@@ -39,8 +43,10 @@ from symagg.terms import (
     Relation,
     Symbol,
     Term,
+    as_term,
     children,
     free_names,
+    free_variables,
     fresh_name,
     rebuild,
     substitute,
@@ -48,6 +54,7 @@ from symagg.terms import (
 )
 
 MOST_UNREAD = 3
+ROUNDS = 2
 
 
 class Failure:
@@ -58,6 +65,10 @@ class Failure:
         self.prover = Prover(obligation, ledger, Trust.UNPROVED)
         self.depth = self.prover.evaluating(self.relation)
         self.attempt = self.prepared(self.relation)
+        if rounds := self._rounds():
+            self.prover = Prover(obligation, ledger, Trust.SURE)
+            self.depth = replace(self.depth, rounds=rounds)
+            self.attempt = self.prepared(self.relation)
         left, right = map(vocabulary, children(self.relation))
         doubted = any(
             f.steps for f in self.attempt.resting_on(self.attempt.context.hypotheses).facts
@@ -69,6 +80,16 @@ class Failure:
         ):
             self.prover = Prover(obligation, ledger, Trust.SURE)
             self.attempt = self.prepared(self.relation)
+
+    def _rounds(self) -> tuple[tuple[Term, Term], ...]:
+        """Values can hardly be found for a recurrence, but its first rounds can be written out."""
+        letters: set[str] = set()
+        for part, around in scoped(self.attempt.relation):
+            for update in updates(self.prover.view, key_of(part)):
+                own = free_variables(slots(part)[update.position])
+                ends = (around[k].upper for k in own & around.keys())
+                letters |= own.difference(around).union(*(free_variables(e) for e in ends if e))
+        return tuple((Symbol(letter), as_term(ROUNDS)) for letter in sorted(letters))
 
     def prepared(self, relation: Relation) -> Attempt:
         """The relation with all that is in scope, less the unread parts that only scale it."""
@@ -116,18 +137,20 @@ class Failure:
         samples = self.attempt.samples
 
         def holds(edited: Relation) -> bool | None:
-            unfolded = edited.map(self.prover.theories.unfolding(self.depth))
+            unfolding = self.prover.theories.unfolding(self.depth)
+            unfolded = edited.map(lambda side: unfolding(side, dict(self.depth.rounds)))
             return samples.test(_without_unread(replace(self.attempt, relation=unfolded)).relation)
 
         for repair in plausible(repairs(self.relation), holds):
             with suppress(SymaggError):
                 attempts = [
                     self.prover.as_written(repair.relation, self.row_above),
-                    self.prover.unfolded(repair.relation, self.depth),
+                    self.prover.unfolded(repair.relation, replace(self.depth, rounds=())),
                 ]
-                if proof := self.prover.first_proof(
+                proof = self.prover.first_proof(
                     attempts[not self.prover.shows_all(self.relation) :]
-                ):
+                )
+                if proof := proof or Folding(self.prover).proof(repair.relation):
                     return repair, proof
         return None
 

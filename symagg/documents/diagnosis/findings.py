@@ -62,6 +62,12 @@ class Ledger:
     def statuses(self, fact: Stated) -> set[Status]:
         return {self.findings[step].status for step in fact.steps if step in self.findings}
 
+    def stands(self, fact: Stated, environment: Environment) -> bool:
+        """Whether a fact was proved, from nothing that has since been withdrawn."""
+        found = [self.findings[step].status for step in fact.steps if step in self.findings]
+        proved = found == ["proved"] * len(fact.steps)
+        return bool(found) and proved and all(map(environment.has, self.support([fact])))
+
     def trust(self, fact: Stated, environment: Environment) -> Trust:
         """A proved fact lasts only as long as all that its proof used."""
         if not fact.steps:
@@ -77,9 +83,7 @@ class Ledger:
                 and relation.sign == "="
                 and not any(f.use is Usage.RELATION for f in support)
             )
-            return (
-                Trust.SURE if not identity and all(map(environment.has, support)) else Trust.NEVER
-            )
+            return Trust.SURE if not identity and self.stands(fact, environment) else Trust.NEVER
         # As a hypothesis, a false identity would make others hold.
         alike = vocabulary(relation.left) == vocabulary(relation.right) and not is_head(
             relation.left

@@ -26,11 +26,15 @@ LONGEST_RESIDUAL = 160
 
 def of_counterexample(failure: Failure) -> Finding:
     attempt, verdict = failure.attempt, failure.verdict
-    if verdict.status == "proved" and not has_opaque(
-        failure.prover.unfolded(failure.relation, failure.depth).relation
+    if (
+        verdict.status == "proved"
+        and not failure.depth.rounds
+        and not has_opaque(failure.prover.unfolded(failure.relation, failure.depth).relation)
     ):
         proof = attempt.proved_by(verdict)  # By z3, which the first attempts do without.
         return proof.finding(Cause.FOLLOWS, "holds for all values in scope")
+    if failure.depth.rounds and verdict.status != "wrong":
+        return Finding(Cause.NO_PROOF, "no proof was found, and it holds in the first rounds tried")
     if verdict.missing:
         return _conditional(failure, " and ".join(map(text, verdict.missing)))
     curable = attempt.samples.models and (verdict.status == "wrong" or attempt.relation.sign == "=")
@@ -79,7 +83,9 @@ def _refuted(failure: Failure) -> Finding:
     reason = f"the sides differ by {text(residual)}" if residual and plain else "false in general"
     if has_opaque(failure.relation):
         reason += ", once the part that both sides share is taken out"
-    values = ", ".join(f"{text(name)} = {text(value)}" for name, value in example.values)
+    values = ", ".join(
+        f"{text(name)} = {text(value)}" for name, value in (*failure.depth.rounds, *example.values)
+    )
     values += f": the sides are {value_text(example.left)} and {value_text(example.right)}"
     slip = mistake(failure.obligation, failure.prover, set()) or (
         failure.repair[0].advice if failure.repair else ""

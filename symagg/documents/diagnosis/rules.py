@@ -7,6 +7,8 @@ from functools import partial
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.failures import Failure
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
+from symagg.documents.diagnosis.folding import proof_of
+from symagg.documents.diagnosis.lemmas import by_a_lemma
 from symagg.documents.diagnosis.numbers import Arithmetic, in_base
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
 from symagg.documents.diagnosis.refutation import of_counterexample
@@ -91,6 +93,7 @@ _GIVEN = {
     Cause.HYPOTHESIS: "a hypothesis",
     Cause.CASE: "a condition of its sentence",
     Cause.POSED: "an equation being solved",
+    Cause.TRUSTED: "trusted by a comment",
     Cause.CRASH: "symagg failed on this step; please report it",
 }
 
@@ -198,7 +201,7 @@ def proved(prover: Prover) -> Finding | None:
     if usual.sign == "~" or general or fixed:
         return None
     for reading in obligation.readings:
-        if proof := prover.proof(reading):
+        if proof := proof_of(prover, reading):
             if reading is usual:
                 return _proved(obligation, proof)
             if reading.left == reading.right:
@@ -264,11 +267,16 @@ def inequation(prover: Prover) -> Finding | None:
     return Finding(Cause.NO_PROOF, "the sides are not shown to differ")
 
 
+def applied(prover: Prover) -> Finding | None:
+    proof = by_a_lemma(prover)
+    return proof and _proved(prover.obligation, proof)
+
+
 def inherited(prover: Prover) -> Finding | None:
     obligation, ledger = prover.obligation, prover.ledger
     for below, trust in ((Trust.SURE, Trust.UNPROVED), (Trust.UNPROVED, Trust.WRONG)):
         wider = Prover(obligation, ledger, trust)
-        if wider.has_more_than(below) and (proof := wider.proof(obligation.relation)):
+        if wider.has_more_than(below) and (proof := proof_of(wider, obligation.relation)):
             return _proved(obligation, proof)
     return None
 
@@ -310,6 +318,7 @@ _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     denied,
     approximate,
     inequation,
+    applied,
     inherited,
     of_solution,
     of_failure,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import filterfalse
 
@@ -14,6 +14,7 @@ from symagg.documents.diagnosis.relevance import bearing_on, is_adrift, pruned
 from symagg.documents.discourse.tree import Role, Trait
 from symagg.documents.scope.facts import Lifetime, Stated, View
 from symagg.documents.scope.obligations import Obligation
+from symagg.documents.scope.recurrences import as_update
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import chance
 from symagg.documents.scope.unfolding import Depth, entries
@@ -64,6 +65,25 @@ def latest(premises: list[Stated]) -> list[Stated]:
     return premises[-1:]
 
 
+@dataclass
+class _Allowance:
+    """A search is costly, so a relation gets few, and none if it fails at a sample."""
+
+    searches: int
+    blind: int = MAX_BLIND_SEARCHES
+
+    def covers(self, attempt: Attempt) -> bool:
+        assumes = attempt.context.hypotheses or attempt.context.independent
+        hard = any(isinstance(part, Big | Call) for part in walk(attempt.relation))
+        if not (assumes or hard) and attempt.relation.sign == "=":
+            return True
+        if (assumes and (self.searches <= 0 or is_adrift(attempt))) or attempt.samples.refute():
+            return False
+        blind = bool(assumes) and not attempt.samples.models
+        self.searches, self.blind = self.searches - bool(assumes), self.blind - blind
+        return not blind or self.blind >= 0
+
+
 class Prover:
     """The attempts on one obligation, at one level of trust."""
 
@@ -89,9 +109,12 @@ class Prover:
             return level(fact) <= trust and (rough or not fact.approximate) and fact not in passing
 
         self.view = View(environment, accepts)
+        self._lines = View(
+            environment,
+            lambda f: accepts(f) or (f not in passing and ledger.stands(f, environment)),
+        )
         self.theories, self._level = Theories(self.view), level
         self._sceptical = Theories(View(environment))  # Even an unproved line may hide a variable.
-        self._searches, self._blind = MAX_SEARCHES, MAX_BLIND_SEARCHES
 
     def has_more_than(self, trust: Trust) -> bool:
         """Whether any fact is trusted here that is not at that level."""
@@ -102,28 +125,15 @@ class Prover:
 
     def first_proof(self, attempts: Iterable[Attempt]) -> Attempt | None:
         """The first of these attempts that succeeds, within one allowance of searches."""
-        self._searches = MAX_SEARCHES if self.trust is Trust.SURE else MAX_SEARCHES // 2
-        self._blind = MAX_BLIND_SEARCHES
+        left = _Allowance(MAX_SEARCHES if self.trust is Trust.SURE else MAX_SEARCHES // 2)
         tried: set[Attempt] = set()
         for attempt in map(pruned, attempts):
             plain = Attempt(attempt.relation, attempt.context)
-            worth = plain not in tried and self._is_worth_trying(attempt)
+            worth = plain not in tried and left.covers(attempt)
             if worth and (verdict := attempt.decided(refute=False)).status == "proved":
                 return attempt.proved_by(verdict)
             tried.add(plain)
         return None
-
-    def _is_worth_trying(self, attempt: Attempt) -> bool:
-        """A search is costly, so a relation gets few, and none if it fails at a sample."""
-        assumes = attempt.context.hypotheses or attempt.context.independent
-        hard = any(isinstance(part, Big | Call) for part in walk(attempt.relation))
-        if not (assumes or hard) and attempt.relation.sign == "=":
-            return True
-        if (assumes and (self._searches <= 0 or is_adrift(attempt))) or attempt.samples.refute():
-            return False
-        blind = bool(assumes) and not attempt.samples.models
-        self._searches, self._blind = self._searches - bool(assumes), self._blind - blind
-        return not blind or self._blind >= 0
 
     def _attempts(self, relation: Relation) -> Iterator[Attempt]:
         """With no hypotheses, then with the line above and those cited, then with all."""
@@ -137,9 +147,7 @@ class Prover:
         premises = [fact for fact in self.premises(relation) if self.shows_all(fact.relation)]
         usual = dict(self.theories.hypotheses(relation)) if as_written else {}
         if symmetric := {r: (words,) for r, words in usual.items() if r.sign == "in"}:
-            yield Attempt(
-                relation, self._context(relation, tuple(symmetric)), origins={**symmetric}
-            )
+            yield Attempt(relation, self.context(relation, tuple(symmetric)), origins={**symmetric})
         if restated := [fact for fact in premises if fact.relation == relation]:
             yield self.as_written(relation, restated[-1:])
         sampled = True
@@ -233,15 +241,22 @@ class Prover:
     def premises(self, relation: Relation) -> list[Stated]:
         return bearing_on(relation, self.view, self.obligation.opens)
 
+    def lines(self, relation: Relation) -> list[Stated]:
+        """The derived lines that bear on a relation, the cited ones last."""
+        found = [f for f in bearing_on(relation, self._lines, self.obligation.opens) if f.steps]
+        usable = (f for f in found if self.shows_all(f.relation))
+        return sorted(usable, key=lambda fact: fact in self.obligation.cited)
+
     def as_written(self, relation: Relation, premises: Sequence[Stated]) -> Attempt:
         origins: dict[Relation, tuple[Stated | str, ...]] = {f.relation: (f,) for f in premises}
-        return Attempt(relation, self._context(relation, tuple(origins)), origins=origins)
+        return Attempt(relation, self.context(relation, tuple(origins)), origins=origins)
 
     def unfolded(
         self, relation: Relation, depth: Depth, select: Selection | None = None
     ) -> Attempt:
         unfolding = self.theories.unfolding(depth)
-        claim = relation.map(lambda side: self._in_the_limit(unfolding(side), depth))
+        rounds = dict(depth.rounds)
+        claim = relation.map(lambda side: self._in_the_limit(unfolding(side, rounds), depth))
         origins: dict[Relation, tuple[Stated | str, ...]] = {}
         both = Relation(
             Tuple((claim.left, relation.left)), "=", Tuple((claim.right, relation.right))
@@ -249,11 +264,16 @@ class Prover:
         assumes = select is not nothing and not is_closed(claim)
         for fact in (select or self.stated)(self.premises(both)) if assumes else ():
             inner = self.theories.unfolding(depth)
+            if rounds and as_update(fact):
+                continue  # Each member is written out.
             with suppress(SymaggError):
-                premise = fact.relation.map(inner)
+                running = set(map(Symbol, free_indices(fact.relation) & _RUNNING))
+                own = {letter: k for letter, k in rounds.items() if letter not in running}
+                at_rounds = partial(inner, given=own)
+                premise = fact.relation.map(at_rounds)
                 if isinstance(premise, Quantified):
                     premise = replace(
-                        premise, restrictions=tuple(r.map(inner) for r in premise.restrictions)
+                        premise, restrictions=tuple(r.map(at_rounds) for r in premise.restrictions)
                     )
                 if not is_closed(premise):
                     origins[premise] = (fact, *inner.used, *inner.conventions)
@@ -262,7 +282,7 @@ class Prover:
             inner = self.theories.unfolding(depth)
             if not is_closed(premise := usual.map(inner)):
                 origins.setdefault(premise, (words, *inner.used))
-        context = self._context(claim, tuple(origins))
+        context = self.context(claim, tuple(origins))
         return Attempt(claim, context, tuple(unfolding.used), tuple(unfolding.conventions), origins)
 
     def _in_the_limit(self, term: Term, depth: Depth) -> Term:
@@ -273,7 +293,7 @@ class Prover:
                 term = Limit(term, variable, point, "+" if cooling else "")
         return term
 
-    def _context(self, relation: Relation, hypotheses: tuple[Relation, ...]) -> Context:
+    def context(self, relation: Relation, hypotheses: tuple[Relation, ...]) -> Context:
         relations = (relation, *hypotheses)
         indices = frozenset[str]().union(*map(free_indices, relations))
         running = (_RUNNING | self.environment.section.indices) - set("nMNKT")

@@ -9,7 +9,7 @@ from symagg.documents.discourse.runs import Run
 from symagg.documents.discourse.sentences import Wording
 from symagg.documents.discourse.tree import Cue, Description, Role, Trait
 from symagg.documents.discourse.vocabulary import FORMULA, Phrase, pattern
-from symagg.documents.shapes import is_head
+from symagg.documents.shapes import is_closed, is_head, key_of, slots
 from symagg.errors import SymaggError
 from symagg.notation.chains import outermost
 from symagg.statements.widths import is_capital
@@ -58,10 +58,18 @@ def descriptions(
 
 def _of_functions(run: Run, before: str, after: str, lexicon: Lexicon) -> Iterator[Description]:
     """That in "let § be convex" and "a convex function §". The formula may be `f: A → B`."""
+    after = after.removeprefix(f" : {FORMULA}")
     called = pattern(Phrase.A_FUNCTION).search(before), pattern(Phrase.IS_A_FUNCTION).match(after)
     phrase = " ".join(each[0] for each in called if each)
     term = _ends(run, lexicon)[-1] or lexicon.term(run.sides[0])
-    if is_head(term) and not run.links and not pattern(Phrase.HEDGED).search(before):
+    general = term is not None and not any(map(is_closed, slots(term)[: key_of(term)[1]]))
+    if (
+        general
+        and key_of(term)[1] < 2
+        and is_head(term)
+        and not run.links
+        and not pattern(Phrase.HEDGED).search(before)
+    ):
         assert term is not None
         for trait in (
             each for each in (Trait.CONVEX, Trait.CONCAVE) if pattern(each).search(phrase)

@@ -187,7 +187,7 @@ class Phrase(Enum):
                    r"(?: ?$|[.,;:]| (?:and|with|then)\b)")
     A_FUNCTION = rf"\b(?:an?|the|any|for|of) (?:{_OF_A_FUNCTION},? )+$"
     IS_A_FUNCTION = (rf" (?:be|is|are)(?:,? {_OF_A_FUNCTION})+"
-                     r"(?= ?$|[.,;:]| (?:and|with|then|on §|over §)\b| on §)")
+                     r"(?= ?$|[.,;:]| (?:and|with|then)\b)")
     SIZED = r"\b(?:an?|the) § (?:[a-z-]+ ){0,3}(?:matrix|vector)"
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
     SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"

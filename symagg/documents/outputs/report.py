@@ -86,7 +86,9 @@ def headline(result: CheckResult) -> str:
 
 def coverage(result: CheckResult) -> str:
     asserted = len(result.steps) - result.counts["given"]
-    return f"Verified {result.verified} of {asserted} asserted step{'s' * (asserted != 1)}."
+    found = f"Verified {result.verified} of {asserted} asserted step{'s' * (asserted != 1)}."
+    trusted = [str(step.sign) for step in result.steps if step.code is Cause.TRUSTED]
+    return f"{found} Trusted without proof: {', '.join(trusted)}." if trusted else found
 
 
 def summary(result: CheckResult) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from symagg.documents.discourse.tree import Description, Section, Trait
 from symagg.documents.shapes import Key, key_of, vocabulary
@@ -14,6 +15,7 @@ from symagg.terms import Relation, Term, free_names
 # Only the latest relations are kept, so that time is linear in the length of a text.
 MAX_RELATIONS = 60
 MAX_LAPSED = 12
+MAX_LEMMAS = 8
 
 
 class Lifetime(IntEnum):
@@ -66,6 +68,13 @@ class Stated:
         return f"{self.source} (line {self.line})"
 
 
+class Lemma(NamedTuple):
+    """The conclusion of a theorem, or a trusted result, with all that was in scope for it."""
+
+    fact: Stated
+    environment: Environment
+
+
 @dataclass(frozen=True, eq=False)
 class Environment:
     """`lapsed` holds the latest suppositions that have ended, which the author may still mean.
@@ -86,6 +95,7 @@ class Environment:
     concluded: frozenset[Term] = frozenset()  # The left sides of a theorem's conclusions.
     hidden: tuple[tuple[Stated, Lifetime], ...] = ()  # Each, until what hides it ends.
     resumed: frozenset[Stated] = frozenset()  # The "if" of a theorem, for the whole of its proof.
+    lemmas: tuple[Lemma, ...] = ()
     example: int = 0
     local: tuple[Stated, ...] = ()  # The bindings that will end before the document does.
     altered: bool = False  # Words have changed the data since a formula last gave any.

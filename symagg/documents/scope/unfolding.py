@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from symagg.documents.discourse.tree import Trait
 from symagg.documents.scope.facts import Stated, Usage, View
+from symagg.documents.scope.recurrences import updates
 from symagg.documents.shapes import (
     has_opaque,
     has_tuples,
@@ -78,6 +79,7 @@ class Depth:
     values: bool = False
     withheld: frozenset[Term | str] = frozenset()
     only: Stated | None = None  # The one definition to put in, if not all.
+    rounds: tuple[tuple[Term, Term], ...] = ()  # Numbers for the letters that count rounds.
 
 
 EVERYTHING = Depth(conventions=True, values=True)
@@ -174,10 +176,19 @@ class Unfolding:
         inner = {} if symbol in given else given
         return (
             self._defined(named, inner)
+            or self._updated(named, inner)
             or self._member(named, inner)
             or self._by_convention(named, inner)
             or named
         )
+
+    def _updated(self, member: Symbol, given: Bindings) -> Term | None:
+        """`x_3` from `x_{t+1} = x_t - g_t`."""
+        for update in updates(self.view, key_of(member)) if self.depth.values else ():
+            if (values := update.values(member, self.view)) is not None:
+                self.used[update.fact] = None
+                return self._inside(member, update.fact.relation.right, {**given, **values})
+        return None
 
     def _member(self, symbol: Symbol, given: Bindings) -> Term | None:
         """`y_2` from `y = (0, 1)`, and a bare `q` from `q(T) = ...`."""

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sentence
+from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sense, Sentence
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lemma, Lifetime, Stated, Usage
 from symagg.documents.scope.links import UNREAD, alternatives_in, is_conclusion, parts
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
@@ -64,9 +64,22 @@ class _Walk(Recorder):
             )
             environment = replace(environment, lapsed=self.environment.lapsed)
             self.found.append(replace(obligation, environment=environment))
+            self.offer(obligation)
         if block.kind is Genre.THEOREM:
             self.conclusions = []
             self.end_example()
+
+    def offer(self, obligation: Obligation) -> None:
+        """Let later steps apply a result."""
+        chain, link = obligation.chain, obligation.link
+        plain = link.form is Sense.COMPARISON and not (chain.qualified or chain.restrictions)
+        if plain and obligation.readings and obligation.given in (None, Cause.TRUSTED):
+            steps = (obligation.number,)
+            fact = Stated(
+                obligation.relation, Usage.RELATION, link.source, link.sign.line, steps=steps
+            )
+            lemmas = (*self.environment.lemmas, Lemma(fact, obligation.environment))
+            self.environment = replace(self.environment, lemmas=lemmas[-MAX_LEMMAS:])
 
     def resume(self) -> None:
         """A proof keeps the "if" of its theorem."""
@@ -138,20 +151,27 @@ class _Walk(Recorder):
         if concludes and chain.role is Role.PLAIN and self.is_gloss(chain):
             chain, concludes = replace(chain, role=Role.DEFINED), False
         if chain.directive == "expect-wrong" or concludes:
-            chain = replace(chain, role=Role.CLAIMED if chain.directive else Role.DEDUCED)
+            chain = replace(
+                chain, role=Role.CLAIMED if chain.directive == "expect-wrong" else Role.DEDUCED
+            )
         cited = tuple(fact for label in chain.references for fact in self.labelled.get(label, ()))
         recalled = not self.tabular and is_recalled(chain, self.kind)
-        counts = not (concludes or chain.directive or chain.role is Role.DENIED)
+        trusted = chain.directive == "trust"
+        counts = not (concludes or (chain.directive and not trusted) or chain.role is Role.DENIED)
         made: list[Obligation] = []
         for position in range(len(chain.links)):
             for readings, given in parts(chain, position, Novelty(self.environment), self.kind):
                 self.count += 1
+                owed = given in _LAID_DOWN and recalled and not position
+                if trusted and (owed or not given):
+                    given, owed = Cause.TRUSTED, False
                 own = Obligation(self.count, chain, position, readings, self.environment, given)
                 own = replace(own, cited=cited, concludes=concludes, shown=self.shown)
-                owed = given in _LAID_DOWN and recalled and not position
                 made.append(replace(own, by_contradiction=self.by_contradiction, recalled=owed))
                 if not (given or position):
                     self.confinement.conclude()
+                if counts and given is Cause.TRUSTED:
+                    self.offer(made[-1])
                 if counts:
                     self.record(made[-1])
         (self.conclusions if concludes else self.found).extend(made)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from symagg.documents.discourse.tree import Cue
+from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import View
 from symagg.documents.scope.theories import distributions, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
-from symagg.terms import Big, Relation, Term
+from symagg.documents.shapes import key_of
+from symagg.terms import Apply, Big, Relation, Space, Symbol, Term, walk
+
+_CURVED = {Trait.CONVEX: Space("convex"), Trait.CONCAVE: Space("concave")}
 
 
 class Theories:
@@ -42,5 +45,12 @@ class Theories:
 
     def hypotheses(self, relation: Relation) -> Iterator[tuple[Relation, str]]:
         """What custom or plain words say about the symbols of a relation."""
+        called = {part.function.name for part in walk(relation) if isinstance(part, Apply)}
+        for trait, kind in _CURVED.items():
+            for (said,) in self.view.environment.groups(trait):
+                name, indices, _ = key_of(said)
+                if name in called and not any(self.view.bound((name, indices, 1))):
+                    stated = Relation(Symbol(name, (Symbol("t"),) * indices), "in", kind)
+                    yield stated, f"{name} is said to be {kind.kind}"
         yield from self.aggregation.hypotheses(relation)
         yield from probability.hypotheses(relation, self.view)

@@ -1,0 +1,165 @@
+"""Proofs as a reader makes them: with the names that both sides share left as they are.
+
+Of such a name, all that a step needs is mostly its sign, or that its members sum to one. Writing
+it out would bury that under its definition.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from symagg.documents.diagnosis.attempts import Attempt
+from symagg.documents.diagnosis.search import Prover
+from symagg.documents.scope.facts import Stated
+from symagg.documents.scope.recurrences import updates
+from symagg.documents.scope.unfolding import Depth
+from symagg.documents.shapes import is_closed, is_head, key_of, slots, vocabulary
+from symagg.errors import SymaggError
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Big,
+    Relation,
+    Symbol,
+    Term,
+    children,
+    free_names,
+    walk,
+)
+
+MAX_LINES = 4  # The latest derived lines that a step may combine.
+MAX_UNFOLDINGS = 6
+MAX_LEVELS = 4
+
+Origins = dict[Relation, tuple[Stated | str, ...]]
+
+
+def proof_of(prover: Prover, relation: Relation) -> Attempt | None:
+    """An equation is cheap to write out in full, and an inequality is not."""
+    folded = Folding(prover).proof
+    first, second = (prover.proof, folded) if relation.sign == "=" else (folded, prover.proof)
+    return first(relation) or second(relation)
+
+
+class Folding:
+    def __init__(self, prover: Prover) -> None:
+        self.prover, self.view = prover, prover.view
+        self._known: dict[Relation, Attempt | None] = {}
+        self._level = 0
+
+    def proof(self, relation: Relation) -> Attempt | None:
+        if is_closed(relation) or not self.prover.shows_all(relation):
+            return None
+        with suppress(SymaggError):
+            return self.prover.first_proof(self._attempts(relation))
+        return None
+
+    def _attempts(self, relation: Relation) -> Iterator[Attempt]:
+        """With the hypotheses alone, then with the last line derived, then with several."""
+        lines = self.prover.lines(relation)[-MAX_LINES:]
+        if any(map(self._is_named, walk(relation))):
+            yield self.attempt(relation, [])
+        for some in (lines[-1:], lines) if lines else ():
+            yield self.attempt(relation, some)
+
+    def attempt(self, relation: Relation, lines: Sequence[Stated], *more: Relation) -> Attempt:
+        """`more` are further hypotheses, each of which comes from nothing that is in scope."""
+        stated = [f for f in self.prover.premises(relation) if not f.steps]
+        relations, used = self._unfolded([relation, *(f.relation for f in lines), *more])
+        origins: Origins = {}
+        for each, line in zip(relations[1:], [*lines, *more], strict=True):
+            origins[each] = (line,) if isinstance(line, Stated) else ()
+        names = frozenset[str]().union(*map(free_names, relations))
+        heads = dict.fromkeys(part for each in relations for part in walk(each) if is_head(part))
+        for fact in stated:
+            if vocabulary(fact.relation) <= names or not any(
+                map(self._is_named, walk(fact.relation))
+            ):
+                origins.setdefault(fact.relation, (fact,))
+        origins |= {
+            usual: (words,) for usual, words in self.prover.theories.hypotheses(relations[0])
+        }
+        for head in filter(self._is_named, heads):
+            origins |= self._properties(head, relations)
+        context = self.prover.context(relations[0], tuple(origins))
+        return Attempt(relations[0], context, tuple(used), origins=origins)
+
+    def _definition(self, head: Term) -> Stated | None:
+        unfolding = self.prover.theories.unfolding(Depth())
+        found = unfolding.fact_for(head) if is_head(head) else None  # type: ignore[arg-type]
+        return found[0] if found else None
+
+    def _is_named(self, head: Term) -> bool:
+        return bool(self._definition(head) or any(updates(self.view, key_of(head))))
+
+    def _unfolded(self, relations: list[Relation]) -> tuple[list[Relation], list[Stated]]:
+        """With each definition put in whose name stands in one place alone, the latest first."""
+        used: list[Stated] = []
+        for _ in range(MAX_UNFOLDINGS):
+            places = [*children(relations[0]), *relations[1:]]
+            found = [{f for part in walk(p) if (f := self._definition(part))} for p in places]
+            lone = [f for own in found for f in own if sum(f in each for each in found) == 1]
+            if not lone:
+                break
+            used.append(max(lone, key=lambda fact: (fact.line, fact.source)))
+            unfolding = self.prover.theories.unfolding(Depth(only=used[-1]))
+            relations = [each.map(unfolding) for each in relations]
+        return relations, used
+
+    def _properties(self, head: Term, relations: Sequence[Relation]) -> Origins:
+        """What can be proved of a name: its sign, and whether its members sum to one."""
+        fact = self._definition(head)
+        update = next(updates(self.view, key_of(head)), None)
+        general = fact.relation.left if fact and (fact.parameters or not update) else head
+        if update and not (fact and all(map(free_names, slots(general)))):
+            own = list(slots(update.fact.relation.left))
+            own[update.position] = Symbol(update.letter)
+            general = Symbol(key_of(head)[0], tuple(own))
+        if (
+            not isinstance(general, Symbol)
+            or key_of(head) in self.prover.environment.section.matrices
+        ):
+            return {}
+        bigs = (part for each in relations for part in walk(each) if isinstance(part, Big))
+        totals = (
+            replace(big, body=Symbol(general.name, _at(general, head, big.index)), excluding=())
+            for big in bigs
+            if big.operator == "sum" and Symbol(big.index) in slots(head) and head in walk(big.body)
+        )
+        found: Origins = {}
+        signs = Relation(general, ">", ZERO), Relation(general, ">=", ZERO)
+        for options in (signs, *([Relation(total, "=", ONE)] for total in dict.fromkeys(totals))):
+            for each in options:
+                if proof := self._proved(each, general):
+                    found[each] = (*proof.facts, *proof.conventions)
+                    break
+        return found
+
+    def _proved(self, relation: Relation, head: Symbol) -> Attempt | None:
+        """A property. A divisor in a definition is taken not to be 0."""
+        if relation not in self._known and self._level < MAX_LEVELS:
+            self._known[relation], self._level = None, self._level + 1
+            try:
+                proof = self.prover.first_proof([self._of_property(relation, head)])
+            finally:
+                self._level -= 1
+            plain = proof and all(each.sign == "!=" for each in proof.conditions)
+            self._known[relation] = proof if plain else None
+        return self._known.get(relation)
+
+    def _of_property(self, relation: Relation, head: Symbol) -> Attempt:
+        attempt = self.attempt(relation, [])
+        keys = {key_of(part) for part in walk(attempt.relation)}
+        origins = dict(attempt.origins)
+        for key in (key for key in keys if any(updates(self.view, key))):  # Where they start.
+            origins |= {f.relation: (f,) for f in self.view.bound(key) if not f.steps}
+        context = self.prover.context(attempt.relation, tuple(origins))
+        return replace(attempt, context=context, origins=origins)
+
+
+def _at(general: Symbol, head: Term, index: str) -> tuple[Term, ...]:
+    """The general indices, with that of a sum in its place."""
+    pairs = zip(general.indices, slots(head), strict=True)
+    return tuple(own if own == Symbol(index) else usual for usual, own in pairs)

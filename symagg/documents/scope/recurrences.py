@@ -1,0 +1,68 @@
+"""The facts that give each member of a family by the one before: x_{t+1} = x_t - g_t."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symagg.documents.scope.facts import Stated, View
+from symagg.documents.shapes import Key, integer_of, is_head, key_of, slots
+from symagg.statements.occurrences import shifted
+from symagg.terms import Quantified, Symbol, Term, as_term, free_variables, walk
+
+MAX_ROUNDS = 12
+
+
+class Update(NamedTuple):
+    """The round is the index at `position`, which is `letter` + `offset` on the left."""
+
+    fact: Stated
+    position: int
+    letter: str
+    offset: int
+
+    def values(self, member: Term, view: View) -> dict[Term, Term] | None:
+        """The letters of the fact at which it gives a numbered member, unless that is the first."""
+        own, wanted = slots(self.fact.relation.left), slots(member)
+        starts = (f.relation.left for f in (*view.bound(key_of(member)), *view.relations))
+        numbers = (
+            integer_of(slots(s)[self.position]) for s in starts if key_of(s) == key_of(member)
+        )
+        first = min((k for k in numbers if k is not None), default=self.offset)
+        number = integer_of(wanted[self.position])
+        if number is None or not first < number <= MAX_ROUNDS:
+            return None
+        values = {
+            a: b for k, (a, b) in enumerate(zip(own, wanted, strict=True)) if k != self.position
+        }
+        return {**values, Symbol(self.letter): as_term(number - self.offset)}
+
+
+def updates(view: View, key: Key) -> Iterator[Update]:
+    """Those that were laid down for a family, the latest first."""
+    for fact in (*view.bound(key), *reversed(view.relations)) if any(key[1:]) else ():
+        if key_of(fact.relation.left) == key and (update := as_update(fact)):
+            yield update
+
+
+def as_update(fact: Stated) -> Update | None:
+    relation, head = fact.relation, fact.relation.left
+    if relation.sign != "=" or fact.steps or not is_head(head) or fact.domain:
+        return None
+    indices = list(map(shifted, slots(head)))
+    restricted = relation.restrictions if isinstance(relation, Quantified) else ()
+    bounded = (integer_of(each.right) for each in restricted if each.sign[0] == ">")
+    earlier = {
+        s for part in walk(relation.right) if key_of(part) == key_of(head) for s in slots(part)
+    }
+    rounds = [
+        (position, letter, offset)
+        for position, (letter, offset) in enumerate(indices)
+        if letter and (offset == 1 or (offset == 0 and Symbol(letter) - 1 in earlier))
+    ]
+    plain = all(letter and offset in (0, 1) for letter, offset in indices)
+    whole = all(start in (0, 1) for start in bounded) and all(
+        each.sign != "!=" and not free_variables(each).isdisjoint(free_variables(head))
+        for each in restricted
+    )
+    return Update(fact, *rounds[0]) if len(rounds) == 1 and plain and whole else None
