@@ -28,7 +28,7 @@ from symagg.kernel.propositions import (
 )
 from symagg.kernel.ring import TAME_TERMS, Form, Keyed, Poly
 from symagg.kernel.scope import Instance, Scope
-from symagg.kernel.terms import OPTIMA, Binder, Expr, Operation, Rational, Unknown
+from symagg.kernel.terms import OPTIMA, Binder, Expr, Operation, Rational, Unknown, Variable
 
 DEPTH = 3
 
@@ -188,6 +188,8 @@ class SignedScope(Scope):
             )
         if isinstance(term, Binder):
             return self._of_binder(term, depth)
+        if isinstance(term, Variable) and term.range.interval and (lower := term.range.lower):
+            return POSITIVE if self.shape(lower, depth) == POSITIVE else ANY
         if not isinstance(term, Operation):
             return ANY
         if term.head == "pow":

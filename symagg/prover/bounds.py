@@ -26,6 +26,7 @@ from symagg.kernel.terms import (
     walk,
 )
 from symagg.prover.curves import turning_point
+from symagg.prover.monotone import squared
 from symagg.prover.moves import Known, Prove
 from symagg.statements.lemmas import lemma, table
 
@@ -74,6 +75,8 @@ def _is_notable(part: Expr) -> bool:
             for f in (each.parts if each.head in ("mul", "div") else [each])
         )
         return any(factor.head == "pow" and factor.parts[0].head == "add" for factor in factors)
+    if _is_square(part) and part.parts[0].head in ("add", "norm"):
+        return True
     return part.head in ("sum", "integral", "matmul", *OVER_OUTCOMES) or (
         isinstance(part, Operation) and part.head in _triggers()
     )
@@ -100,11 +103,13 @@ class Bounds:
                 yield from self._of_sum(inner, atoms)
             if term.head == "E" and _is_square(term.parts[0]):
                 yield from self._shape(Operation("Var", term.parts[0].parts[0]))
-        yield from (Known(each.form, each.signs) for each in self.scope.instances(atoms))
+        stated = [Known(each.form, each.signs) for each in self.scope.instances(atoms)]
+        yield from stated
+        yield from filter(None, (squared(self.scope, each) for each in stated))
         for term in written:
             yield from (
                 self._shape(term)
-                if term.head in ("add", "sum", "integral", "matmul", *OVER_OUTCOMES)
+                if term.head in ("add", "pow", "sum", "integral", "matmul", *OVER_OUTCOMES)
                 else ()
             )
         for a, b in permutations([atom.parts[0] for atom in atoms if atom.head == "log"][:3], 2):

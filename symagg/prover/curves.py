@@ -188,6 +188,10 @@ class Curves:
             return found and scaled(minus, -form, mirrored(signs))(found)
         if (known := scope.signs(form)) <= signs or not known & signs - NIL:
             return PLAIN if known <= signs else None
+        unsigned = [part for part, _ in form.factors[1] if len(part) > 1]
+        atoms = (atom for part in unsigned for atom in form.ring.degrees(part))
+        if all(a == u or u not in a.variables for a in atoms) and (found := self.aside(goal)):
+            return found
         return (
             self.along(goal.to(form.term, signs), scope.form(u), anchors, depth) if depth else None
         )

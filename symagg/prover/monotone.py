@@ -1,13 +1,25 @@
 """Forms of the same sign, found by applying a rising function to both sides."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symagg.kernel.operators import exp, log
-from symagg.kernel.propositions import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from symagg.kernel.propositions import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 from symagg.kernel.ring import Form, Ring
 from symagg.kernel.rules import Certificate, Goal, Lemma, Rising
+from symagg.kernel.scope import Scope
 from symagg.kernel.terms import Operation
-from symagg.prover.moves import Known, Move, Wrap, combined, scaled, then, until_stuck
+from symagg.prover.moves import (
+    PLAIN,
+    Known,
+    Move,
+    Wrap,
+    combined,
+    linear_parts,
+    scaled,
+    then,
+    until_stuck,
+)
 
 
 def same_sign(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
@@ -82,3 +94,17 @@ def _exponentiated(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
     rest = logs - form / scale
     wrap = then(_by("exp", logs, rest), scaled(Known(scale, POSITIVE), form / scale, signs))
     yield Move(goal, scope.form(exp(logs.term) - exp(rest.term)), signs, wrap)
+
+
+def squared(scope: Scope, fact: Known) -> Known | None:
+    """From a bound on a norm or a root, the bound on its square."""
+    form, ring = fact.form, fact.form.ring
+    roots = [atom for atom in form.atoms() if atom in ring.relations]
+    if len(roots) != 1 or not form.bottom.is_one() or len(fact.signs - NIL) != 1:
+        return None
+    rest = ring.form(linear_parts(ring, form.top, roots[0])[1])
+    other = (rest * 2 - form) * (1 if 1 in fact.signs else -1)
+    if not rest or not scope.shows(other, NONNEGATIVE):
+        return None
+    proof = partial(combined(Known(other, NONNEGATIVE), fact), PLAIN)
+    return Known(form * other, fact.signs | NIL, proof)

@@ -35,18 +35,23 @@ from symagg.kernel.terms import (
 )
 from symagg.kernel.variation import Induct
 from symagg.prover.equations import Lemmas, after
+from symagg.prover.monotone import squared
 from symagg.prover.moves import PLAIN, Known, Move, Prove, until_stuck
 from symagg.prover.pointwise import Body
 
 
 def summed(goal: Goal, form: Form, prove: Prove) -> Iterator[Known]:
-    """Each premise on a round, or its logarithm, summed over the rounds so that it telescopes."""
-    sums = (whole for part in walk(form.term) if (whole := as_sum(part)))
-    spans = dict.fromkeys(s.variable.range for s in sums if s.variable.range.ends)
+    """Each premise on a round, or its square, summed over the rounds. The logarithm of a
+    recurrence is summed too, since that may be what telescopes."""
+    sums = [whole for part in walk(form.term) if (whole := as_sum(part))]
     for position, (fact, _, rewrites) in enumerate(goal.scope.premises):
-        if rewrites or not _rounds(fact) or fact.variables[1:]:
+        if rewrites or len(fact.variables) != 1 or fact.comparison.signs in (ANY, NONZERO):
             continue
-        for span in dict.fromkeys((*spans, fact.variables[0].range)):
+        own = {place for place, _ in places(fact.comparison.gap)}
+        spans = [s.variable.range for s in sums if own.issuperset(p for p, _ in places(s.body))]
+        if _rounds(fact):
+            spans = [*(s.variable.range for s in sums), fact.variables[0].range]
+        for span in dict.fromkeys(spans):
             if span.ends and all(v.serial < 0 for end in span.terms for v in end.variables):
                 yield from until_stuck(_summed(goal, position, span, prove))
 
@@ -66,7 +71,11 @@ def _summed(goal: Goal, position: int, span: Range, prove: Prove) -> Iterator[Kn
         return found and Certificate(Rising("log", *sides), (found,))
 
     options: list[tuple[Expr, Callable[[], Certificate | None]]] = [(stated.gap, instance)]
-    if scope.meets_all(Comparison(side, POSITIVE) for side in sides):
+    if square := squared(scope, Known(scope.form(stated.gap), signs, instance)):
+        options = [(square.form.term, square.proof)]
+    elif _rounds(scope.premises[position].fact) and scope.meets_all(
+        Comparison(side, POSITIVE) for side in sides
+    ):
         options.append((log(sides[0]) - log(sides[1]), logged))
     for gap, proof in options:
         body, term = Body(goal, inner, gap, (t,)), scope.form(gap).term

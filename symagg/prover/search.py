@@ -36,6 +36,7 @@ from symagg.prover.averages import of_average
 from symagg.prover.bounds import Bounds
 from symagg.prover.curves import Curves
 from symagg.prover.equations import after, in_ideal
+from symagg.prover.linear import by_combination
 from symagg.prover.monotone import same_sign
 from symagg.prover.moves import (
     PLAIN,
@@ -109,7 +110,7 @@ class Search:
         self._nesting = 0
         self._is_deep = False  # Whether it has gone far enough for samples to be worth their cost.
         self._is_aside = False  # Such a search does without calculus.
-        self._curved: set[object] = set()  # The goals that calculus has been tried on.
+        self._ended: set[object] = set()  # The goals on which the last moves have been tried.
 
     def prove(self, goal: Goal) -> Certificate | None:
         scope = goal.scope
@@ -270,9 +271,15 @@ class Search:
         if steps > 1 and not proof:  # They have all been made by now, so the simplest can go first.
             moves = self._afforded(iter(sorted(moves, key=lambda move: move.form.term.size)))
         proof = proof or first(self._along(move, steps - 1) for move in moves)
-        if not (proof or self._is_aside or key in self._curved):
-            self._curved.add(key)
-            if found := goal.scope.attempt(self._curves().prove, goal, form, signs):
+        if not proof and key not in self._ended and self._budget.left > self._reserve:
+            self._ended.add(key)
+            if signs == NONNEGATIVE:
+                proof = goal.scope.attempt(
+                    by_combination, goal.scope, core, self._facts(goal, core)
+                )
+            if not (proof or self._is_aside) and (
+                found := goal.scope.attempt(self._curves().prove, goal, form, signs)
+            ):
                 return found
         if proof:
             del self._tried[key]
@@ -310,13 +317,18 @@ class Search:
         whole = Certificate(rule, tuple(parts))
         return scaled(Known(form.ring.constant(1), POSITIVE), form, signs)(whole)
 
+    def _facts(self, goal: Goal, form: Form) -> list[Known]:
+        def find() -> list[Known]:
+            sums, bounds = summed(goal, form, self._aside), Bounds(goal, self._for_lemma)
+            return list(until_stuck(chain(sums, bounds.about(form))))
+
+        return goal.scope.remembered((self, Keyed(form.top), goal.local), find)
+
     def _moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
         yield from unrolled(goal, form, signs)
         yield from same_sign(goal, form, signs)
         yield from _named(inside(goal, form, signs), goal)
-        for fact in chain(
-            summed(goal, form, self._aside), Bounds(goal, self._for_lemma).about(form)
-        ):
+        for fact in self._facts(goal, form):
             yield from self._less(goal, form, signs, fact)
         for atom in () if self._is_aside else form.atoms():
             for fact in of_average(goal, atom, form, self._curves):

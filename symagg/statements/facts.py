@@ -98,5 +98,6 @@ def _in_range(variable: Variable) -> list[Comparison]:
     span = variable.range
     if span.within is not None:
         return [Comparison(Operation("in", variable, span.within), POSITIVE)]
-    whole = Comparison(Operation("floor", variable), NIL, variable)
-    return [whole, *bounds(variable, span)] if span.ends else []
+    if not span.ends:
+        return []
+    return [Comparison(Operation("floor", variable), NIL, variable), *bounds(variable, span)]

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.search import Prover
 from symagg.documents.scope.facts import Stated
-from symagg.documents.scope.recurrences import updates
+from symagg.documents.scope.recurrences import as_update, updates
 from symagg.documents.scope.unfolding import Depth
-from symagg.documents.shapes import is_closed, is_head, key_of, slots, vocabulary
+from symagg.documents.shapes import is_closed, is_head, key_of, slots
 from symagg.errors import SymaggError
 from symagg.terms import (
     ONE,
@@ -57,30 +58,25 @@ class Folding:
         return None
 
     def _attempts(self, relation: Relation) -> Iterator[Attempt]:
-        """With the hypotheses alone, then with the last line derived, then with several."""
+        """With the hypotheses alone, the last line derived, or several; the least unfolded first.
+        Recurrences come last, since they give the search much to try."""
         lines = self.prover.lines(relation)[-MAX_LINES:]
-        if any(map(self._is_named, walk(relation))):
-            yield self.attempt(relation, [])
-        for some in (lines[-1:], lines) if lines else ():
-            yield self.attempt(relation, some)
+        options = [lines[:0]] * any(map(self._is_named, walk(relation)))
+        options += [lines[-1:], lines] * bool(lines) * (relation.sign != "=" or bool(options))
+        options.sort(key=lambda some: len(self._unfolded(relation, some)[1]))
+        for recurs, some in product((False, True), options):
+            yield self.attempt(relation, some, recurs)
 
-    def attempt(self, relation: Relation, lines: Sequence[Stated], *more: Relation) -> Attempt:
-        """`more` are further hypotheses, each of which comes from nothing that is in scope."""
-        stated = [f for f in self.prover.premises(relation) if not f.steps]
-        relations, used = self._unfolded([relation, *(f.relation for f in lines), *more])
-        origins: Origins = {}
-        for each, line in zip(relations[1:], [*lines, *more], strict=True):
-            origins[each] = (line,) if isinstance(line, Stated) else ()
+    def attempt(self, relation: Relation, lines: Sequence[Stated], recurs: bool) -> Attempt:
+        relations, used = self._unfolded(relation, lines)
+        origins: Origins = {each: (f,) for each, f in zip(relations[1:], lines, strict=True)}
         names = frozenset[str]().union(*map(free_names, relations))
-        heads = dict.fromkeys(part for each in relations for part in walk(each) if is_head(part))
-        for fact in stated:
-            if vocabulary(fact.relation) <= names or not any(
-                map(self._is_named, walk(fact.relation))
-            ):
+        for fact in (f for f in self.prover.premises(relation) if not f.steps):
+            named = {key_of(part)[0] for part in walk(fact.relation) if self._is_named(part)}
+            if (named <= names or fact.names <= names) and (recurs or not as_update(fact)):
                 origins.setdefault(fact.relation, (fact,))
-        origins |= {
-            usual: (words,) for usual, words in self.prover.theories.hypotheses(relations[0])
-        }
+        origins |= {each: (words,) for each, words in self.prover.theories.hypotheses(relations[0])}
+        heads = dict.fromkeys(part for each in relations for part in walk(each))
         for head in filter(self._is_named, heads):
             origins |= self._properties(head, relations)
         context = self.prover.context(relations[0], tuple(origins))
@@ -94,13 +90,18 @@ class Folding:
     def _is_named(self, head: Term) -> bool:
         return bool(self._definition(head) or any(updates(self.view, key_of(head))))
 
-    def _unfolded(self, relations: list[Relation]) -> tuple[list[Relation], list[Stated]]:
+    def _unfolded(
+        self, relation: Relation, lines: Sequence[Stated]
+    ) -> tuple[list[Relation], list[Stated]]:
         """With each definition put in whose name stands in one place alone, the latest first."""
-        used: list[Stated] = []
+        relations, used = [relation, *(each.relation for each in lines)], list[Stated]()
+        bounds = (f for f in self.view.relations if not f.steps and f.relation.sign[0] in "<>")
+        kept = {self._definition(part) for fact in bounds for part in walk(fact.relation)}
         for _ in range(MAX_UNFOLDINGS):
             places = [*children(relations[0]), *relations[1:]]
             found = [{f for part in walk(p) if (f := self._definition(part))} for p in places]
             lone = [f for own in found for f in own if sum(f in each for each in found) == 1]
+            lone = [fact for fact in lone if fact not in kept or self._level]
             if not lone:
                 break
             used.append(max(lone, key=lambda fact: (fact.line, fact.source)))
@@ -150,7 +151,7 @@ class Folding:
         return self._known.get(relation)
 
     def _of_property(self, relation: Relation, head: Symbol) -> Attempt:
-        attempt = self.attempt(relation, [])
+        attempt = self.attempt(relation, [], recurs=True)
         keys = {key_of(part) for part in walk(attempt.relation)}
         origins = dict(attempt.origins)
         for key in (key for key in keys if any(updates(self.view, key))):  # Where they start.

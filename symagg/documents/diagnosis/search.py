@@ -244,7 +244,9 @@ class Prover:
     def lines(self, relation: Relation) -> list[Stated]:
         """The derived lines that bear on a relation, the cited ones last."""
         found = [f for f in bearing_on(relation, self._lines, self.obligation.opens) if f.steps]
-        usable = (f for f in found if self.shows_all(f.relation))
+        # An equation may rest on words, or on one outcome, and so not hold of a mean.
+        sure = (f for f in found if self.view.accepts(f) or not any(moments_in(relation)))
+        usable = (f for f in sure if self.shows_all(f.relation))
         return sorted(usable, key=lambda fact: fact in self.obligation.cited)
 
     def as_written(self, relation: Relation, premises: Sequence[Stated]) -> Attempt:

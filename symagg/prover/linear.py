@@ -1,0 +1,145 @@
+"""A form as a sum of facts, each times a monomial of known sign, found by linear programming.
+
+It settles at once the steps that combine many bounds, where a search would take one at a time.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import sub
+
+from flint import fmpq
+
+from symagg.kernel.budget import Budget
+from symagg.kernel.propositions import ANY, NIL, NONNEGATIVE, POSITIVE, Signs, raised, times
+from symagg.kernel.ring import Form
+from symagg.kernel.rules import Certificate
+from symagg.kernel.scope import Scope
+from symagg.prover.moves import PLAIN, Known, combined, mirrored
+
+MAX_FACTS = 40
+MAX_TERMS = 60
+MAX_COLUMNS = 400
+ROUNDS = 2
+
+Powers = tuple[int, ...]  # Of each atom of the ring. They may be negative.
+Vector = dict[Powers, fmpq]
+
+
+def by_combination(scope: Scope, form: Form, facts: Sequence[Known]) -> Certificate | None:
+    """That a polynomial form is at least 0."""
+    if not (target := _vector(form)):
+        return None
+    signs = _Signs(scope)
+    usable = [(f, v) for f in facts[:MAX_FACTS] if (v := _vector(f.form)) and len(v) > 1]
+    columns: dict[tuple[int, Powers, int], Vector] = {}
+    reached = dict.fromkeys(target)
+    for _ in range(ROUNDS):
+        for wanted in list(reached):
+            for k, (fact, vector) in enumerate(usable):
+                for shift in (tuple(map(sub, wanted, own)) for own in vector if any(own)):
+                    for sign in signs.allowed(shift, fact.signs) * (len(columns) < MAX_COLUMNS):
+                        column = {_sum(own, shift): c * sign for own, c in vector.items()}
+                        reached |= dict.fromkeys(columns.setdefault((k, shift, sign), column))
+    spare = [{each: fmpq(s)} for each in reached for s in signs.allowed(each, POSITIVE)]
+    found = feasible([*columns.values(), *spare], target, form.ring.budget)
+    if found is None:
+        return None
+    certificate: Certificate | None = PLAIN
+    for position, (k, shift, sign) in enumerate(columns):
+        if certificate and found.get(position):
+            fact, multiple = usable[k][0], _form(form, shift) * found[position] * sign
+            own = signs.of(shift) if sign > 0 else mirrored(signs.of(shift))
+            own = ANY if fact.signs == NIL else own
+            certificate = combined(Known(multiple, own), fact, NONNEGATIVE)(certificate)
+    return certificate
+
+
+class _Signs:
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.ring = scope, scope.ring
+        self._known: dict[Powers, Signs] = {}
+
+    def of(self, powers: Powers) -> Signs:
+        """None at all if the monomial may have no value."""
+        if powers not in self._known:
+            atoms = ((self.ring.context.gen(slot), k) for slot, k in enumerate(powers) if k)
+            found = [(self.scope.of_factor(atom, 2), k) for atom, k in atoms]  # type: ignore[attr-defined]
+            divides = all(k > 0 or 0 not in signs for signs, k in found)
+            whole = reduce(times, (raised(*pair) for pair in found), POSITIVE)
+            self._known[powers] = whole if divides else frozenset()
+        return self._known[powers]
+
+    def allowed(self, powers: Powers, fact: Signs) -> list[int]:
+        """The signs that leave a fact times a monomial at least 0."""
+        if not (own := self.of(powers)):
+            return []
+        whole = times(own, fact)
+        return [sign for sign, own in ((1, whole), (-1, mirrored(whole))) if own <= NONNEGATIVE]
+
+
+def _sum(a: Iterable[int], b: Iterable[int]) -> Powers:
+    return tuple(map(sum, zip(a, b, strict=True)))
+
+
+def _vector(form: Form) -> Vector | None:
+    if len(form.bottom) > 1 or len(form.top) > MAX_TERMS:
+        return None
+    below = form.bottom.monomial(0)
+    return {
+        tuple(int(a - b) for a, b in zip(p, below, strict=True)): c for p, c in form.top.terms()
+    }
+
+
+def _form(like: Form, powers: Powers) -> Form:
+    ring = like.ring
+    factors = (ring.form(ring.context.gen(slot)) ** k for slot, k in enumerate(powers) if k)
+    return reduce(Form.__mul__, factors, ring.constant(1))
+
+
+def feasible(columns: Sequence[Vector], target: Vector, budget: Budget) -> dict[int, fmpq] | None:
+    """Multiples from 0 up of some columns that add up to the target, by the simplex method.
+
+    Each row starts with an artificial variable, and Bland's rule drives their sum to 0.
+    """
+    rows: dict[Powers, dict[int, fmpq]] = {each: {} for each in target}
+    for k in _useful(columns, target):
+        for powers, entry in columns[k].items():
+            rows.setdefault(powers, {})[k] = -entry if target.get(powers, 0) < 0 else entry
+    table = [(row, abs(target.get(powers, fmpq(0)))) for powers, row in rows.items()]
+    basis = [-1 - k for k in range(len(table))]
+    while any(value for (_, value), k in zip(table, basis, strict=True) if k < 0):
+        gain: dict[int, fmpq] = {}
+        for (row, _), k in zip(table, basis, strict=True):
+            for column, entry in row.items() if k < 0 else ():
+                gain[column] = gain.get(column, 0) + entry
+        budget.spend(20 * sum(len(row) for row, _ in table))
+        if (entering := min((k for k, each in gain.items() if each > 0), default=None)) is None:
+            return None
+        ratios = (
+            (value / row[entering], basis[k], k)
+            for k, (row, value) in enumerate(table)
+            if row.get(entering, 0) > 0
+        )
+        step, _, leaving = min(ratios)
+        pivot = {k: entry / table[leaving][0][entering] for k, entry in table[leaving][0].items()}
+        for k, (row, value) in enumerate(table):
+            if factor := row.get(entering):
+                changed = row | {j: row.get(j, 0) - factor * entry for j, entry in pivot.items()}
+                table[k] = (
+                    {j: entry for j, entry in changed.items() if entry},
+                    value - factor * step,
+                )
+        table[leaving], basis[leaving] = (pivot, step), entering
+    return {k: value for (_, value), k in zip(table, basis, strict=True) if k >= 0}
+
+
+def _useful(columns: Sequence[Vector], target: Vector) -> list[int]:
+    """Without the columns that have a term which nothing could cancel."""
+    kept = list(range(len(columns)))
+    while True:
+        signed = {(powers, entry > 0) for k in kept for powers, entry in columns[k].items()}
+        signed |= {(powers, entry < 0) for powers, entry in target.items()}
+        left = [k for k in kept if all((p, e < 0) in signed for p, e in columns[k].items())]
+        if len(left) == len(kept):
+            return kept
+        kept = left
