@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from symagg.errors import LimitError, SymaggError
 from symagg.notation import Names, names_in, read, read_hypotheses
-from symagg.notation.reading import relation_readings
+from symagg.notation.reading import implications, relation_readings
 from symagg.prover import Context, Verdict, decide
 from symagg.prover.verdict import conjunction
 from symagg.statements.carried import carried_by
@@ -46,6 +47,11 @@ def prove(
     >>> prove("sqrt(x^2) = x", assuming=["x >= 0"]).status
     'proved'
     """
+    if isinstance(claim, str) and (pairs := implications(claim)):
+        known = _listed(assuming)
+        decided = partial(prove, random=random, constant=constant, independent=independent)
+        each = tuple(decided(b, [*known, a]) for a, b in pairs)
+        return replace(conjunction(each, "implication"), steps=each) if each[1:] else each[0]
     # SymPy has already turned a hypothesis such as T > 0, for a positive T, into True.
     given = [entry for entry in _listed(assuming) if entry != True]  # noqa: E712
     names = _names([claim, *given])

@@ -1,6 +1,5 @@
 """Sized brackets, and the environments that stand for brackets."""
 
-
 from symagg.notation import vocabulary as words
 from symagg.notation.cells import cells
 from symagg.notation.scanner import Scanner

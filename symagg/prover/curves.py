@@ -9,7 +9,7 @@ from symagg.kernel.operators import OPERATORS, exp, log
 from symagg.kernel.propositions import NIL, NONNEGATIVE, POSITIVE, Signs
 from symagg.kernel.ring import Form, Poly
 from symagg.kernel.rules import Certificate, Goal, Rising
-from symagg.kernel.scope import Scope
+from symagg.kernel.signs import SignedScope
 from symagg.kernel.terms import (
     ONE,
     ZERO,
@@ -18,6 +18,7 @@ from symagg.kernel.terms import (
     Operation,
     Range,
     Rational,
+    Unknown,
     Variable,
     fresh,
     substitute,
@@ -51,13 +52,13 @@ def is_function(atom: Expr) -> bool:
     return known and (atom.head == "pow" or bool(OPERATORS[atom.head].derivative))
 
 
-def functions_in(scope: Scope, form: Form) -> Iterator[Expr]:
+def functions_in(scope: SignedScope, form: Form) -> Iterator[Expr]:
     for atom in filter(is_function, form.atoms()):
         yield atom
         yield from (each for part in atom.parts for each in functions_in(scope, scope.form(part)))
 
 
-def variables_in(scope: Scope, form: Form) -> list[Form]:
+def variables_in(scope: SignedScope, form: Form) -> list[Form]:
     """What the functions in a form are functions of: whole operands first, then their atoms."""
     ring, wholes, atoms = form.ring, [], []
     for function in functions_in(scope, form):
@@ -71,13 +72,13 @@ def variables_in(scope: Scope, form: Form) -> list[Form]:
     return [z for term, z in found.items() if term.symbols or term.variables]
 
 
-def abstracted(scope: Scope, form: Form, z: Form, u: Expr) -> Expr:
+def abstracted(scope: SignedScope, form: Form, z: Form, u: Expr) -> Expr:
     """A form as a term in u, which gives the form back where u is the polynomial z."""
     ring = form.ring
 
     def of_atom(atom: Expr) -> Expr:
         parts = (abstracted(scope, scope.form(part), z, u) for part in atom.parts)
-        if not is_function(atom) and not (atom.parts and getattr(atom.head, "arguments", 0)):
+        if not is_function(atom) and not (isinstance(atom, Unknown) and atom.head.arguments):
             return atom
         return atom.with_parts(*parts)
 
@@ -197,7 +198,7 @@ class Curves:
         )
 
 
-def _scales(scope: Scope, form: Form, z: Form) -> Iterator[Form]:
+def _scales(scope: SignedScope, form: Form, z: Form) -> Iterator[Form]:
     """What to divide by: nothing, or what clears the denominator. Before that comes the
     exponential beside the highest power of z, as enough derivatives then remove every power."""
     ring, own = form.ring, set(z.atoms())
@@ -240,7 +241,7 @@ def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Lea
         yield Concave(curve(End(lower.form), End(upper.form)), z.term)
 
 
-def turning_point(scope: Scope, body: Expr, u: Variable) -> Expr | None:
+def turning_point(scope: SignedScope, body: Expr, u: Variable) -> Expr | None:
     """Where the slope is 0, if a factor of it, or its logarithm, is linear in u or in log u."""
     ring = scope.ring
     for part, power in scope.form(Derivatives().of(body, u)).factors[1]:

@@ -22,6 +22,7 @@ from symagg.prover.closed_forms import worked_out
 from symagg.prover.counterexamples import Trials
 from symagg.prover.equations import ContradictionError, after, eliminate, multiple_of_one
 from symagg.prover.guide import Guide
+from symagg.prover.linear import from_premises
 from symagg.prover.moves import PLAIN
 from symagg.prover.rounds import by_induction, solved
 from symagg.prover.search import Search, attained
@@ -148,7 +149,11 @@ def _by_rules(goal: Goal, work: int, guide: Guide) -> Certificate | None:
         return proof and after(rewrites, proof)
 
     goal, lemmas = worked_out(goal)
-    found = by_induction(goal, attempted) or Search(goal, work, guide.refutes).prove(goal)
+    found = (
+        from_premises(goal)
+        or by_induction(goal, attempted)
+        or Search(goal, work, guide.refutes).prove(goal)
+    )
     if not found and (closed := solved(goal, attempted))[1]:
         found, lemmas = attempted(closed[0], 2), lemmas + closed[1]
     return found and after(lemmas, found)

@@ -10,7 +10,7 @@ from symagg.errors import SymaggError
 from symagg.exact.precision import cached_property, precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.domains import conditions
-from symagg.kernel.evaluation import Bindings
+from symagg.kernel.evaluation import Bindings, Cell
 from symagg.kernel.propositions import Comparison, Fact
 from symagg.kernel.rules import Goal
 from symagg.kernel.statement import Statement
@@ -40,7 +40,7 @@ class Guide:
         facts = (*self.statement.hypotheses, *(each.fact for each in conditions(*claim.sides)))
         symbols = symbols_of(term for fact in (Fact(claim), *facts) for term in fact.terms)
         counts = [s for s in ordered(symbols) if s.sort.numbers == "count" and not s.indices]
-        start = {(symbol, (), None): fmpq(SIZE) for symbol in counts}
+        start: dict[Cell, fmpq] = {(symbol, (), None): fmpq(SIZE) for symbol in counts}
         found = models(self.statement, claim, facts, ATTEMPTS, 3 * WORK, start, Integrals(0))
         with precision(BITS):
             return list(islice(found, MAX_MODELS))

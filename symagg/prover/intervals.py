@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from symagg.kernel.propositions import NIL, NONNEGATIVE, NONZERO, POSITIVE, Comparison
 from symagg.kernel.ring import Form
-from symagg.kernel.scope import Scope
+from symagg.kernel.signs import SignedScope
 from symagg.kernel.terms import Expr, Operation
 from symagg.prover.moves import mirrored
 
@@ -16,7 +16,7 @@ class End(NamedTuple):
     closed: bool = True
 
 
-def ends(scope: Scope, z: Form, varies: Callable[[Expr], bool]) -> list[End | None]:
+def ends(scope: SignedScope, z: Form, varies: Callable[[Expr], bool]) -> list[End | None]:
     """The tightest lower and upper ends of a polynomial that hold no atom which `varies`."""
     found: list[End | None] = []
     for side in (1, -1):
@@ -31,7 +31,7 @@ def ends(scope: Scope, z: Form, varies: Callable[[Expr], bool]) -> list[End | No
     return found
 
 
-def _stated(scope: Scope, z: Form, side: int) -> Iterator[End]:
+def _stated(scope: SignedScope, z: Form, side: int) -> Iterator[End]:
     """Each a of a fact z >= a or |z| <= -a, or with the other `side`, of -z >= -a."""
     ring, size = z.ring, scope.attempt(scope.form, Operation("abs", z.term))
     for fact in scope.instances(z.atoms()):
@@ -47,7 +47,9 @@ def _stated(scope: Scope, z: Form, side: int) -> Iterator[End]:
         yield End(ring.constant(0), 0 in signs)
 
 
-def _of_product(scope: Scope, z: Form, side: int, varies: Callable[[Expr], bool]) -> Iterator[End]:
+def _of_product(
+    scope: SignedScope, z: Form, side: int, varies: Callable[[Expr], bool]
+) -> Iterator[End]:
     """The extreme among the products of the ends of two factors."""
     constant, factors = z.factors
     parts = [z.ring.form(part) for part, power in factors for _ in range(power)]

@@ -10,11 +10,21 @@ from operator import sub
 from flint import fmpq
 
 from symagg.kernel.budget import Budget
-from symagg.kernel.propositions import ANY, NIL, NONNEGATIVE, POSITIVE, Signs, raised, times
+from symagg.kernel.propositions import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    Signs,
+    raised,
+    times,
+)
 from symagg.kernel.ring import Form
-from symagg.kernel.rules import Certificate
-from symagg.kernel.scope import Scope
-from symagg.prover.moves import PLAIN, Known, combined, mirrored
+from symagg.kernel.rules import Certificate, Goal
+from symagg.kernel.signs import SignedScope
+from symagg.prover.moves import PLAIN, Known, combined, mirrored, scaled
 
 MAX_FACTS = 40
 MAX_TERMS = 60
@@ -25,7 +35,23 @@ Powers = tuple[int, ...]  # Of each atom of the ring. They may be negative.
 Vector = dict[Powers, fmpq]
 
 
-def by_combination(scope: Scope, form: Form, facts: Sequence[Known]) -> Certificate | None:
+def from_premises(goal: Goal) -> Certificate | None:
+    """A weak inequality from the premises as they stand, which is the cheapest to try."""
+    scope, signs = goal.scope, goal.claim.signs
+    if signs not in (NONNEGATIVE, NONPOSITIVE) or not (form := scope.form(goal.claim.gap)):
+        return None
+    facts = [Known(each.form, each.signs) for each in scope.instances(form.atoms())]
+    atoms = dict.fromkeys(
+        atom for each in (form, *(f.form for f in facts)) for atom in each.atoms()
+    )
+    facts = [Known(each.form, each.signs) for each in scope.instances(atoms)]
+    if signs == NONNEGATIVE:
+        return by_combination(scope, form, facts)
+    found = by_combination(scope, -form, facts)
+    return found and scaled(Known(-(form**0), NEGATIVE), -form, NONNEGATIVE)(found)
+
+
+def by_combination(scope: SignedScope, form: Form, facts: Sequence[Known]) -> Certificate | None:
     """That a polynomial form is at least 0."""
     if not (target := _vector(form)):
         return None
@@ -55,7 +81,7 @@ def by_combination(scope: Scope, form: Form, facts: Sequence[Known]) -> Certific
 
 
 class _Signs:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: SignedScope) -> None:
         self.scope, self.ring = scope, scope.ring
         self._known: dict[Powers, Signs] = {}
 
@@ -63,7 +89,7 @@ class _Signs:
         """None at all if the monomial may have no value."""
         if powers not in self._known:
             atoms = ((self.ring.context.gen(slot), k) for slot, k in enumerate(powers) if k)
-            found = [(self.scope.of_factor(atom, 2), k) for atom, k in atoms]  # type: ignore[attr-defined]
+            found = [(self.scope.of_factor(atom, 2), k) for atom, k in atoms]
             divides = all(k > 0 or 0 not in signs for signs, k in found)
             whole = reduce(times, (raised(*pair) for pair in found), POSITIVE)
             self._known[powers] = whole if divides else frozenset()

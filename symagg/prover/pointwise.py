@@ -97,7 +97,7 @@ def below_tangents(goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
     """The ways to see it so, and then to bound that sum or mean."""
     if any(part.head in ("exp", "log") for part in walk(form.term)):
         for body in until_stuck(_bodies(goal, form)):
-            if len(body.at) < 2 and goal.scope.attempt(goal.scope.form, body.term):
+            if len(body.at) < 2 and goal.scope.meets_all([Comparison(body.term, ANY)]):
                 yield from until_stuck(_tangents(body, form, signs))
 
 

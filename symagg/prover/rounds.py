@@ -110,7 +110,7 @@ def by_induction(goal: Goal, prove: Prove) -> Certificate | None:
             k = fresh(Range(start, count), gap.variables)
             rule = goal.scope.attempt(lambda: Induct(Binder("inf", k, substitute(gap, {count: k}))))  # noqa: B023
             goals = rule and goal.scope.attempt(rule.subgoals, goal)
-            if goals and (proofs := [prove(each) for each in goals[:2]]) and all(proofs):
+            if rule and goals and (proofs := [prove(each) for each in goals[:2]]) and all(proofs):
                 last = _by_difference(goals[2], prove) or prove(goals[2])
                 return last and Certificate(rule, (*filter(None, proofs), last))
     return None

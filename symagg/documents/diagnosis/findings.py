@@ -56,6 +56,7 @@ class Ledger:
         own = (
             (fact,) if not fact.steps else (f for s in fact.steps for f in self.supports.get(s, ()))
             for fact in facts
+            if not fact.applied
         )
         return frozenset[Stated]().union(*own)
 

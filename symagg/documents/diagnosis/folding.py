@@ -22,6 +22,7 @@ from symagg.terms import (
     ONE,
     ZERO,
     Big,
+    Div,
     Relation,
     Symbol,
     Term,
@@ -97,8 +98,9 @@ class Folding:
         relations, used = [relation, *(each.relation for each in lines)], list[Stated]()
         bounds = (f for f in self.view.relations if not f.steps and f.relation.sign[0] in "<>")
         kept = {self._definition(part) for fact in bounds for part in walk(fact.relation)}
-        for _ in range(MAX_UNFOLDINGS):
-            places = [*children(relations[0]), *relations[1:]]
+        # The sign of a name follows from its own definition, and the signs of the names in that.
+        for _ in range(1 if self._level and relation.sign != "=" else MAX_UNFOLDINGS):
+            places: list[Term | Relation] = [*children(relations[0]), *relations[1:]]
             found = [{f for part in walk(p) if (f := self._definition(part))} for p in places]
             lone = [f for own in found for f in own if sum(f in each for each in found) == 1]
             lone = [fact for fact in lone if fact not in kept or self._level]
@@ -123,7 +125,11 @@ class Folding:
             or key_of(head) in self.prover.environment.section.matrices
         ):
             return {}
-        bigs = (part for each in relations for part in walk(each) if isinstance(part, Big))
+        stated = (fact or update.fact).relation.right  # type: ignore[union-attr]
+        shared = any(isinstance(part, Div) for part in walk(stated))
+        bigs = (
+            part for each in relations for part in walk(each) if shared and isinstance(part, Big)
+        )
         totals = (
             replace(big, body=Symbol(general.name, _at(general, head, big.index)), excluding=())
             for big in bigs

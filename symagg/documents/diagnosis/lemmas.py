@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice, product
 
 from symagg.documents.diagnosis.attempts import Attempt
+from symagg.documents.diagnosis.folding import Origins
 from symagg.documents.diagnosis.search import Prover, nothing
 from symagg.documents.discourse.tree import Trait
 from symagg.documents.scope.facts import Lemma, Usage, View
@@ -64,9 +65,10 @@ class _Use:
         theories = Theories(View(then))
         unfolding = theories.unfolding(Depth(conventions=True))
         unfolded = stated.map(unfolding)
-        premises = set(unfolding.used) | ledger.support([self.fact])
+        premises = set(unfolding.used) | ledger.support(f for each in findings for f in each.facts)
         premises |= set() if proved else {f for f in then.facts if not f.steps}
         defining = {f for f in premises if f.use is not Usage.RELATION and now.has(f)}
+        self.defining = tuple(sorted(defining, key=str))
         others = sorted(premises - defining, key=str)
         self.needs = [each.relation for each in others]
         self.needs += [each for finding in findings for each in finding.conditions]
@@ -167,7 +169,7 @@ class _Use:
                 return None
             conventions = found.conventions + met.conventions
             found = replace(found, facts=found.facts + met.facts, conventions=conventions)
-        return replace(found, facts=tuple(dict.fromkeys(found.facts)))
+        return replace(found, facts=tuple(dict.fromkeys(found.facts + self.defining)))
 
     def _attempts(
         self, relation: Relation, instance: Relation, fixed: frozenset[str]
@@ -176,7 +178,7 @@ class _Use:
         for depth, select in product((Depth(), prover.evaluating(relation)), (nothing, None)):
             unfolding = prover.theories.unfolding(depth)
             attempt, stated = prover.unfolded(relation, depth, select), instance.map(unfolding)
-            origins = {
+            origins: Origins = {
                 **attempt.origins,
                 stated: (self.fact, *unfolding.used, *unfolding.conventions),
             }

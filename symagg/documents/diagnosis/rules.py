@@ -269,7 +269,7 @@ def inequation(prover: Prover) -> Finding | None:
 
 def applied(prover: Prover) -> Finding | None:
     proof = by_a_lemma(prover)
-    return proof and _proved(prover.obligation, proof)
+    return _proved(prover.obligation, proof) if proof else None
 
 
 def inherited(prover: Prover) -> Finding | None:

@@ -33,8 +33,8 @@ def descriptions(
             passing = role_of(before, after)[0] is Role.PASSING
             place = run.formula.span.line, run.formula.within
             yield from (Description(t, terms, passing, *place) for t in _traits(before, after))
-            said = _of_matrices(sentence, run, terms, (before, after), lexicon)
-            yield from (Description(trait, own, passing, *place) for trait, own in said)
+            wide = _of_matrices(sentence, run, terms, (before, after), lexicon)
+            yield from (Description(trait, own, passing, *place) for trait, own in wide)
     for position, run in enumerate(sentence.runs):
         term = lexicon.term(run.sides[0])
         before, after = sentence.around(position)

@@ -53,6 +53,7 @@ class Stated:
     lent: bool = False  # It is called a definition, so a proof may lend it to its theorem.
     recalled: tuple[int, ...] = ()  # The step that states it as a known result, if one does.
     event: bool = False  # Said of a random variable, it would hold only on some outcomes.
+    applied: bool = False  # It is a lemma, whose hypotheses are shown wherever it is used.
     doubted: bool = False  # It was set aside, though the author may still mean it.
 
     @cached_property

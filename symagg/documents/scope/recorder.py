@@ -224,7 +224,7 @@ def _turned(relation: Relation, reason: Cause | None) -> Relation:
 
 def _singled_out(relation: Relation) -> tuple[Term, ...]:
     """The indices that a hypothesis makes particular, as `R_k = min_j R_j` does k."""
-    if not (letters := free_indices(relation)) or has_opaque(relation):
+    if not (letters := free_indices(relation)) or has_opaque(relation) or relation.sign == "in":
         return ()
     try:
         reading = elaborate(Relation(ZERO, "=", ZERO), Context((relation,))).reading

@@ -76,7 +76,12 @@ class _Walk(Recorder):
         if plain and obligation.readings and obligation.given in (None, Cause.TRUSTED):
             steps = (obligation.number,)
             fact = Stated(
-                obligation.relation, Usage.RELATION, link.source, link.sign.line, steps=steps
+                obligation.relation,
+                Usage.RELATION,
+                link.source,
+                link.sign.line,
+                steps=steps,
+                applied=True,
             )
             lemmas = (*self.environment.lemmas, Lemma(fact, obligation.environment))
             self.environment = replace(self.environment, lemmas=lemmas[-MAX_LEMMAS:])

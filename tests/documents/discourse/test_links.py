@@ -27,6 +27,7 @@ def statuses(source):
         (r"So $\mathcal{R}(f_n) \to \mathcal{R}^*$.", ["unchecked"]),
         (r"The set is $\mathcal{A} \subset \mathbb{R}^d$.", ["given"]),
         (r"Let $x = 1$. Update $x \gets x + 1$. So $x = 2$.", ["given", "given", "unchecked"]),
+        (r"Let $X_i \sim N(m, s^2)$. So $E[X_1] = m$.", ["given", "proved"]),
         (r"Take $f: \mathbb{R}^d \to \mathbb{R}$, $x \mapsto 2x$.", []),
         (r"So $1/2 + 1/2 = 1 \text{ bit}$.", ["proved"]),
         (r"So $-\log(1/2) = 1 \text{ bit}$.", ["unchecked"]),
@@ -45,6 +46,11 @@ def statuses(source):
 )
 def test_the_verdicts(source, expected):
     assert statuses(source) == expected
+
+
+def test_an_equivalence_says_that_one_direction_was_checked():
+    steps = check_document(read_text(r"We have $$x = 2 \iff x^2 = 4$$"))
+    assert steps[-1].reason.endswith("the converse is not checked")
 
 
 def test_a_chain_through_a_limit_does_not_equate_its_ends():
