@@ -59,16 +59,15 @@ def decide(
     """
     try:
         elaboration = elaborate(claim, connected(claim, context) if prune else context)
-        entries = [
-            _Decision(claim, each, elaboration, refute, work).verdict()
-            for each in elaboration.statements
-        ]
+        decisions = [_Decision(claim, s, elaboration, refute, work) for s in elaboration.statements]
+        entries = [each.verdict() for each in decisions]
     except DeclaredMisfitError as error:
         return Verdict(claim, "wrong" if refute else "undecided", str(error))
     except (SymaggError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
         return Verdict(claim, "undecided", cause)
-    verdict = replace(conjunction(entries, "entry"), reading=elaboration.reading)
+    spent = sum(work - each.setting.budget.left for each in decisions)
+    verdict = replace(conjunction(entries, "entry"), reading=elaboration.reading, work=spent)
     if (
         refute
         and verdict.status == "undecided"
@@ -151,6 +150,7 @@ def _by_rules(goal: Goal, work: int, guide: Guide) -> Certificate | None:
     goal, lemmas = worked_out(goal)
     found = (
         from_premises(goal)
+        or Search(goal, work).at_once(goal)
         or by_induction(goal, attempted)
         or Search(goal, work, guide.refutes).prove(goal)
     )

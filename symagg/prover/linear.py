@@ -3,7 +3,7 @@
 It settles at once the steps that combine many bounds, where a search would take one at a time.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from operator import sub
 
@@ -37,14 +37,20 @@ Vector = dict[Powers, fmpq]
 
 def from_premises(goal: Goal) -> Certificate | None:
     """A weak inequality from the premises as they stand, which is the cheapest to try."""
+
+    def about(form: Form) -> list[Known]:
+        near = (each.form for each in goal.scope.instances(form.atoms()))
+        atoms = dict.fromkeys(atom for each in (form, *near) for atom in each.atoms())
+        return [Known(each.form, each.signs) for each in goal.scope.instances(atoms)]
+
+    return from_facts(goal, about)
+
+
+def from_facts(goal: Goal, about: Callable[[Form], Sequence[Known]]) -> Certificate | None:
     scope, signs = goal.scope, goal.claim.signs
-    if signs not in (NONNEGATIVE, NONPOSITIVE) or not (form := scope.form(goal.claim.gap)):
+    if signs not in (NONNEGATIVE, NONPOSITIVE) or not _vector(form := scope.form(goal.claim.gap)):
         return None
-    facts = [Known(each.form, each.signs) for each in scope.instances(form.atoms())]
-    atoms = dict.fromkeys(
-        atom for each in (form, *(f.form for f in facts)) for atom in each.atoms()
-    )
-    facts = [Known(each.form, each.signs) for each in scope.instances(atoms)]
+    facts = about(form)
     if signs == NONNEGATIVE:
         return by_combination(scope, form, facts)
     found = by_combination(scope, -form, facts)

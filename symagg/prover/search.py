@@ -36,7 +36,7 @@ from symagg.prover.averages import of_average
 from symagg.prover.bounds import Bounds
 from symagg.prover.curves import Curves
 from symagg.prover.equations import after, in_ideal
-from symagg.prover.linear import by_combination
+from symagg.prover.linear import by_combination, from_facts
 from symagg.prover.monotone import same_sign
 from symagg.prover.moves import (
     PLAIN,
@@ -126,6 +126,10 @@ class Search:
             return found and wrap(found)
         finally:
             self._nesting -= 1
+
+    def at_once(self, goal: Goal) -> Certificate | None:
+        """A weak inequality as one sum of what is known."""
+        return from_facts(goal, lambda form: self._facts(goal, form))
 
     def _above_least(self, goal: Goal, form: Form) -> Certificate | None:
         """An average of positive numbers is positive, though some of its weights may be 0."""

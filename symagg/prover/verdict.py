@@ -53,6 +53,7 @@ class Verdict(Displayed):
     trials: int = 0  # The exact models in which an undecided claim held.
     rests_on: tuple[str, ...] = ()  # "z3" and "series", if a proof trusts them.
     lines: Callable[[], Iterator[ProofLine]] = field(default=tuple, compare=False, repr=False)  # type: ignore[assignment]
+    work: int = field(default=0, compare=False, repr=False)  # What the search spent.
     steps: tuple["Verdict", ...] = ()  # Of a chain, which takes the verdict of its worst step.
 
     @property

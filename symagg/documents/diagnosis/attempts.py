@@ -14,7 +14,7 @@ from symagg.prover import Context, Verdict, decide
 from symagg.prover.samples import Samples
 from symagg.terms import Relation, Space
 
-SEARCH_WORK = 14_000_000  # For one attempt at more than an identity. A document has hundreds.
+SEARCH_WORK = 12_000_000  # For one attempt at more than an identity. A document has hundreds.
 BLIND_WORK = 2_000_000
 
 # A text often states a relation twice.
@@ -32,6 +32,7 @@ class Attempt:
     conventions: tuple[str, ...] = ()
     origins: dict[Relation, tuple[Stated | str, ...]] = field(default_factory=dict, compare=False)
     conditions: tuple[Relation, ...] = ()  # The side conditions, once it is proved.
+    work: int = field(default=0, compare=False)  # What its search may spend, if not the usual.
     notes: tuple[str, ...] = ()  # How its proof read it.
 
     def assuming(self, *extra: Relation) -> Attempt:
@@ -42,7 +43,7 @@ class Attempt:
     def decided(self, refute: bool = True) -> Verdict:
         work = MAX_WORK
         if self.context.hypotheses or self.relation.sign != "=":
-            work = SEARCH_WORK if self.samples.models or refute else BLIND_WORK
+            work = self.work or (SEARCH_WORK if self.samples.models or refute else BLIND_WORK)
         return _decide(self.relation, self.context, refute, True, work)
 
     @property

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import product, tee
 
-from symagg.documents.diagnosis.attempts import Attempt
+from symagg.documents.diagnosis.attempts import SEARCH_WORK, Attempt
 from symagg.documents.diagnosis.search import Prover
 from symagg.documents.scope.facts import Stated
 from symagg.documents.scope.recurrences import as_update, updates
@@ -27,6 +27,7 @@ from symagg.terms import (
     Symbol,
     Term,
     children,
+    free_indices,
     free_names,
     walk,
 )
@@ -34,6 +35,7 @@ from symagg.terms import (
 MAX_LINES = 4  # The latest derived lines that a step may combine.
 MAX_UNFOLDINGS = 6
 MAX_LEVELS = 4
+SHORT_WORK = 2_500_000
 
 Origins = dict[Relation, tuple[Stated | str, ...]]
 
@@ -55,24 +57,37 @@ class Folding:
         if is_closed(relation) or not self.prover.shows_all(relation):
             return None
         with suppress(SymaggError):
-            return self.prover.first_proof(self._attempts(relation))
+            lines = self.prover.lines(relation)[-MAX_LINES:]
+            return self.first_proof(self.attempts(relation, lines))
         return None
 
-    def _attempts(self, relation: Relation) -> Iterator[Attempt]:
-        """With the hypotheses alone, the last line derived, or several; the least unfolded first.
-        Recurrences come last, since they give the search much to try."""
-        lines = self.prover.lines(relation)[-MAX_LINES:]
-        options = [lines[:0]] * any(map(self._is_named, walk(relation)))
-        options += [lines[-1:], lines] * bool(lines) * (relation.sign != "=" or bool(options))
-        options.sort(key=lambda some: len(self._unfolded(relation, some)[1]))
-        for recurs, some in product((False, True), options):
-            yield self.attempt(relation, some, recurs)
+    def first_proof(self, attempts: Iterator[Attempt]) -> Attempt | None:
+        """Each gets a short search before any gets a long one."""
+        short, long = tee(attempts)
+        found = self.prover.first_proof(replace(each, work=SHORT_WORK) for each in short)
+        hard = (replace(each, work=SEARCH_WORK) for each in long if each.relation.sign != "=")
+        return found or self.prover.first_proof(hard)
 
-    def attempt(self, relation: Relation, lines: Sequence[Stated], recurs: bool) -> Attempt:
-        relations, used = self._unfolded(relation, lines)
+    def attempts(self, relation: Relation, lines: Sequence[Stated]) -> Iterator[Attempt]:
+        """With the hypotheses alone, the last of some lines, or all; the simplest first."""
+        named = any(map(self._is_named, walk(relation)))
+        options = [lines[:0]] * named + [lines[-1:], lines] * bool(
+            lines and (named or relation.sign != "=")
+        )
+        ways = [
+            (some, recurs, self._unfolded(relation, some, keeps))
+            for some, keeps, recurs in product(options, (True, False), (False, True))
+        ]
+        ways.sort(key=lambda way: 2 * bool(way[0]) + 3 * way[1] + len(way[2][1]))
+        yield from (self._attempt(*unfolded, some, recurs) for some, recurs, unfolded in ways)
+
+    def _attempt(
+        self, relations: list[Relation], used: list[Stated], lines: Sequence[Stated], recurs: bool
+    ) -> Attempt:
+        """A recurrence gives the search much to try, so it is left out unless one `recurs`."""
         origins: Origins = {each: (f,) for each, f in zip(relations[1:], lines, strict=True)}
         names = frozenset[str]().union(*map(free_names, relations))
-        for fact in (f for f in self.prover.premises(relation) if not f.steps):
+        for fact in (f for f in self.prover.premises(relations[0]) if not f.steps):
             named = {key_of(part)[0] for part in walk(fact.relation) if self._is_named(part)}
             if (named <= names or fact.names <= names) and (recurs or not as_update(fact)):
                 origins.setdefault(fact.relation, (fact,))
@@ -92,9 +107,12 @@ class Folding:
         return bool(self._definition(head) or any(updates(self.view, key_of(head))))
 
     def _unfolded(
-        self, relation: Relation, lines: Sequence[Stated]
+        self, relation: Relation, lines: Sequence[Stated], keeps: bool
     ) -> tuple[list[Relation], list[Stated]]:
-        """With each definition put in whose name stands in one place alone, the latest first."""
+        """With each definition put in whose name stands in one place alone, the latest first.
+
+        One that `keeps` leaves the names that a hypothesis bounds.
+        """
         relations, used = [relation, *(each.relation for each in lines)], list[Stated]()
         bounds = (f for f in self.view.relations if not f.steps and f.relation.sign[0] in "<>")
         kept = {self._definition(part) for fact in bounds for part in walk(fact.relation)}
@@ -103,7 +121,7 @@ class Folding:
             places: list[Term | Relation] = [*children(relations[0]), *relations[1:]]
             found = [{f for part in walk(p) if (f := self._definition(part))} for p in places]
             lone = [f for own in found for f in own if sum(f in each for each in found) == 1]
-            lone = [fact for fact in lone if fact not in kept or self._level]
+            lone = [fact for fact in lone if fact not in kept or not keeps]
             if not lone:
                 break
             used.append(max(lone, key=lambda fact: (fact.line, fact.source)))
@@ -145,19 +163,22 @@ class Folding:
         return found
 
     def _proved(self, relation: Relation, head: Symbol) -> Attempt | None:
-        """A property. A divisor in a definition is taken not to be 0."""
+        """A property. The definitions in it are taken to have values."""
         if relation not in self._known and self._level < MAX_LEVELS:
             self._known[relation], self._level = None, self._level + 1
             try:
                 proof = self.prover.first_proof([self._of_property(relation, head)])
             finally:
                 self._level -= 1
-            plain = proof and all(each.sign == "!=" for each in proof.conditions)
+            indices = free_indices(relation)
+            plain = proof and all(
+                c.sign == "!=" or free_names(c) <= indices for c in proof.conditions
+            )
             self._known[relation] = proof if plain else None
         return self._known.get(relation)
 
     def _of_property(self, relation: Relation, head: Symbol) -> Attempt:
-        attempt = self.attempt(relation, [], recurs=True)
+        attempt = self._attempt(*self._unfolded(relation, [], keeps=False), [], recurs=True)
         keys = {key_of(part) for part in walk(attempt.relation)}
         origins = dict(attempt.origins)
         for key in (key for key in keys if any(updates(self.view, key))):  # Where they start.

@@ -9,10 +9,10 @@ from functools import partial
 from itertools import islice, product
 
 from symagg.documents.diagnosis.attempts import Attempt
-from symagg.documents.diagnosis.folding import Origins
-from symagg.documents.diagnosis.search import Prover, nothing
+from symagg.documents.diagnosis.folding import MAX_LINES, Folding
+from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Trait
-from symagg.documents.scope.facts import Lemma, Usage, View
+from symagg.documents.scope.facts import Lemma, Stated, Usage, View
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import random_symbols
 from symagg.documents.scope.unfolding import Depth
@@ -43,13 +43,18 @@ MAX_INSTANCES = 2  # Of one lemma.
 _NAMING = {Trait.RANDOM, Trait.CONSTANT, Trait.PARTICULAR, Trait.RENAMED, Trait.WORDED}
 
 
-def by_a_lemma(prover: Prover) -> Attempt | None:
+def by_a_lemma(prover: Prover, plainly: bool) -> Attempt | None:
+    """`plainly` means by a lemma that is in no doubt, and has a whole side of the step."""
     relation = prover.obligation.relation
     for lemma in reversed(prover.environment.lemmas):
         with suppress(SymaggError):
             use = _Use(lemma, prover)
             for values in islice(use.guesses(relation), MAX_INSTANCES) if use.is_open else ():
-                if found := use.proof(relation, values):
+                sides = (applied(side, values) for side in children(lemma.fact.relation))
+                plain = use.is_sound and any(
+                    s in children(relation) for s in sides if free_names(s)
+                )
+                if plain == plainly and (found := use.proof(relation, values)):
                     return found
     return None
 
@@ -88,6 +93,7 @@ class _Use:
         self.free = frozenset() if moving else names - fixed - now.bound.intersection(then.bound)
         self.constants = names - {each.name for each in random_symbols(stated, View(then))}
         self.wide = then.section.matrices
+        self.is_sound = all(each.status in ("proved", "given") for each in findings)
         self.is_open = (
             len(findings) == len(self.fact.steps)
             and not any(each.refuted for each in findings)
@@ -151,13 +157,13 @@ class _Use:
         prover, put = self.prover, partial(applied, values=values)
         if not self._fits(relation, values):
             return None
-        instance = self.fact.relation.map(put)
+        instance = replace(self.fact, relation=self.fact.relation.map(put))
         needs = list(dict.fromkeys(each.map(put) for each in self.needs))
         # An index that a hypothesis restricts is the one for which that was shown.
         bare = (free_variables(each) - free_indices(each) for each in needs)
-        fixed = free_indices(instance).intersection(frozenset[str]().union(*bare))
-        found = prover.first_proof(self._attempts(relation, instance, fixed))
-        if found is None or self.fact not in found.facts:
+        fixed = free_indices(instance.relation).intersection(frozenset[str]().union(*bare))
+        found = Folding(prover).first_proof(self._attempts(relation, instance, fixed))
+        if found is None or instance not in found.facts:
             return None
         for need in needs:
             alike = [fact for fact in prover.view.relations if fact.relation == need]
@@ -172,20 +178,14 @@ class _Use:
         return replace(found, facts=tuple(dict.fromkeys(found.facts + self.defining)))
 
     def _attempts(
-        self, relation: Relation, instance: Relation, fixed: frozenset[str]
+        self, relation: Relation, instance: Stated, fixed: frozenset[str]
     ) -> Iterator[Attempt]:
-        prover = self.prover
-        for depth, select in product((Depth(), prover.evaluating(relation)), (nothing, None)):
-            unfolding = prover.theories.unfolding(depth)
-            attempt, stated = prover.unfolded(relation, depth, select), instance.map(unfolding)
-            origins: Origins = {
-                **attempt.origins,
-                stated: (self.fact, *unfolding.used, *unfolding.conventions),
-            }
-            context = prover.context(attempt.relation, (*attempt.context.hypotheses, stated))
-            yield replace(
-                attempt, context=replace(context, fixed=context.fixed | fixed), origins=origins
-            )
+        """With the instance, and then with the lines above as well."""
+        folding, lines = Folding(self.prover), self.prover.lines(relation)[1 - MAX_LINES :]
+        for attempt in folding.attempts(relation, [*lines, instance]):
+            if any(instance in origin for origin in attempt.origins.values()):
+                context = replace(attempt.context, fixed=attempt.context.fixed | fixed)
+                yield replace(attempt, context=context)
 
 
 def _outermost(term: Term) -> Iterator[Term]:

@@ -267,8 +267,15 @@ def inequation(prover: Prover) -> Finding | None:
     return Finding(Cause.NO_PROOF, "the sides are not shown to differ")
 
 
-def applied(prover: Prover) -> Finding | None:
-    proof = by_a_lemma(prover)
+def applied(prover: Prover, plainly: bool = False) -> Finding | None:
+    """An equation is seldom hard to prove anew."""
+    if not prover.environment.lemmas or prover.obligation.relation.sign in ("~", "!="):
+        return None
+    own = Prover(prover.obligation, prover.ledger, Trust.SURE)
+    if prover.obligation.relation.sign == "=":
+        proof = None if plainly else by_a_lemma(own, True) or by_a_lemma(own, False)
+    else:
+        proof = by_a_lemma(own, plainly)
     return _proved(prover.obligation, proof) if proof else None
 
 
@@ -312,6 +319,7 @@ _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     unread,
     entangled,
     in_another_base,
+    partial(applied, plainly=True),
     proved,
     of_optimum,
     of_numbers,

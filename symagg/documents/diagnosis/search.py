@@ -52,6 +52,7 @@ from symagg.terms import (
 MAX_PREMISES = 14  # The latest hypotheses that bear on a step are those that the prover gets.
 MAX_SEARCHES = 4  # Under hypotheses, for one relation.
 MAX_BLIND_SEARCHES = 2  # Of those, with no sample to go by.
+MAX_WASTED = 24_000_000  # The work of the searches that fail, for one step.
 MOST_DOUBTED = 2
 _RUNNING = frozenset("ijklt")
 Selection = Callable[[list[Stated]], list[Stated]]
@@ -79,7 +80,7 @@ class _Allowance:
             return True
         if (assumes and (self.searches <= 0 or is_adrift(attempt))) or attempt.samples.refute():
             return False
-        blind = bool(assumes) and not attempt.samples.models
+        blind = bool(assumes) and not (attempt.work or attempt.samples.models)
         self.searches, self.blind = self.searches - bool(assumes), self.blind - blind
         return not blind or self.blind >= 0
 
@@ -114,6 +115,7 @@ class Prover:
             lambda f: accepts(f) or (f not in passing and ledger.stands(f, environment)),
         )
         self.theories, self._level = Theories(self.view), level
+        self._work = MAX_WASTED if trust is Trust.SURE else MAX_WASTED // 2
         self._sceptical = Theories(View(environment))  # Even an unproved line may hide a variable.
 
     def has_more_than(self, trust: Trust) -> bool:
@@ -129,9 +131,11 @@ class Prover:
         tried: set[Attempt] = set()
         for attempt in map(pruned, attempts):
             plain = Attempt(attempt.relation, attempt.context)
-            worth = plain not in tried and left.covers(attempt)
+            cheap = attempt.relation.sign == "=" and not attempt.context.hypotheses
+            worth = plain not in tried and (cheap or self._work > 0) and left.covers(attempt)
             if worth and (verdict := attempt.decided(refute=False)).status == "proved":
                 return attempt.proved_by(verdict)
+            self._work -= verdict.work if worth else 0
             tried.add(plain)
         return None
 

@@ -64,7 +64,8 @@ class _Walk(Recorder):
             )
             environment = replace(environment, lapsed=self.environment.lapsed)
             self.found.append(replace(obligation, environment=environment))
-            self.offer(obligation)
+            if not obligation.given:
+                self.offer(obligation)
         if block.kind is Genre.THEOREM:
             self.conclusions = []
             self.end_example()
@@ -73,7 +74,7 @@ class _Walk(Recorder):
         """Let later steps apply a result."""
         chain, link = obligation.chain, obligation.link
         plain = link.form is Sense.COMPARISON and not (chain.qualified or chain.restrictions)
-        if plain and obligation.readings and obligation.given in (None, Cause.TRUSTED):
+        if plain and obligation.readings:
             steps = (obligation.number,)
             fact = Stated(
                 obligation.relation,
@@ -175,7 +176,7 @@ class _Walk(Recorder):
                 made.append(replace(own, by_contradiction=self.by_contradiction, recalled=owed))
                 if not (given or position):
                     self.confinement.conclude()
-                if counts and given is Cause.TRUSTED:
+                if given is Cause.TRUSTED:
                     self.offer(made[-1])
                 if counts:
                     self.record(made[-1])

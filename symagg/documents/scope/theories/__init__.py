@@ -10,7 +10,9 @@ from symagg.documents.scope.theories import distributions, probability, statisti
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
 from symagg.documents.shapes import key_of
-from symagg.terms import Apply, Big, Relation, Space, Symbol, Term, walk
+from symagg.statements.occurrences import sizes_in
+from symagg.terms import ONE, Apply, Big, Relation, Space, Symbol, Term, walk
+from symagg.terms.printing import text
 
 _CURVED = {Trait.CONVEX: Space("convex"), Trait.CONCAVE: Space("concave")}
 
@@ -52,5 +54,11 @@ class Theories:
                 if name in called and not any(self.view.bound((name, indices, 1))):
                     stated = Relation(Symbol(name, (Symbol("t"),) * indices), "in", kind)
                     yield stated, f"{name} is said to be {kind.kind}"
+        sizes = {
+            size for _, size in self.view.environment.section.summed if isinstance(size, Symbol)
+        }
+        for size in sorted(sizes.intersection(walk(relation)), key=text):
+            if size.name not in sizes_in(relation):
+                yield Relation(size, ">=", ONE), f"{text(size)} counts the terms of a sum"
         yield from self.aggregation.hypotheses(relation)
         yield from probability.hypotheses(relation, self.view)
