@@ -18,6 +18,8 @@ def table(columns: Value, *entries: Value) -> Array:
 
 
 def ones(size: Value) -> Array:
+    if not is_integer(size) or size < 1:
+        raise UndefinedError("the size of a matrix is no whole number from 1 up")
     return Array([(ONE,)] * int(size))
 
 
@@ -56,7 +58,7 @@ def entry(matrix: Array, *place: Value) -> Value:
 def _eliminated(matrix: Array) -> tuple[Value, Array]:
     """The determinant, and unless that is 0 the inverse, by the method of Gauss and Jordan."""
     size, volume = len(matrix), ONE
-    rows = [(*row, *unit) for row, unit in zip(matrix, diag(ones(size)), strict=True)]
+    rows = [(*row, *unit) for row, unit in zip(matrix, diag(ones(fmpq(size))), strict=True)]
     for k in range(size):
         found = next((i for i in range(k, size) if sign(rows[i][k])), None)
         if found is None:

@@ -396,7 +396,8 @@ def rational_value(term: Expr) -> fmpq | None:
 
 def closed_sign(term: Expr) -> int | None:
     """The sign of a term that has no symbols, or None if precision does not show it."""
-    for bits in precisions(64, MAX_SIGN_BITS):
+    is_rough = any(part.head == "integral" for part in walk(term))  # Its tolerance is fixed.
+    for bits in precisions(64, 64 if is_rough else MAX_SIGN_BITS):
         try:
             return sign(closed_value(term, bits))
         except UndecidedError:

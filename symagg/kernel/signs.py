@@ -190,6 +190,8 @@ class SignedScope(Scope):
             return self._of_binder(term, depth)
         if isinstance(term, Variable) and term.range.interval and (lower := term.range.lower):
             return POSITIVE if self.shape(lower, depth) == POSITIVE else ANY
+        if isinstance(term, Variable) and term.range.interval and (lower := term.range.lower):
+            return POSITIVE if self.shape(lower, depth) == POSITIVE else ANY
         if not isinstance(term, Operation):
             return ANY
         if term.head == "pow":

@@ -134,6 +134,12 @@ def test_a_term_that_may_have_no_value_has_no_form(term):
     assert in_scope(statement(eq(term)), lambda scope: scope.form(term).term) is None
 
 
+def test_the_variable_of_an_integral_is_positive_if_both_ends_are():
+    claim = eq(area(lambda t: t / t, 1, x), x - 1)
+    assert is_plain(statement(claim, gt(x)))
+    assert not is_plain(statement(claim, ne(x)))
+
+
 def test_ranges_are_not_joined_across_a_pole():
     term = area(lambda t: f(t) / t, 1, 2)
     assert check_term(statement(eq(term))) == 0  # The evaluator has no value for it.

@@ -92,6 +92,12 @@ def test_a_matrix_has_no_entry_outside_it(place):
         arrays.entry(arrays.ones(fmpq(2)), fmpq(place), fmpq(1))
 
 
+@pytest.mark.parametrize("size", [fmpq(0), fmpq(3, 2)])
+def test_a_matrix_has_a_whole_size(size):
+    with pytest.raises(UndefinedError):
+        arrays.ones(size)
+
+
 # fmt: off
 @pytest.mark.parametrize("build", [
     lambda: A + U, lambda: A + 1, lambda: A * B, lambda: dot(u, v), lambda: dot(U, A),
