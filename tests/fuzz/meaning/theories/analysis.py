@@ -160,6 +160,7 @@ def least(f, a, b):
             raise Diverges(-math.inf)
         require(min(near, far) >= best, Abstain)
     k = values.index(best)
+    require(grid[k] in (a, b) or lower < grid[k] < upper, Abstain)  # It may lie beyond the grid.
     left, right = float(grid[max(k - 1, 0)]), float(grid[min(k + 1, len(grid) - 1)])
     for _ in range(50):
         x, y = (2 * left + right) / 3, (left + 2 * right) / 3

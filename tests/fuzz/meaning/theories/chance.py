@@ -56,6 +56,14 @@ def _beta(a, b):
     return Law(a > 0 and b > 0, 0, 1, density)
 
 
+def _laplace(m, b):
+    return Law(b > 0, -math.inf, math.inf, lambda x: math.exp(-abs(x - m) / b) / (2 * b))
+
+
+def _log_normal(m, v):
+    return Law(v > 0, 0, math.inf, lambda x: x and LAWS["N"](m, v).formula(math.log(x)) / x)
+
+
 LAWS = {
     "N": lambda m, v: Law(
         v > 0,
@@ -65,6 +73,8 @@ LAWS = {
     ),
     "Unif": lambda a, b: Law(a < b, a, b, lambda _: 1 / (b - a)),
     "Exp": lambda r: Law(r > 0, 0, math.inf, lambda x: r * math.exp(-r * x)),
+    "Laplace": _laplace,
+    "LogNormal": _log_normal,
     "Gamma": _gamma,
     "Beta": _beta,
     "chi": lambda k: _gamma(k / 2, Fraction(1, 2)),

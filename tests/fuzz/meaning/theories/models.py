@@ -149,6 +149,8 @@ class Model:
         self.outcomes = chance.space(rng) if names & RANDOM - self.laws.keys() else [(0, 0, 0)]
         self.variable = chance.coin if rng.random() < 0.3 else chance.variable
         self.densities = "pr" in kinds
+        # A sum over the x of P(X = x) runs over the values of X.
+        self.subjects = [p[1] for p in walk(statement.claim) if p[::2] == ("=", ("sym", "x"))]
         # Where a comparison may change its truth, or an absolute value have its corner.
         inner = (part for side in statement.claim[1:] for part in walk(side) if part[0] in SIGNS)
         corners = (part[1] for part in walk(statement.claim) if part[0] == "abs")
@@ -298,7 +300,9 @@ class Model:
         if over[0] == "set":
             if self.given:
                 return self.cell(f"values of {letter}")
-            return [ZERO, ONE] if self.densities else sorted({*self.cell("X"), self.pool[0]})
+            outcomes = product(self.subjects, range(len(self.outcomes)))
+            taken = {self.value(subject, bound, (k, {})) for subject, k in outcomes}
+            return [ZERO, ONE] if self.densities else sorted({*taken, self.pool[0]})
         lower, upper, *skipped = self._ends(over, bound, None)
         if over[0] != "span":
             require(not self.given, Abstain)
@@ -325,6 +329,7 @@ class Model:
             if b == math.inf:
                 return analysis.series(at, a)
         values = {k: at(k) for k in self.members(letter, over, bound)}
+        require(values or not self.shapes, Abstain)  # An empty sum would have no shape.
         if kind in ("sum", "int", "prod"):  # A region is a unit cell around each of its points.
             return (
                 math.prod(values.values(), start=ONE)
