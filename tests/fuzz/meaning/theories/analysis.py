@@ -113,7 +113,7 @@ def series(f, start):
     for k in count():
         terms.append(f(Fraction(start + k)) * 1.0)
         size += abs(terms[-1])
-        if k >= 12 and max(map(abs, terms[-6:])) <= 1e-14 * size:
+        if k >= (12 if size else 100) and max(map(abs, terms[-6:])) <= 1e-14 * size:
             return _cleared(sum(terms), size)
         if len(terms) in (16, 32, 64, 128, 256, 512):
             sums.append(sum(terms))
