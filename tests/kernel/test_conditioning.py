@@ -83,6 +83,7 @@ PLAINLY_TRUE = [
     (eq(step(exp(X) - exp(x)), step(X - x)),),
     (eq(delta(X * 2, Y * 2), delta(Y, X)),),
     (eq(delta(X, 0)), gt(X)),
+    (eq(step(X)), le(X)),
 ]
 
 FALSE = [

@@ -1,5 +1,7 @@
 """Integrals, series and bounds: their forms, their rules and their enclosures."""
 
+from functools import partial
+
 import mpmath
 import pytest
 
@@ -35,6 +37,7 @@ from tests.kernel.building import (
     is_plain,
     j,
     le,
+    matrix,
     n,
     ne,
     number,
@@ -102,6 +105,8 @@ NOT_PLAIN = [
     (eq(over("argmin", lambda t: f(t) * exp(t)), over("argmin", lambda t: log(size(f(t))) + t)),),
     (eq(series(lambda i: a(i + 1) - a(i), 1), -a(1)),),
     (eq(series(a, 1), series(a, 2)),),
+    (eq(series(lambda i: a(i) * op("delta", i, p), 0), a(p)),),
+    (eq(series(lambda i: a(i) * op("delta", i, x), 0), a(x)), ge(x)),
     (eq(series(lambda i: ONE / i**2, 1), series(lambda i: ONE / i**2, 0)),),
     (eq(series(a, p), series(a, 0) - Sum(index(0, p - 1), a)),),
 ]
@@ -132,6 +137,23 @@ def test_a_series_gives_up_its_first_terms():
 )
 def test_a_term_that_may_have_no_value_has_no_form(term):
     assert in_scope(statement(eq(term)), lambda scope: scope.form(term).term) is None
+
+
+def test_a_series_is_cut_at_a_step():
+    assert is_plain(statement(eq(series(lambda i: a(i) * op("delta", i, n), 0), a(n))))
+
+
+def test_a_fixed_matrix_comes_out_of_an_integral_or_a_series():
+    column = matrix("c", n, indices=1)
+    for whole in (partial(series, start=0), partial(area, lower=0, upper=1)):
+        assert is_plain(
+            statement(eq(whole(lambda t: matmul(A, column(t))), matmul(A, whole(column))))
+        )
+
+
+def test_an_optimum_is_not_taken_of_a_logarithm_that_may_have_no_value():
+    term = over("argmin", lambda t: f(t) * exp(t))
+    assert check_term(statement(eq(term)))
 
 
 def test_the_variable_of_an_integral_is_positive_if_both_ends_are():

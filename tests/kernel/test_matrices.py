@@ -177,6 +177,8 @@ DELICATE = [
     (det(A + dot(u, tr(v))),),
     (det(UNIT * x + dot(u, tr(v))),),
     (inverse(dot(V, A, U)), *regular(dot(V, A, U))),
+    (det(dot(A, B) + diag(u) * 2) + det(dot(B, A) + diag(u) * 2),),
+    (det(UNIT + A + dot(B, A)),),
     (dot(A - A, u),),
     (det(A - A) + trace(A - A) + norm(A - A),),
 ]

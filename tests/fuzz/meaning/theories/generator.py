@@ -229,6 +229,10 @@ def _is_clear_part(part):
             return letter in free(body)
         case (_, body, variable) if kind in DERIVATIVES:
             return variable in map(parse, "wCt") and variable[1] in free(body)
+        case ("T", ("num", _)):  # It would be a power.
+            return False
+        case ("P", _, *given) if not all(free(each) & RANDOM for each in given):
+            return False
         case ("no", (sign, *_)) if sign in SIGNS:
             return False
         case (_, first, *_) if kind in _OF_EVENTS:
