@@ -13,6 +13,7 @@ from symagg.documents.diagnosis.numbers import Arithmetic, in_base
 from symagg.documents.diagnosis.optima import of_optimum, of_solution
 from symagg.documents.diagnosis.refutation import of_counterexample
 from symagg.documents.diagnosis.search import Prover, nothing
+from symagg.documents.diagnosis.words import of_words
 from symagg.documents.discourse.runs import cause
 from symagg.documents.discourse.tree import Cue, Role, Sense, Trait
 from symagg.documents.results import Cause
@@ -315,6 +316,7 @@ def of_failure(prover: Prover) -> Finding:
 _RESERVATIONS = (_undefined, _in_one_case, _on_an_event, _unproved, _overruled)
 _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     skipped,
+    of_words,
     laid_down,
     unread,
     entangled,

@@ -9,6 +9,7 @@ from symagg.documents import source
 from symagg.documents.discourse.chains import Composer
 from symagg.documents.discourse.crashes import sparing_the_rest
 from symagg.documents.discourse.lexicon import Lexicon, document_names, sides_in
+from symagg.documents.discourse.narration import Narration
 from symagg.documents.discourse.runs import Run, runs_of
 from symagg.documents.discourse.sentences import Event, Wording, events
 from symagg.documents.discourse.tables import Tabulation, cases, grid_of, running_index
@@ -74,8 +75,9 @@ def _sections(items: Sequence[source.Item]) -> tuple[Section, ...]:
         for k, part in enumerate(parts)
         if isinstance(part, Title) and part.kind not in (Genre.PROOF, Genre.SOLUTION)
     )
+    narration = Narration(positions)
     found = [
-        _section(parts[start:end], names, positions)
+        _section(parts[start:end], names, narration)
         for start, end in pairwise([0, *opening, len(parts)])
     ]
     topics = frozenset[Cue]().union(*(section.topics for section in found))
@@ -126,11 +128,13 @@ def _spread(call: Apply) -> Symbol | None:
     return spread if normal and isinstance(spread, Symbol) else None
 
 
-def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
+def _section(parts: Sequence[Part], names: Names, narration: Narration) -> Section:
     wordings = list(_wordings(parts))
     topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))
     lexicon = Lexicon(names, wordings, Cue.OTHER_NORM in topics)
-    builder = _Builder(Composer(lexicon, positions, Cue.OTHER_SPREAD in topics), topics)
+    composer = Composer(lexicon, narration.positions, Cue.OTHER_SPREAD in topics)
+    builder = _Builder(composer, narration, topics)
+    narration.open_section()
     for part in parts:
         builder.take(part)
     terms = list(
@@ -169,6 +173,7 @@ def _section(parts: Sequence[Part], names: Names, positions: count) -> Section:
 @dataclass
 class _Builder:
     composer: Composer
+    narration: Narration
     topics: frozenset[Cue]
     blocks: list[tuple[Genre, list[Sentence]]] = field(default_factory=lambda: [(Genre.TEXT, [])])
     directive: str = ""
@@ -181,22 +186,25 @@ class _Builder:
             self.directive, self.trusting = "", False
         match part:
             case Wording():
-                sentences.append(
-                    self._directed(self.composer.sentence(part, kind is Genre.THEOREM), part.runs)
-                )
+                sentence = self._narrated(part, self.composer.sentence(part, kind is Genre.THEOREM))
+                sentences.append(self._directed(sentence, part.runs))
                 if kind is Genre.PROOF and part.ends_proof:
                     self.blocks.append((Genre.REMARK, []))
             case Remark(wording, role):
                 chains = (self.composer.chain(run, role) for run in wording.runs if run.links)
                 sentences.append(self._directed(Sentence(tuple(chains), aside=True), wording.runs))
+                self.narration.pass_formulas(sentences[-1:])
             case Tabulation():
-                sentences += self._rows(part)
+                rows = list(self._rows(part))
+                self.narration.pass_formulas(rows)
+                sentences += rows
             case source.Break():
                 sentences.append(Sentence(ends_paragraph=True))
             case source.Comment(verb):
                 self.directive = verb
             case Title(kind, wordings):
-                stated = (self.composer.sentence(each, False) for each in wordings)
+                stated = [self.composer.sentence(each, False) for each in wordings]
+                self.narration.pass_title(" ".join(each.text for each in wordings))
                 self.blocks.append(
                     (kind, [replace(s, chains=tuple(map(_in_a_title, s.chains))) for s in stated])
                 )
@@ -205,6 +213,16 @@ class _Builder:
             case source.End(name):
                 ended = _KINDS[name] in (Genre.PROOF, Genre.EXAMPLE, Genre.SOLUTION)
                 self.blocks.append((Genre.TEXT if ended else Genre.REMARK, []))
+
+    def _narrated(self, wording: Wording, sentence: Sentence) -> Sentence:
+        """With its claims in words, which a directive covers if no formula is there to take it."""
+        claims = self.narration.claims(wording, sentence, self.composer.lexicon)
+        if self.blocks[-1][0] in (Genre.THEOREM, Genre.PROOF, Genre.DEFINITION):
+            return sentence
+        if claims and (self.directive == "skip" or not sentence.chains):
+            claims = tuple((replace(c, directive=self.directive), said) for c, said in claims)
+            self.directive *= bool(sentence.chains)
+        return replace(sentence, claims=claims)
 
     def _directed(self, sentence: Sentence, runs: Sequence[Run]) -> Sentence:
         """A directive covers the whole of the next formula that has a step."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from symagg.documents.discourse.claims import Claim
 from symagg.documents.places import Span
 from symagg.documents.source import Stretch
 from symagg.terms import Relation, Symbol, Term
@@ -140,6 +141,7 @@ class Sense(Enum):
     LAW = auto()  # X ~ N(0, 1).
     APPROACH = auto()  # T -> 0.
     LIST = auto()  # j = 1, 2.
+    WORDS = auto()  # A claim in words, whose sign is its first word.
     UNREAD = auto()
 
 
@@ -202,6 +204,7 @@ class Sentence:
     row: tuple[Relation, ...] | None = None  # What counts the rows, if anything does.
     ends_paragraph: bool = False
     aside: bool = False  # A comment, which may stand within a sentence.
+    claims: tuple[tuple[Chain, Claim], ...] = ()  # Those in words, each with its place.
 
 
 class Genre(Enum):

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sense, Sentence
 from symagg.documents.results import Cause
+from symagg.documents.scope.claims import Claims
 from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lemma, Lifetime, Stated, Usage
 from symagg.documents.scope.links import UNREAD, alternatives_in, is_conclusion, parts
 from symagg.documents.scope.obligations import Obligation
@@ -39,7 +40,7 @@ class _Walk(Recorder):
         self.case: list[Stated] = []  # The latest suppositions.
         self.reductio: list[Stated] = []  # Those made for a contradiction.
         self.sectional: list[Stated] = []  # Those said to hold in this section.
-        self.by_contradiction, self.count = False, 0
+        self.by_contradiction, self.count, self.claims = False, 0, Claims()
 
     def end_example(self) -> None:
         self.environment = self.environment.ending(Lifetime.EXAMPLE)
@@ -129,6 +130,9 @@ class _Walk(Recorder):
             self.count += 1
             self.found.append(Obligation(self.count, chain, 0, (), self.environment, Cause.CRASH))
             self.environment = vague(self.environment, chain, Lifetime.DOCUMENT, True)
+        for chain, claim in sentence.claims:
+            self.count += 1
+            self.found += self.claims.obligation(self.count, chain, claim, self.environment)
         self.environment = changed(self.environment, (d for d in sentence.descriptions if d.last))
         seen = frozenset[str]().union(*map(free_names, sentence.mentions))
         self.environment = replace(self.environment, seen=self.environment.seen | seen)

@@ -106,7 +106,6 @@ def test_right_pages_raise_no_alarm_and_are_mostly_proved(shared):
 @pytest.mark.parametrize(
     ("name", "line", "claim"),
     [
-        ("exponential-weights.md", 18, "R_n(f_2) = 1/2"),
         (
             "exponential-weights.md",
             24,
@@ -119,4 +118,5 @@ def test_a_claim_refutes_a_slip_in_the_tutorials_words(shared, name, line, claim
     lines = (shared / "tutorials" / name).read_text(encoding="utf-8").splitlines()
     lines[line - 1] += f" <!-- symagg: claim {claim} -->"
     failures = [step for step in steps("\n".join(lines)) if step.fails(strict=True)]
-    assert [(step.line, step.status) for step in failures] == [(line, "wrong")]
+    in_words = {(18, "wrong")} if name.startswith("exponential") else set()
+    assert {(step.line, step.status) for step in failures} == {(line, "wrong")} | in_words
