@@ -229,7 +229,7 @@ def _is_clear_part(part):
             return letter in free(body)
         case (_, body, variable) if kind in DERIVATIVES:
             return variable in map(parse, "wCt") and variable[1] in free(body)
-        case ("T", ("num", _)):  # It would be a power.
+        case ("T", ("num", _)) | ("abs", ("abs", _)):  # They would be a power and a norm.
             return False
         case ("P", _, *given) if not all(free(each) & RANDOM for each in given):
             return False

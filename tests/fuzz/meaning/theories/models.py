@@ -361,6 +361,7 @@ class Model:
         known = [each for each in given if each not in events]
         require(not (known and self.laws), Abstain)
         seen = tuple([self.value(each, bound, outcome) for each in known])
+        require(all(type(each) is not float or abs(each) < 1e9 for each in seen), Abstain)
         if (key := (term, seen, *bound.items())) in self.means:
             return self.means[key]
 
