@@ -108,6 +108,7 @@ def fits(statement):
 def _may_misfit(statement, rng):
     """Now and then a product in the claim does not fit."""
     plain = operators(statement.claim) <= {"sym", "num", "=", "@", "T", "inv", "+", "-", "tr"}
+    plain &= free(statement.claim) <= DECLARATIONS.keys()  # Any other letter may take any shape.
     return plain and rng.random() < 0.1 and fits(statement._replace(claim=parse("0 == 0")))
 
 

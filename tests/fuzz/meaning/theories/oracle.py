@@ -8,7 +8,7 @@ from tests.fuzz.meaning.formulas import free, latex, operators, walk
 from tests.fuzz.meaning.models import Abstain, NoValue, require
 from tests.fuzz.meaning.theories import matrices
 from tests.fuzz.meaning.theories.generator import fits
-from tests.fuzz.meaning.theories.models import EVENTS, RANDOM, Model
+from tests.fuzz.meaning.theories.models import EVENTS, RANDOM, Model, is_event
 from tests.fuzz.meaning.verdicts import formula_of
 
 ROUNDS = 30  # Of changes to a model, so that it meets the hypotheses.
@@ -145,7 +145,7 @@ def _against_counterexample(statement, verdict, rng):
 def _load(model, statement, counterexample):
     """Symbols that are said to be independent pick from their tuples separately."""
     parts = (part for each in statement.hypotheses for part in walk(each) if part[0] == "perp")
-    apart = {side[1] for part in parts for side in part[1:3]}.difference(EVENTS)
+    apart = {side[1] for part in parts for side in part[1:3] if not all(map(is_event, part[1:]))}
     apart.update(statement.independent)
     model.given, tuples = True, {}
     for symbol, value in counterexample.values:
