@@ -23,6 +23,7 @@ from symagg.notation.vocabulary import OPERATOR_WORDS
 from symagg.terms import (
     INFINITY,
     INVERSE,
+    ONE,
     Apply,
     Big,
     Call,
@@ -122,6 +123,11 @@ def call(reader: Interpreter, head: Symbol, inner: Node) -> Term:
             pieces += group[0].parts if group[0].kind == "relation" else group
     pieces = _with_runs(reader, head, parts) if dotted else pieces
     arguments = tuple(x if isinstance(x, Term) else _argument(reader, x) for x in pieces[::2])
+    bar = next((k for k, x in enumerate(pieces) if isinstance(x, Node) and x.text == "|"), None)
+    arguments = tuple(  # To be given an indicator is to be given a random variable.
+        ONE * x if bar and 2 * k > bar and isinstance(x, Event) and x is not pieces[2 * k] else x
+        for k, x in enumerate(arguments)
+    )
     signs = "".join(piece.text for piece in pieces[1::2] if isinstance(piece, Node))
     if head == Symbol("Gamma") and len(arguments) == 1:
         return Call("gamma", arguments)

@@ -67,7 +67,7 @@ def chance_in(
     """
     random = set[str]().union(*context.independent, context.random or ())
     relations = [claim, *(each.relation for each in hypotheses)]
-    random.update(*map(_random_by_place, relations))
+    random |= {name for each in relations for name in _random_by_place(each, random)}
     if not (random or context.also_random) and not any(
         parts_of(each, Moment) for each in relations
     ):
@@ -98,14 +98,14 @@ def chance_in(
     return Chance(frozenset(random), frozenset(inside - random), frozenset(uncertain))
 
 
-def _random_by_place(relation: Relation) -> Iterator[str]:
+def _random_by_place(relation: Relation, known: Collection[str]) -> Iterator[str]:
     """What has a law, is an event, is given, or is said to be independent."""
     found = [relation.left] * (isinstance(relation.right, Space) and relation.right.kind == "law")
     for part in parts_of(relation, Moment | Event | Bound):
         if isinstance(part, Moment):
             given = part.given if part.name[-1] == "|" else ()
             found += part.arguments if part.name == "dependence" else ()
-            found += (symbol for each in given for symbol in _observed(each))
+            found += (symbol for each in given for symbol in _observed(each, known))
         elif isinstance(part, Event):
             found += part.parts if part.sign == "is" else ()
         elif part.operator == "draw":
@@ -113,13 +113,13 @@ def _random_by_place(relation: Relation) -> Iterator[str]:
     return (each.name for each in found if isinstance(each, Symbol))
 
 
-def _observed(given: Term) -> list[Term]:
+def _observed(given: Term, known: Collection[str]) -> list[Term]:
     """The likeliest symbols to be random in what a mean is given, since some must be."""
     if isinstance(given, Event) and given.sign in ("and", "or", "not"):
-        return [symbol for part in given.parts for symbol in _observed(part)]
+        return [symbol for part in given.parts for symbol in _observed(part, known)]
     indices = free_indices(given)
     symbols = [each for each in parts_of(given, Symbol) if each.name not in indices]
-    variates = [each for each in symbols if _is_variate(each.name)]
+    variates = [each for each in symbols if each.name in known or _is_variate(each.name)]
     return [*(variates or [each for each in symbols if _is_usual(each.name)][:1] or symbols[:1])]
 
 

@@ -45,8 +45,9 @@ def definitions_among(
             continue
         ways = [children(relation)] + [children(relation)[::-1]] * (not parts_of(relation, Limit))
         for head, body in ways:
-            given = any(moment.given for moment in parts_of(body, Moment))  # It may be random.
-            plain = isinstance(head, Apply) or not given or bool(parts_of(body, Event))
+            given = (part for moment in parts_of(body, Moment) for part in moment.given)
+            # A mean that is given anything but events may be random.
+            plain = isinstance(head, Apply) or all(isinstance(part, Event) for part in given)
             if plain and isinstance(head, Symbol | Apply) and _is_pattern(head, each.running):
                 name = shape_of(head)[0]
                 if (

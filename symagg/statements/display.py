@@ -152,6 +152,11 @@ class Display:
         )
 
 
+def _as_given(body: written.Term, *given: written.Term) -> tuple[written.Term, ...]:
+    """A bare event after the bar would be one that is known to hold, and not its indicator."""
+    return body, *(written.ONE * x if isinstance(x, written.Event) else x for x in given)
+
+
 def _operation(term: Expr, parts: tuple[written.Term, ...]) -> written.Term:
     name = term.head
     if name in ("div", "pow") and parts[1] == written.ONE:
@@ -165,7 +170,7 @@ def _operation(term: Expr, parts: tuple[written.Term, ...]) -> written.Term:
             return written.Call("sqrt", parts[:1])
         return {"neg": written.Neg, "div": written.Div, "pow": written.Pow}[name](*parts)
     if name in OVER_OUTCOMES:
-        return written.Moment(name, parts)
+        return written.Moment(name, _as_given(*parts) if name == "E|" else parts)
     if name == "matmul":
         return written.Mul(parts)
     if name == "table":

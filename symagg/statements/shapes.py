@@ -158,6 +158,9 @@ class _Inference:
         guessed = frozenset(wide.keys() - self.widths.declared.keys())
         lone = (key[0] for key in sorted(self.widths.declared) if self.is_number(self.names[key]))
         doubt = next((f"{name} has only one entry" for name in lone), self.widths.doubt)
+        units = {Symbol("I"), Symbol("I", (ONE,))}
+        if ("I", 0, 0) not in wide and any(units & {*parts_of(r, Symbol)} for r in explicit):
+            doubt = "I may be the number 1"
         return explicit, Shapes(wide, made, guessed, free, doubt)
 
     def sizes(self, pair: Pair, made: dict[str, Shape]) -> tuple[Term, Term]:

@@ -18,6 +18,8 @@ NORMAL, POISSON = r"X \sim N(0, 1)", r"X \sim \mathrm{Poisson}(\lambda)"
         (r"P(A \cap B) = P(A) P(B)", [r"A \perp B"], "proved"),
         (r"E[P(A \cap B \mid Y)] = P(A \cap B)", [], "proved"),
         (r"\sum_z P(X + Y = z) = 1", [], "proved"),
+        (r"E[P(A \mid \mathbf{1}\{Y > 0\})] = P(A)", [], "proved"),
+        ("P(Y > 0) = c", [r"P(Y > 0 \mid X) = c"], "proved"),
         # A Poisson variable is never a half.
         ("P(X = 1/2) > 0", [POISSON], "undecided"),
         # Each of these may be X itself.
@@ -42,6 +44,16 @@ NORMAL, POISSON = r"X \sim N(0, 1)", r"X \sim \mathrm{Poisson}(\lambda)"
 )
 def test_the_verdict(claim, hypotheses, status):
     assert prove(claim, hypotheses).status == status
+
+
+def test_what_is_given_makes_no_constant_random():
+    assert prove(r"E[c \zeta \mid c \zeta] = c E[\zeta]", random=r"\zeta").random == ("zeta",)
+
+
+def test_an_identity_of_one_entry_is_no_free_symbol():
+    shapes = [r"U \in \mathbb{R}^{1 \times m}", r"V \in \mathbb{R}^{m \times 1}"]
+    assert prove("U V = I_1", [*shapes, "U V = 1"]).status == "undecided"
+    assert prove("U V (U V)^{-1} = I", shapes).status == "undecided"
 
 
 def test_a_mass_is_given_at_whole_numbers_only():
