@@ -3,42 +3,188 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
+from symagg.documents.diagnosis.attempts import Attempt
+from symagg.documents.diagnosis.extrema import Curve
 from symagg.documents.diagnosis.findings import Finding
 from symagg.documents.diagnosis.relevance import is_open_equation
 from symagg.documents.diagnosis.repairs import plausible, repairs
-from symagg.documents.diagnosis.rounding import significant_digits, value_text
+from symagg.documents.diagnosis.rounding import agrees, significant_digits, value_text
 from symagg.documents.diagnosis.search import Prover
+from symagg.documents.discourse.claims import Extremum
 from symagg.documents.discourse.tree import Cue, Role
 from symagg.documents.results import Cause
+from symagg.documents.scope.claims import may_be_listed
+from symagg.documents.scope.objectives import objectives, variable_of
+from symagg.documents.scope.theories.quantities import Example, NotInScopeError, exact
 from symagg.documents.shapes import (
     decimals,
     fraction_of,
     has_opaque,
+    integer_of,
     is_closed,
+    is_datum,
     is_marked,
     is_slope,
     key_of,
     letter_of,
     numeral,
+    symbols_in,
     varies,
     vocabulary,
 )
+from symagg.errors import SymaggError
 from symagg.prover import simplified
 from symagg.terms import ZERO, Derivative, Relation, Symbol, Term, Tuple, children, substitute, walk
 from symagg.terms.printing import text
 
+MAX_OBJECTIVES = 3
+_BEST_FIRST = ("proved", "rounded", "conditional", "unchecked", None, "wrong")  # Among readings.
+
 
 def of_optimum(prover: Prover) -> Finding | None:
-    """The verdict on `x = value`, if words call it an optimum or a root of something shown."""
+    """The verdict on the place or the value that words give for an optimum."""
     obligation = prover.obligation
     (head, value), sign = children(obligation.relation), obligation.relation.sign
-    if not (obligation.opens and sign == "=" and isinstance(head, Symbol)):
+    said, cues = obligation.chain.optimum, obligation.chain.cues
+    if not (obligation.opens and sign in ("=", "~") and isinstance(head, Symbol)):
         return None
-    cues = obligation.chain.cues
+    if said and said.value:
+        return _of_value(prover, said, head, value)
+    ways = [_of_place(prover, said, head, each.right) for each in obligation.readings if said]
+    found = min(ways, key=lambda each: _BEST_FIRST.index(each and each.status), default=None)
+    if found and found.status != "unchecked":
+        return found
     if letter_of(head.name) == "T" and Cue.BEST_TEMPERATURE in cues:
-        return _by_temperature(prover, value)
-    return _by_objective(prover, head, value) or _by_least_squares(prover, head, value)
+        return _by_temperature(prover, value) or found
+    return _by_least_squares(prover, head, value) or found
+
+
+def _curves(prover: Prover, said: Extremum, variable: Symbol) -> list[Curve]:
+    obligation = prover.obligation
+    found: dict[Term, Curve] = {}
+    if any(key[0] == variable.name for key in prover.environment.section.matrices):
+        return []
+    for each in objectives(said, variable, obligation.shown, obligation.link.sign.line):
+        with suppress(SymaggError):
+            curve = Curve(prover, each, variable, said)
+            if variable in walk(curve.formula):
+                found.setdefault(curve.formula, curve)
+    return list(found.values())[:MAX_OBJECTIVES]
+
+
+def _signs(said: Extremum, curve: Curve) -> tuple[int, ...]:
+    risk = letter_of(key_of(curve.objective.name)[0] or "f") in ("R", "L")
+    sign = said.sign or curve.objective.sign or int(risk)
+    return (sign,) if sign else (1, -1)
+
+
+def _may_be_wrong(prover: Prover, said: Extremum, curves: list[Curve]) -> bool:
+    """Whether the function and its range are surely those that the words mean."""
+    chain, sure = prover.obligation.chain, [each for each in curves if each.objective.sure]
+    meant = not (said.loose or chain.qualified or Cue.UNASSERTED in chain.cues)
+    # A formula that is linear in a weight is the mixture, and not its risk.
+    bent = said.about or (sure and sure[0].derivative(2) not in (None, ZERO))
+    return bool(meant and sure and bent) and all(each.is_understood() for each in sure)
+
+
+def _of_place(prover: Prover, said: Extremum, head: Symbol, value: Term) -> Finding | None:
+    """Proved only if nothing in range does better, and wrong if something does."""
+    variable = head if not is_marked(head) else variable_of(head)
+    curves = [] if variable in walk(value) else _curves(prover, said, variable)
+    if not curves:
+        return None
+    point = curves[0].unfolded(value)
+    if _may_be_wrong(prover, said, curves) and (found := _beaten(prover, said, curves, point)):
+        return found
+    tried = [(curve, sign) for curve in curves for sign in _signs(said, curve)]
+    for curve, sign in tried:
+        reason = f"no value in range does better in the formula at line {curve.objective.line}"
+        if proof := curve.optimum(point, sign):
+            return proof.finding(Cause.OPTIMUM, reason)
+        if proof := curve.rounded_optimum(point, sign):
+            return proof.finding(Cause.ROUNDING, "the optimum, to the digits shown")
+    curve, sign = tried[0]
+    for extra in curve.conditions(sign):
+        if proof := curve.optimum(point, sign, extra):
+            return proof.finding(Cause.CONDITION, f"holds if {' and '.join(map(text, extra))}")
+    if not any(each.objective.sure for each in curves):
+        return None
+    line, slope = curve.objective.line, curve.derivative(1)
+    level = slope is not None and prover.proof(_at(slope, variable, point))
+    reason = "makes the derivative zero, but is" if level else "it is"
+    return Finding(
+        Cause.NO_PROOF, f"{reason} not shown to be the optimum of the formula at line {line}"
+    )
+
+
+def _beaten(prover: Prover, said: Extremum, curves: list[Curve], point: Term) -> Finding | None:
+    """It must fail for every function that may be meant."""
+    first = next(each for each in curves if each.objective.sure)
+    if not set(symbols_in(point)) <= set(first.parameters):
+        return None
+    if (bound := first.broken(point)) is not None:
+        reason = f"it is outside the range {text(bound)}"
+        return Finding(Cause.WRONG_VALUE, reason, (first.facts[bound],))
+    ordered = (first, *(each for each in curves if each is not first))
+    rivals = [
+        each.rival(point, sign)
+        for each in ordered
+        for sign in _signs(said, each)
+        if each.objective.sure
+    ]
+    if None in rivals or (rival := rivals[0]) is None:
+        return None
+    place, values = f"{text(first.variable)} = {value_text(rival.point)}", rival.values.items()
+    reason = (
+        f"the formula at line {first.objective.line} does better at {place}: "
+        f"it gives {value_text(rival.there)}, against {value_text(rival.here)}"
+    ).replace("= ≈", "≈")
+    example = ", ".join(f"{text(name)} = {text(each)}" for name, each in values)
+    code = Cause.COUNTEREXAMPLE if example else Cause.WRONG_VALUE
+    return Finding(code, reason, tuple(first.unfolding.used), counterexample=example, refuted=True)
+
+
+def _of_value(prover: Prover, said: Extremum, variable: Symbol, value: Term) -> Finding:
+    """ "The minimum is …", against the value at a point that is proved to be optimal."""
+    curves = _curves(prover, said, variable)
+    for curve in curves[:1]:
+        stated = curve.unfolded(value)
+        placed = [curve.unfolded(said.place[1])] if said.place else []
+        for point in (*placed, *curve.guesses({})):
+            if proof := curve.optimum(point, said.sign):
+                sure = _may_be_wrong(prover, said, curves) and not curves[1:]
+                return _against(curve, point, stated, proof, sure)
+    return Finding(Cause.NO_PROOF, "no point was shown to be the optimum")
+
+
+def _against(curve: Curve, point: Term, stated: Term, proof: Attempt, sure: bool) -> Finding:
+    best, line = curve.at(point), curve.objective.line
+    if curve.proof(Relation(best, "=", stated), free=False):
+        return proof.finding(Cause.OPTIMUM, f"it is the optimum of the formula at line {line}")
+    closed = is_closed(best) and is_closed(stated)
+    if closed and any(decimals(stated)) and agrees(exact(best), stated, (), False):
+        return proof.finding(Cause.ROUNDING, "the optimum, to the digits shown")
+    # "The minimum is 1/4" may give its place, and a share may be meant to stay within [0, 1].
+    samples = list(curve.samples(stated, point))
+    differs = samples and all(
+        not agrees(exact(substitute(each, values)), substitute(stated, values), (), False)
+        for values in samples
+        for each in (best, point)
+    )
+    within = (
+        curve.limits()
+        or not is_closed(point)
+        or curve.variable.name not in "wpq"
+        or 0 <= (fraction_of(exact(point)) or 0) <= 1
+    )
+    shown = value_text(best) if is_closed(best) else text(simplified(best) or best)
+    code = Cause.WRONG_VALUE if sure and differs and within else Cause.MISSING_CONTEXT
+    return replace(
+        proof.finding(code, f"the optimum of the formula at line {line} is {shown}"), value=shown
+    )
 
 
 def of_solution(prover: Prover) -> Finding | None:
@@ -66,7 +212,7 @@ def of_solution(prover: Prover) -> Finding | None:
 
 def _by_temperature(prover: Prover, value: Term) -> Finding | None:
     data = prover.theories.aggregation.data()
-    if data is None or not is_closed(value) or any(decimals(value)):
+    if data is None or not is_closed(value):
         return None
     from symagg.documents.scope.theories.problems import best_temperature
 
@@ -75,9 +221,29 @@ def _by_temperature(prover: Prover, value: Term) -> Finding | None:
     words = ("the best temperature minimises the mean squared error of exponential weights",)
     if prover.proof(Relation(value, "=", best)):
         return Finding(Cause.OPTIMUM, "minimises the risk of the data", conventions=words)
+    relation, topics = prover.obligation.relation, prover.environment.section.document_topics
+    if (any(decimals(value)) or relation.sign == "~") and agrees(
+        best, value, (), relation.sign == "~"
+    ):
+        return Finding(Cause.ROUNDING, "the optimum, to the digits shown", conventions=words)
     # The text may mean the best among some listed, or another scale of loss.
+    said = prover.obligation.chain.optimum
+    sure = (
+        said
+        and said.usual
+        and not (said.loose or may_be_listed(value, relation.sign, prover.environment))
+    )
+    sure = sure and not topics & {Cue.OTHER_PRIOR} and _is_plain(prover)
     reason = f"the risk of the data is least at T = {text(best)}"
-    return Finding(Cause.MISSING_CONTEXT, reason, conventions=words, value=text(best))
+    code = Cause.WRONG_VALUE if sure else Cause.MISSING_CONTEXT
+    return Finding(code, reason, conventions=words, value=text(best))
+
+
+def _is_plain(prover: Prover) -> bool:
+    """Whether the risk in scope is the mean squared error of the data in scope."""
+    with suppress(NotInScopeError):
+        return bool(Example(prover.environment).y)
+    return False
 
 
 def _by_least_squares(prover: Prover, head: Symbol, value: Term) -> Finding | None:
@@ -86,22 +252,35 @@ def _by_least_squares(prover: Prover, head: Symbol, value: Term) -> Finding | No
     cues, section = obligation.chain.cues, obligation.environment.section
     called = {Cue.BEST_WEIGHTS, Cue.MINIMUM} & cues and letter_of(head.name) == "w"
     fitted = head == Symbol("hat(w)") and (obligation.is_deduced or Cue.FITTED in cues)
-    if not (called or fitted) or head.indices or not is_closed(value) or Cue.OTHER_OPTIMUM in cues:
+    if not (called or fitted) or not is_closed(value) or Cue.OTHER_OPTIMUM in cues:
         return None
-    stated = field.weights(value)
+    index = integer_of(head.indices[0]) if head.indices and Cue.BEST_WEIGHTS in cues else None
+    stated = Tuple((value,)) if index else None if head.indices else field.weights(value)
     if field.data() is None or not isinstance(stated, Tuple):
         return None
     from symagg.documents.scope.theories.problems import least_squares_weights
 
     optimal = least_squares_weights(field.data())
-    if optimal is None or len(optimal) != len(stated.items):
+    right = optimal and value_text(Tuple(optimal))
+    optimal = optimal[index - 1 : index] if optimal and index else optimal
+    if not (optimal and right) or len(optimal) != len(stated.items):
         return None
     words = ("the optimal weights are those of simplex least squares",)
     if prover.proof(Relation(stated, "=", Tuple(optimal))):
         return Finding(Cause.OPTIMUM, "minimises the risk of the data", conventions=words)
-    if any(decimals(value)) or not all(0 <= (fraction_of(w) or 0) <= 1 for w in stated.items):
+    rough = obligation.relation.sign == "~"
+    written = (pair for pair in zip(optimal, stated.items, strict=True) if is_datum(pair[1]))
+    if (rough or any(decimals(value))) and all(agrees(a, b, (), rough) for a, b in written):
+        shown = all(map(numeral, value.items if isinstance(value, Tuple) else (value,)))
+        return (
+            Finding(Cause.ROUNDING, "the optimum, to the digits shown", conventions=words)
+            if shown
+            else None
+        )
+    if (rough and not any(decimals(value))) or not all(
+        0 <= (fraction_of(w) or 0) <= 1 for w in stated.items
+    ):
         return None
-    right = value_text(Tuple(optimal))
     sure = (
         Cue.FITTED in section.document_topics
         and Cue.OTHER_DATA not in cues
@@ -113,10 +292,13 @@ def _by_least_squares(prover: Prover, head: Symbol, value: Term) -> Finding | No
     )
 
 
-def _by_objective(prover: Prover, head: Symbol, value: Term) -> Finding | None:
-    """A minimum is proved only if nothing in range does better, and a root only to be one."""
+def of_root(prover: Prover) -> Finding | None:
+    """The verdict on `x = value`, if words make it a root of a derivative or of something shown."""
     obligation = prover.obligation
-    cues, variable = obligation.chain.cues, Symbol(letter_of(head.name), head.indices)
+    (head, value), sign = children(obligation.relation), obligation.relation.sign
+    if not (obligation.opens and sign == "=" and isinstance(head, Symbol)):
+        return None
+    cues, variable = obligation.chain.cues, variable_of(head)
     if (head != variable and not is_marked(head)) or variable in walk(value):
         return None
     shown = [
@@ -124,26 +306,14 @@ def _by_objective(prover: Prover, head: Symbol, value: Term) -> Finding | None:
         for r, line in reversed(obligation.shown)
         if variable in walk(r) and r.left != variable and r.sign == "="
     ]
-    if extreme := {Cue.MINIMUM, Cue.MAXIMUM} & cues:
-        for relation, line in shown:
-            if (
-                not is_slope(relation.left)
-                and not varies(relation.right)
-                and not is_closed(relation.right)
-            ):
-                best = substitute(relation.right, {variable: value})
-                claim = Relation(relation.right, ">=" if Cue.MINIMUM in extreme else "<=", best)
-                # An equation for the variable says where the optimum is, and limits no rival.
-                stated = prover.stated(prover.premises(claim))
-                bounds = [
-                    f for f in stated if f.relation.sign != "=" or variable not in walk(f.relation)
-                ]
-                if proof := prover.first_proof([prover.as_written(claim, bounds)]):
-                    reason = f"no value in range does better in the formula at line {line}"
-                    return proof.finding(Cause.OPTIMUM, reason)
-    elif Cue.VANISHING not in cues and not (
-        (obligation.chain.role is Role.SOLVED or (is_marked(head) and obligation.is_deduced))
-        and any(is_slope(relation.left) for relation, _ in shown[: 1 + is_marked(head)])
+    extreme = {Cue.MINIMUM, Cue.MAXIMUM} & cues
+    if (
+        not extreme
+        and Cue.VANISHING not in cues
+        and not (
+            (obligation.chain.role is Role.SOLVED or (is_marked(head) and obligation.is_deduced))
+            and any(is_slope(relation.left) for relation, _ in shown[: 1 + is_marked(head)])
+        )
     ):
         return None
     slopes = list(_slopes(shown, variable, not extreme and Cue.SLOPE not in cues, not extreme))

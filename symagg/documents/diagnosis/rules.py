@@ -10,7 +10,7 @@ from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.folding import proof_of
 from symagg.documents.diagnosis.lemmas import by_a_lemma
 from symagg.documents.diagnosis.numbers import Arithmetic, in_base
-from symagg.documents.diagnosis.optima import of_optimum, of_solution
+from symagg.documents.diagnosis.optima import of_optimum, of_root, of_solution
 from symagg.documents.diagnosis.refutation import of_counterexample
 from symagg.documents.diagnosis.search import Prover, nothing
 from symagg.documents.diagnosis.words import of_words
@@ -321,9 +321,10 @@ _RULES: tuple[Callable[[Prover], Finding | None], ...] = (
     unread,
     entangled,
     in_another_base,
+    of_optimum,
     partial(applied, plainly=True),
     proved,
-    of_optimum,
+    of_root,
     of_numbers,
     denied,
     approximate,

@@ -48,6 +48,8 @@ def of_words(prover: Prover) -> Finding | None:
         Truth.ROUNDED: (Cause.ROUNDING, "right to the digits shown"),
         Truth.TRUE: (Cause.FOLLOWS, "holds for the data in scope"),
     }[truth]
+    if truth is Truth.FALSE and obligation.shaky:
+        code, reason = Cause.MISSING_CONTEXT, f"{reason}; words may have changed the data"
     return Finding(code, reason, obligation.facts, obligation.conventions)
 
 

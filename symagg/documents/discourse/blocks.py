@@ -217,6 +217,14 @@ class _Builder:
     def _narrated(self, wording: Wording, sentence: Sentence) -> Sentence:
         """With its claims in words, which a directive covers if no formula is there to take it."""
         claims = self.narration.claims(wording, sentence, self.composer.lexicon)
+        if self.narration.is_usual:
+            chains = (
+                replace(c, optimum=replace(c.optimum, usual=True)) if c.optimum else c
+                for c in sentence.chains
+            )
+            sentence = replace(sentence, chains=tuple(chains))
+        if self.directive == "skip":
+            sentence = replace(sentence, extremes=())
         if self.blocks[-1][0] in (Genre.THEOREM, Genre.PROOF, Genre.DEFINITION):
             return sentence
         if claims and (self.directive == "skip" or not sentence.chains):

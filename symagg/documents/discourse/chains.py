@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
+from symagg.documents.discourse.claims import Extremum
 from symagg.documents.discourse.descriptions import descriptions
+from symagg.documents.discourse.extrema import Extrema
 from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.links import link_of, source_of
 from symagg.documents.discourse.roles import is_list as is_listed
@@ -15,15 +17,23 @@ from symagg.documents.discourse.tree import (
     Chain,
     Cue,
     Description,
+    Link,
     Role,
     Sense,
     Sentence,
     Trait,
 )
-from symagg.documents.discourse.vocabulary import FORMULA, Phrase, cues_before, cues_of, pattern
-from symagg.documents.shapes import is_closed, slots
+from symagg.documents.discourse.vocabulary import (
+    FORMULA,
+    Optimal,
+    Phrase,
+    cues_before,
+    cues_of,
+    pattern,
+)
+from symagg.documents.shapes import is_closed, is_datum, key_of, slots
 from symagg.documents.source import Apart, Stretch
-from symagg.terms import Relation, Symbol, free_indices, free_names, free_variables
+from symagg.terms import Relation, Symbol, Tuple, free_indices, free_names, free_variables
 
 
 class Composer:
@@ -32,6 +42,7 @@ class Composer:
     def __init__(self, lexicon: Lexicon, positions: count, other_spread: bool) -> None:
         self.lexicon, self.positions, self.other_spread = lexicon, positions, other_spread
         self.described: list[Description] = []
+        self.extrema = Extrema(lexicon)
 
     def sentence(self, wording: Wording, theorem: bool) -> Sentence:
         cues, lexicon = cues_of(wording.text), self.lexicon
@@ -39,6 +50,7 @@ class Composer:
         chains: list[tuple[Chain, str]] = []
         since, above, subject = "", None, None
         ascribed: tuple[Stretch, ...] = ()
+        optima, extremes = dict(self.extrema.read(wording)), []
         for position, run in enumerate(wording.runs):
             before, after = wording.around(position)
             since += wording.words[position].lower()
@@ -46,9 +58,16 @@ class Composer:
                 since += FORMULA
                 if pattern(Phrase.SUBJECT).match(after.partition(FORMULA)[0]):
                     subject = lexicon.term(run.sides[0])
+                if position in optima and role_of(before, after)[0] in (
+                    Role.PLAIN,
+                    Role.DEDUCED,
+                    Role.NOTED,
+                ):
+                    extremes.append(self._extreme(run, optima[position], cues))
                 continue
             displayed = run.formula.display and not run.lead
             role, governed = role_of(before, after, displayed, theorem)
+            role = Role.PASSING if optima and pattern(Optimal.OVER).search(before) else role
             hedged = pattern(Phrase.QUALIFIED_AFTER).match(after) or pattern(
                 Phrase.QUALIFIED_BEFORE
             ).search(before)
@@ -57,6 +76,8 @@ class Composer:
                 role, hedged = Role.DEDUCED, equivalent
                 chains[-1] = replace(chains[-1][0], qualified=True), chains[-1][1]
             chain = self.chain(run, role)
+            if role is Role.DEDUCED and _is_data(chain) and pattern(Phrase.POSSESSED).match(before):
+                chain = replace(chain, role=Role.PLAIN) if chain.role is role else chain
             hedged = hedged or (pattern(Phrase.NARROWED).match(after) if _letters(chain) else None)
             value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.
             if pattern(Phrase.ASCRIBED).search(before):
@@ -65,6 +86,7 @@ class Composer:
                 chain,
                 within=chain.within + ascribed,
                 governed=governed,
+                optimum=optima.get(position),
                 cues=cues | cues_before(before),
                 qualified=bool(hedged or (wording.is_label and value and is_closed(value))),
                 displayed=displayed,
@@ -77,8 +99,23 @@ class Composer:
         mentions = (lexicon.term(run.sides[0]) for run in wording.runs if not run.links)
         ordered = tuple(self._ordered(chains))
         return Sentence(
-            ordered, tuple(self.described), tuple(filter(None, mentions)), subject, cues
+            ordered,
+            tuple(self.described),
+            tuple(filter(None, mentions)),
+            subject,
+            cues,
+            extremes=tuple(extremes),
         )
+
+    def _extreme(self, run: Run, said: Extremum, cues: frozenset[Cue]) -> Chain:
+        """The step for a value that is called a minimum, which stands where the value does."""
+        (side,) = run.sides
+        name = ("max", "opt", "min")[said.sign + 1]
+        link = Link(side.span, side.span, rf"\{name} = {side.tex}", Sense.WORDS)
+        chain = Chain(
+            next(self.positions), (link,), (None, None), link.source, frozenset(), Role.DEDUCED
+        )
+        return replace(chain, cues=cues, optimum=said)
 
     def _ordered(self, chains: list[tuple[Chain, str]]) -> list[Chain]:
         """A condition comes before the formula that it follows, or becomes part of it."""
@@ -142,6 +179,12 @@ class Composer:
         return replace(
             chain, governed=True, labels=run.labels, within=within, crashed=run.formula.crashed
         )
+
+
+def _is_data(chain: Chain) -> bool:
+    head, last = chain.sides[0], chain.sides[-1]
+    listed = isinstance(last, Tuple) and is_datum(last) and not chain.links[1:]
+    return listed and key_of(head) in (("y", 0, 0), ("Y", 0, 0), ("f", 1, 0))
 
 
 def _letters(chain: Chain) -> frozenset[str]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from symagg.terms import ONE, Relation, Sign, Term
+from symagg.terms import ONE, Opaque, Relation, Sign, Term
+
+VARIABLE = Opaque("variable")  # Stands for that of an optimum, or for a function that is unread.
 
 
 class Measure(Enum):
@@ -36,6 +38,7 @@ class Method(Enum):
     FITTED = auto()
     HEATED = auto()
     UNIFORM = auto()
+    HALVES = auto()  # Of the first two candidates.
     GIVEN = auto()  # By a formula.
     UNKNOWN = auto()
     MEANT = auto()  # Whichever the text is speaking of.
@@ -73,6 +76,7 @@ class Quantity:
     subject: Subject
     measure: Measure | None = None
     under: Method | Who | None = None
+    gloss: tuple[Comparison, ...] = ()  # What is said of it in passing, until that is set apart.
 
 
 @dataclass(frozen=True)
@@ -89,9 +93,10 @@ class Comparison:
     right: tuple[Quantity | Term, ...] = ()
     polarity: Polarity = Polarity.ALL
     factor: Term = ONE
-    margin: Term | None = None  # By how much an inequality holds.
+    margin: Term | None = None  # By how much the sides differ.
     ordered: bool = False
     slope: bool = False
+    limit: bool = False  # It is only said to be approached.
     superlative: bool = False  # It may be meant to allow a tie.
 
 
@@ -109,6 +114,7 @@ class Setting:
     focus: frozenset[Method] = frozenset()
     rivals: frozenset[Method] = frozenset()
     barred: frozenset[Method] = frozenset()
+    shaky: bool = False  # Since the last relation, words have said something unknown of the data.
     affine: bool = False  # The text has said that weights sum to one.
     convex: bool = False  # It has said that they are not negative.
 
@@ -117,3 +123,27 @@ class Setting:
 class Claim:
     comparisons: tuple[Comparison, ...]
     setting: Setting
+
+
+@dataclass(frozen=True)
+class Extremum:
+    """An optimum of a formula, which is the one it is `about` if the words show it.
+
+    Its `sign` is 1 for a minimum, -1 for a maximum and 0 for whichever is best. A `loose` one may
+    be local, approximate, or of something else. With a `value`, that is what is claimed, and
+    `place` is where the text last put an optimum.
+    """
+
+    sign: int
+    about: Term | None = None
+    latest: Term | None = None  # The last formula in its variable, whether or not it is in scope.
+    bounds: tuple[Relation, ...] = ()
+    unread: bool = False  # Its range is limited in a way that was not understood.
+    loose: bool = False
+    usual: bool = False  # Nothing has spoken of another loss, other data or another scale for T.
+    value: Term | None = None
+    place: tuple[Term, Term] | None = None
+
+    @property
+    def is_of_a_formula(self) -> bool:
+        return bool(self.about or self.latest)

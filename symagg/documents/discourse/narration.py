@@ -9,10 +9,10 @@ from functools import cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
-from symagg.documents.discourse.claims import Claim, Heat, Method, Setting
-from symagg.documents.discourse.grammar import CLAUSE, SEQUEL, SETTING, Clause, sequel
+from symagg.documents.discourse.claims import Claim, Heat, Measure, Method, Quantity, Setting, Who
+from symagg.documents.discourse.grammar.clauses import CLAUSE, SEQUEL, SETTING, Clause, sequel
+from symagg.documents.discourse.grammar.rules import Line
 from symagg.documents.discourse.lexicon import Lexicon
-from symagg.documents.discourse.phrases import Line
 from symagg.documents.discourse.sentences import Wording
 from symagg.documents.discourse.tree import Chain, Link, Role, Sense, Sentence
 from symagg.documents.discourse.vocabulary import FORMULA, Backdrop, Word, pattern
@@ -66,7 +66,13 @@ class Narration:
     def __init__(self, positions: count) -> None:
         self.positions, self.setting = positions, Setting()
         self.other_loss = self.other_data = self.settled = False
+        self.previous = ""  # The sentence before.
         self.cursor: Span | None = None  # Where the latest formula or claim stands.
+
+    @property
+    def is_usual(self) -> bool:
+        unusual = self.other_loss or self.other_data or Method.HEATED in self.setting.barred
+        return self.settled and not unusual
 
     def open_section(self) -> None:
         kept = self.setting
@@ -82,6 +88,7 @@ class Narration:
         """Those of a table or a comment."""
         chains = [chain for row in rows for chain in row.chains]
         self.settled |= any(map(_gives_data, chains))
+        self.setting = replace(self.setting, shaky=self.setting.shaky and not chains)
         self.cursor = chains[-1].links[-1].extent if chains else self.cursor
         self.setting = replace(self.setting, heat=Heat.UNKNOWN)
 
@@ -105,6 +112,9 @@ class Narration:
             claim = self._claim(clause, line, start, end)
             if claim and self.settled and start > max(data, default=-1):
                 found += [(chain, claim) for chain in self._chain(wording, line, start, end)]
+        self.previous = line.text or self.previous
+        if self.setting.heat is not Heat.BEST and isinstance(self.setting.heat, Heat):
+            self._frame(Heat.UNKNOWN)
         if wording.runs:
             self.cursor = wording.runs[-1].formula.span
         return tuple(found)
@@ -133,11 +143,13 @@ class Narration:
         formulas = {at: each for at, each in line.formulas.items() if start <= at < end}
         if any(map(_gives_data, formulas.values())):
             self.settled, self.setting = True, replace(self.setting, weights=None)
-        elif pattern(Backdrop.UNSETTLING).search(text):
+        elif pattern(Backdrop.UNSETTLING).search(text) or pattern(Backdrop.DIRECTED).match(text):
             self.settled = False
         frames = {frame: formulas[at] for at in formulas for frame, _ in SETTING(line, at)}
         heats = [each for each in frames if not _is_of_weights(each)]
         stated = [each for each in formulas.values() if isinstance(each, Chain)]
+        unknown = self.setting.shaky or bool(pattern(Backdrop.OF_DATA).search(text))
+        self.setting = replace(self.setting, shaky=unknown and not stated)
         spoken = _spoken_of(text) | ({Method.HEATED} if heats else set())
         if heats or pattern(Backdrop.TEMPERATURE).search(text) or any(map(_is_of_heat, stated)):
             single = len(heats) == 1 and isinstance(heats[0], Relation)
@@ -148,7 +160,8 @@ class Narration:
         chosen = [each for each in stated if each.role.assumes and _sets_weights(each)]
         if chosen or (weights and not (spoken or self.setting.focus)):
             spoken.add(Method.GIVEN if len(weights) == 1 else Method.UNKNOWN)
-        self._speak_of(spoken)
+        vague = not spoken and pattern(Backdrop.MIXING).search(text)
+        self._speak_of({Method.UNKNOWN} if vague else spoken)
 
     def _frame(self, frame: Heat | Method | Relation) -> None:
         setting = self.setting
@@ -185,14 +198,28 @@ class Narration:
             Word.BEST_TEMPERATURE
         ).search(line.text[start:end]):
             self._frame(Heat.BEST)
-        if self.setting.heat in (Heat.RISING, Heat.FALLING, Heat.EVERY) and end == len(
-            line.text.rstrip(".! ")
-        ):
-            self._frame(Heat.UNKNOWN)
         vague = pattern(Backdrop.ANY_OPTIMUM).search(line.text[start:end])
         if heats[1:] or (vague and before.focus & {Method.HEATED, Method.UNKNOWN}):
             return None
-        return Claim(clause.comparisons, setting) if clause.comparisons else None
+        if not clause.comparisons or self._may_mean_methods(clause, line, start):
+            return None
+        return Claim(clause.comparisons, setting)
+
+    def _may_mean_methods(self, clause: Clause, line: Line, start: int) -> bool:
+        """Whether "the second" or "both", with no noun, may be of methods that were just named."""
+        first, earlier = clause.comparisons[0], self.previous + line.text[:start]
+        subjects = [
+            each.subject for each in (*first.left, *first.right) if isinstance(each, Quantity)
+        ]
+        named = any(
+            key_of(each) == ("f", 1, 0) for each in line.formulas.values() if isinstance(each, Term)
+        )
+        return (
+            first.left[0].measure is not Measure.WEIGHT
+            and not all(isinstance(each, Method) or each is Who.OTHER for each in subjects)
+            and not (named or pattern(Backdrop.A_CANDIDATE).search(line.text))
+            and bool(pattern(Backdrop.A_METHOD).search(earlier))
+        )
 
     def _chain(self, wording: Wording, line: Line, start: int, end: int) -> Iterator[Chain]:
         """The step for a clause, unless it is struck out."""
@@ -264,8 +291,10 @@ def _segments(line: Line) -> list[Segment] | None:
         for clause, end in clauses(start, before):
             if clause and (rest := after(end, clause)) is not None:
                 return [Segment(start, end, clause), *rest]
-        for joint in pattern(Word.INFERENCE).finditer(text, start + 1):
-            harmless = pattern(Backdrop.HARMLESS).fullmatch(text, start, joint.start())
+        for joint in pattern(Word.NEXT).finditer(text, start + 1):
+            words = text[start : joint.start()]
+            opening = Backdrop.LEAD_IN if joint[1] == "," else Backdrop.STATEMENT
+            harmless = all(pattern(each).fullmatch(words) for each in (opening, Backdrop.STATEMENT))
             if harmless and (rest := onward(joint.end(), None)):
                 return [Segment(start, joint.start()), *rest]
         return None

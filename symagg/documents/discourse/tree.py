@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from symagg.documents.discourse.claims import Claim
+from symagg.documents.discourse.claims import Claim, Extremum
 from symagg.documents.places import Span
 from symagg.documents.source import Stretch
 from symagg.terms import Relation, Symbol, Term
@@ -190,6 +190,7 @@ class Chain:
     directive: str = ""
     within: tuple[Stretch, ...] = ()
     crashed: bool = False
+    optimum: Extremum | None = None
 
 
 @dataclass(frozen=True)
@@ -205,6 +206,7 @@ class Sentence:
     ends_paragraph: bool = False
     aside: bool = False  # A comment, which may stand within a sentence.
     claims: tuple[tuple[Chain, Claim], ...] = ()  # Those in words, each with its place.
+    extremes: tuple[Chain, ...] = ()  # The values that it calls a minimum or a maximum.
 
 
 class Genre(Enum):

@@ -87,6 +87,25 @@ _HERE = (
     r"|under squared(?:[- ]error)? loss|(?:with|under) (?:an? |the )?(?:equal|uniform|flat) "
     r"prior(?:s| weights)?)"
 )
+_PART = (  # Of the data.
+    r"\b(?:first|second|third|fourth|fifth|last|final|remaining|next|one|some|other|even|odd)"
+    r"(?: two| three| few)? (?:observation|outcome|response|point|day|week|month|year|row|case"
+    r"|period|entry|entrie|coordinate|value|half|input|fold|experiment)s?\b"
+)
+_LEAVES = (
+    r"(?:ha[sv]e|are|be|get|got|found|saw|chose|took|(?:comput|calculat|compar|find|see|not|notic"
+    r"|observ|check|verif|obtain|conclud|recall|appl|us|tr|turn|start|begin|set|fix|tak|writ|let"
+    r"|evaluat|run|consider|look|substitut|plug|expand|simplif|solv|minimi[sz]|differentiat|select"
+    r"|pick|choos|mix|blend|combin|averag|aggregat|stack|fit|know|want|need|call|denot|defin|show"
+    r"|illustrat|work|summari[sz]|tabulat|plot|report|keep|squar|measur|scor|ask|do|form|rank|sum)"
+    r"(?:e|y|[tgn]?ing|ying|i?e?d)?)\b"
+)
+_NO_VERB = (
+    r"(?:at|in|on|for|with|by|to|of|as|from|under|over|among|between|since|because|so|thus|hence"
+    r"|therefore|here|then|now|next|first|finally|and|but|yet|even|only|not|all|both|is|are|does"
+    r"|when|while|although|though|unlike|like|despite|given|again|also|indeed|however|half|what"
+    r"|why|how|that|this|it|still|\w+ing)\b"
+)
 _CARDINALS = "zero|one|two|three|four|five|six"
 _ORDINALS = "last|first|second|third|fourth|fifth|sixth"
 _SO = r"(?:so|thus|hence|therefore|consequently)"
@@ -99,7 +118,8 @@ class Word(Enum):
     # Between and around clauses.
     OPENER = (
         rf"{_SO}|{_HERE}|then|and|but|yet|also|again|clearly|indeed|evidently|obviously|however"
-        r"|moreover|finally|of course|in (?:fact|particular|short|other words|contrast)|overall"
+        r"|of the two|even|moreover|finally|of course|overall"
+        r"|in (?:fact|particular|short|other words|contrast)"
         r"|by (?:contrast|comparison|symmetry)|as (?:expected|a result)|(?:un|not )surprisingly"
         r"|(?:note|notice|observe|we (?:see|find|conclude|note)|it (?:follows|turns out)"
         r"|this (?:means|shows)|one (?:checks|finds)"
@@ -109,6 +129,7 @@ class Word(Enum):
     HERE = _HERE
     JOINT = r"(?:[,;] ?)?(?:and|but|while|whereas|yet)|[,;:—–]|-{2,3}|(?=so |because |since )"
     INFERENCE = rf"(?:[,;] ?)?(?:and )?{_SO}|;"
+    NEXT = rf"(?:[,;] ?)?(?:and )?\b{_SO}|;|, (?:and|but|while|whereas)|,(?= we )"
     COMMENT = rf"(?:, ?)?(?:and )?(?:{_SO}|because|since)|, (?:which|despite|as expected)|;"
     END = r"[.!]?$"
     COMMA = r","
@@ -127,6 +148,7 @@ class Word(Enum):
     TO = r"on|to"
     BY = r"by"
     UNDER = r"under|with|in|for|using"
+    WHO = r"that|which"
     THAN = r"than"
     AS = r"as"
     OWN = r"['’]s?"
@@ -142,7 +164,8 @@ class Word(Enum):
     ONE = rf"{_ONE}|one"
     ALL = (rf"(?:both|all|each|every)(?: of)?(?: the)?(?: two| three| four)?"
            rf"(?: individual| single)? {_ONE}s?"
-           rf"|the (?:two |three |four )?(?:individual )?{_ONE}s|both|the two")
+           rf"|the (?:two |three |four )?(?:individual )?{_ONE}s|(?:each|both|all) of them|both"
+           r"|the two")
     ALL_OF = (rf"(?:(?:both|all|each)(?: of)?(?: the)?|the)(?: two| three| four)?"
               rf"(?: individual)?(?: {_ONE})?")
     EITHER = (rf"(?:either|any)(?: single| individual)? {_ONE}(?: alone| on its own)?"
@@ -150,23 +173,27 @@ class Word(Enum):
     NEITHER = rf"(?:neither|no)(?: single| individual)? {_ONE}|(?:neither|none) of the {_ONE}s"
     OTHER = rf"the other(?: {_ONE}| one)?"
     REST = rf"(?:all )?the other(?:s|(?: two)? {_ONE}s| two)|(?:every|any) other {_ONE}|the rest"
-    BEST_ONE = rf"the (?:best|better)(?: single| individual)? {_ONE}|the winner"
+    BEST_ONE = (rf"the (?:(?:best|better) (?:single|individual)|better) {_ONE}|the winner"
+                r"|the best (?:candidate|model|expert|forecaster)")
     WORST_ONE = rf"the (?:worst|worse|weaker|weakest|poorer)(?: single| individual)? {_ONE}"
     SELECTION = (rf"(?:the )?(?:hard[ -]|model )?selection(?: rule| oracle)?|erm"
                  rf"|(?:the )?empirical risk minimi[sz](?:ation|er)|the (?:selected|chosen) {_ONE}")
     FITTED = (
-        rf"(?:the )?(?:{_SQUARES}|stacking|stacked)(?: {_MIXTURE}| fit| solution| aggregation)?"
+        rf"(?:the )?(?:{_SQUARES}|stacking|stacked)(?: {_MIXTURE}| fit| solution| aggregation"
+        rf"| {_ONE})?"
         rf"(?: (?:on|over) the simplex)?|the (?:best|optimal) {_MIXTURE}")
     HEATED = (rf"(?:the )?(?:exponential(?:ly)?[ -]weight(?:s|ing|ed)|gibbs|softmax)"
               rf"(?: {_MIXTURE}| average)?|(?:the )?exponential(?: aggregat(?:e|ion))")
     UNIFORM = (
         rf"(?:the )?(?:equal(?:ly)?[ -]weight(?:ed|s)?|simple|plain|uniform|unweighted|50[-/–]50)"
         rf" (?:average|averaging|mean|{_MIXTURE})(?: of the (?:two |three )?{_ONE}s| of the two)?"
-        rf"|(?:averaging|the average of) the (?:(?:two |three )?{_ONE}s|two)|equal weighting")
+        rf"|(?:averaging|the average of) the (?:(?:two |three )?{_ONE}s|two)|equal weighting"
+        rf"|giving (?:both|all|the|each)(?: two| three)? {_ONE}s? (?:equal|the same) weights?")
     FITTED_KIND = rf"{_SQUARES}|stacking|optimal"
     HEATED_KIND = r"exponential|gibbs|softmax"
     THE_BEST = rf"the (?:best|smallest|lowest)(?: single| individual)?(?: {_ONE}| individual)"
-    THE_PICK = rf"the (?:selected|chosen|best|better)(?: single)? {_ONE}|the winner"
+    THE_PICK = (rf"the (?:selected|chosen|better|best single) {_ONE}|the (?:winner|best candidate)"
+                r"|the empirical risk minimi[sz]er")
     EVEN_WEIGHTS = r"(?:equal|uniform) weights"
     MIXED = rf"the (?:resulting )?(?:{_MIXTURE}|(?:combined|aggregated) {_ONE})"
     OPTIMUM = (rf"(?:the|this) (?:(?:{_SQUARES}|stacking) (?:optimum|solution|minimi[sz]er|weights)"
@@ -192,8 +219,26 @@ class Word(Enum):
     PUTS = r"puts?|gives?|assigns?|places?|allocates?"
     IGNORES = r"ignores?|discards?"
     SPLITS = r"(?:splits?|divides?|spreads?) (?:the |its )?weight"
-    PICKS = r"picks?|chooses?|selects?|keeps?|prefers?|returns?|favou?rs?"
-    WE_PICK = r"we (?:therefore |thus )?select"
+    PICKS = r"(?:would )?(?:picks?|chooses?|selects?)|returns?|go(?:es)? with|opts? for"
+    PREFERS = r"prefers?|favou?rs?"
+    KEEPS = r"keeps?|retains?|uses?"
+    SHIFTS = r"(?:shifts|moves) (?:the )?weight (?:towards?|onto|to)"
+    AVERAGE_OF = r"the (?:simple |plain |equal-weight )?(?:average|mean) of|averaging"
+    TIED = r"tied"
+    GOES = r"goes|is (?:put|placed)|falls|sits|is"
+    BRINGS = r"(?:lowers?|reduces?|cuts?|brings?|raises?) the"
+    FROM = r"from"
+    DOWN_TO = r"(?:down |up )?to"
+    AGAINST = r"(?:, ?)?(?:against|versus|compared (?:with|to))"
+    GAP = r"the (?:gap|difference) between"
+    THIS_IS = r"(?:this|it) is (?:therefore |thus )?an?"
+    AN_INTERIOR = r"interior (?:optimum|solution)"
+    A_BOUNDARY = r"(?:boundary) (?:optimum|solution)"
+    INCREASING = r"an? (?:strictly )?increasing function of (?:the temperature|τ)"
+    DECREASING = r"a (?:strictly )?decreasing function of (?:the temperature|τ)"
+    FACTOR = r"by a factor(?: of)?"
+    AS_BAD = r"as (?:bad|large|high|big) as"
+    WE_PICK = r"we (?:therefore |thus |would )?select"
     PICKED = r"(?:the one )?(?:selected|chosen|picked)|the winner"
     PREDICTS = r"predicts?"
     EVERYWHERE = (r"everywhere|(?:at|for|on) (?:both|each|every|all)(?: two| three| four)?"
@@ -203,8 +248,8 @@ class Word(Enum):
     LOSES = r"loses? to|underperforms?|(?:is|are) (?:beaten|outperformed) by"
     WINS = r"wins"
     TIES = r"ties?|(?:is|are) tied"
-    TIES_WITH = r"(?:ties?|(?:is|are) tied)(?: with)?|matches"
-    IN_RISK = rf"in (?:terms of )?{_IN_SAMPLE}(?:risk|mse|mean squared error)"
+    TIES_WITH = r"(?:ties?|(?:is|are) tied)(?: with)?|match(?:es)?"
+    IN_RISK = rf"in (?:terms of )?{_IN_SAMPLE}(?:risk|mse|(?:mean squared )?error|loss)"
     EXCEEDS = r"exceeds?"
     COINCIDE = r"coincide|agree|tie"
     DIFFER = r"differ"
@@ -263,14 +308,15 @@ class Word(Enum):
     AT_BEST = r"at the (?:best|optimal) temperature"
     AT_EVERY = (r"(?:at|for) (?:every|all|any) (?:positive )?(?:temperatures?(?: τ)?|τ)"
                 rf"|(?:whatever|regardless of) {_HEAT}")
+    IN_THE_LIMIT = r"in the limit(?: as| of)?"
     FOR_EVERY = r"(?:at|for) (?:every|all|any)(?: temperature)?"
     TO_ZERO = rf"as {_HEAT} (?:tends|goes|falls|decreases) to (?:zero|0)"
     TO_INFINITY = rf"as {_HEAT} (?:tends|goes|grows) to infinity"
     WARMING = rf"as {_HEAT} (?:rises|increases|grows|goes up)|as we (?:raise|increase) {_HEAT}"
     COOLING = rf"as {_HEAT} (?:falls|decreases|drops|shrinks)|as we (?:lower|decrease) {_HEAT}"
     WITH_HEAT = rf"(?:with|in) {_HEAT}"
-    HEATING = rf"(?:raising|increasing) {_HEAT}"
-    CHILLING = rf"(?:lowering|decreasing|reducing) {_HEAT}"
+    HEATING = rf"(?:raising|increasing) {_HEAT}|a (?:higher|larger) (?:temperature|τ)"
+    CHILLING = rf"(?:lowering|decreasing|reducing) {_HEAT}|a (?:lower|smaller) (?:temperature|τ)"
 
 
 NUMBERS = {
@@ -283,16 +329,34 @@ NUMBERS = {
 class Backdrop(Enum):
     """What the words around a claim about the data may speak of."""
 
-    # A clause of these words alone changes nothing for the next.
-    HARMLESS = (
-        rf"(?:[\s,§τ\d./()-]|['’]s|\b(?:{_ONE}s?|{_MIXTURE}|{_SO}|the|an?|its?|their|they|of|for|and"
-        r"|is|are|ha(?:s|ve)|we|get|gives?|both|each|two|three|first|second|third|residuals?|risks?"
-        r"|errors?|squared?s?|mean|empirical|sums?|to|by|off|misses|take|let|be|responses|weights?"
-        r"|predictions?|predicts?|vectors?|here|then|since|with|respectively|data)\b)*")
-    FURTHER = rf",? ?(?:and|while|whereas) (?=(?:\S+ ){{3}}){HARMLESS}$"
+    # A clause that stands by itself, and so puts no condition on the next.
+    STATEMENT = (
+        rf"(?:(?:{_SO}|here|then|since|because|and|but),? )*(?:(?:for (?:{_ONE} \d|§),? )?"
+        rf"(?:the|its?|their|they|both|each|neither|we|take|let|{_ONE}|§)(?!\w)(?!.*{_PART}).*"
+        r"|(?:comput|calculat|compar|evaluat|squar|substitut|work)\w*ing "
+        rf"(?!.*{_PART})[^,]*$)")
+    LEAD_IN = r"(?:comput|calculat|compar|evaluat|squar|substitut|work)\w*ing [^,]*"
+    FURTHER = (r"(?:,? ?(?:and|while|whereas)|, (?:although|though|it|this|we|meaning|making)) "
+               r"(?!.*\b(?:only|there|except|when|at least)\b)(?=(?:[^ ,]+,? ){3})")
+    # Something is done, by a verb that is not known to leave the data alone or to a part of them.
+    DIRECTED = (
+        r"^\s*(?:(?:now|next|then|first|finally|but|and),? )*(?:(?:we|let us|let['’]s) "
+        rf"(?:(?:now|next|then|first|also|can|will|may|\w+ly) )*(?:(?!{_LEAVES})\w+|.*{_PART})"
+        rf"|(?!{_NO_VERB})(?:(?!{_LEAVES})\w+(?<![^s]s)(?<!ly)|(?=.*{_PART})\w+(?: at)?) "
+        r"(?:the|an?|its?|them|each|every|all|both|only|everything)\b)")
+    # Words that are not understood may have changed these, or turned to others.
+    OF_DATA = (
+        r"(?<!this )(?<!these )(?<!our )(?<!each )(?<!every )(?<!both )\b(?:observation|outcome"
+        r"|response|target|label|point|data|dataset|sample|figure|measurement|day|week|month|year"
+        r"|exercise|decide|mistake)s?\b")
+    MIXING = (rf"\b(?:mix|blend|combin|averag|aggregat|pool|interpolat)\w* (?:them"
+              rf"|the {_ONE}s|the two|§)")
+    A_METHOD = rf"{_MIXTURE}|select|averag|least[ -]squares|stacking|weighting|methods?|procedures?"
+    A_CANDIDATE = rf"{_ONE}|individual"
     # Anywhere in a sentence, these may take back what it seems to assert.
     HEDGE = (
-        rf"\?|[\"“”]|\b(?:if|unless|provided|whether|would|were|might|could|suppos\w+"
+        rf"\?|[\"“”]|\b(?:if|unless|provided|whether|were|might|could|suppos\w+"
+        r"|would(?! (?:choose|pick|select))|argues?|believes?|refute|deny"
         r"|assum\w+|says?"
         rf"|said|claim\w*|thinks?|thought|seems?|{_UNTRUE}|{_ERROR}(?<!error)|true"
         r"|not (?:so|the case)|in general|generally|always|usually|typically|often|sometimes"
@@ -303,11 +367,12 @@ class Backdrop(Enum):
         r"|different (?:data|sample|example|problem|set|pair)|(?:second|next|other) (?:data|sample"
         r"|example)|(?:drop|remov|delet|omit|exclud|add|append|replac|swap|exchang|relabel|renumber"
         r"|chang|shift|rescal|scal|doubl|halv|perturb|corrupt|restrict|refit|retrain|modif|correct"
-        r"|revis|updat|recalibrat|debias|subtract|multipl|flip|revers)(?:e|y|[pt]?ing|ying|[pt]?ed)?"
-        r"|outlier|true or false|which of|statements?|claims?|students?|mistakes?|wrong|false"
+        r"|revis|updat|recalibrat|debias|subtract|multipl|flip|revers)(?:e|y|[pt]?ing|ying"
+        r"|[pt]?ed)?"
+        r"|outlier|true or false|which of|statements?|claims?|students?|wrong|false"
         rf"|incorrect|pitfalls?|misconceptions?|in general|consider an?|a (?:third|fourth) {_ONE}"
         r"|only the|(?:first|last) (?:two |three )?(?:observation|point|round)s|tomorrow|later"
-        r"|next (?:day|week|month|year)|after|would)\b|(?<!^)(?<!we )\bnow\b"
+        r"|next (?:day|week|month|year)|after)\b|(?<!^)(?<!we )\bnow\b"
         rf"|^\s*(?:if|when(?! §)|on (?!th)|for (?:an?|other|large|small)\b)[^§]*$")
     QUOTING = r"true or false|quiz|mistakes?|pitfalls?|misconceptions?|fallac|find the|spot the"
     OTHER_DATA = (r"population|held-out|hold-?out|\btest|validat|out[- ]of[- ]sample|leave-one"
@@ -337,6 +402,80 @@ class Backdrop(Enum):
     STRUCK = r"~~|<(?:del|s|strike)\b|\\(?:sout|st|xout|cancel)\b"
 
 
+_EXTREME = r"(?:m(?:in|ax)im|optim)"
+_OVER = (r"(?: (?:over|in|on|for|with respect to|w\.r\.t\.)(?: all| the (?:\w+ ){0,2}?)? ?§)?")
+_THING = r"(?:(?:the|this|that|our|its) (?:[\w-]+ ){0,3}?(?:[\w-]+|§)|it|this|§)"
+
+
+class Optimal(Enum):
+    """Words for the optimum of a formula."""
+
+    ANY = rf"{_EXTREME}|best|smallest|least|lowest|largest|greatest|highest|peak|tightest"
+    LEAST = r"minim|smallest|least(?![ -]squares)|lowest"
+    GREATEST = r"maxim|largest|greatest|highest|peak"
+    PLACE_BEFORE = (
+        rf"(?:(?:{_EXTREME}i[sz]ed|(?:is|are|becomes) (?:smallest|least|lowest|largest|greatest"
+        rf"|highest|tightest|m(?:in|ax)imal)|peaks|(?:m(?:in|ax)im|optim)um(?: value)?"
+        rf"(?: of {_THING})?"
+        rf"|(?:smallest|least|largest|greatest) value(?: of {_THING})?){_OVER}(?: \w+ly"
+        rf"| therefore| thus)?"
+        r"(?: (?:occurs|lies|is(?: \w+)? (?:attained|reached|achieved)|is|§,? (?:attained"
+        r"|reached)))?"
+        r"(?: therefore| thus)? (?:at|when|by|for)(?: (?:choosing|taking|setting|the (?:choice"
+        r"|point|value|rate)))?"
+        rf"|(?:{_EXTREME}i[sz]er|optimum)(?: of {_THING})?{_OVER} is(?: \w+| given by)?"
+        rf"|(?:best|optimal|{_EXTREME}i[sz]ing) (?:[\w-]+ ){{0,2}}?(?:[\w-]+|§)(?: (?:of"
+        rf"|for) {_THING})?"
+        r" is(?: therefore| thus| then| given by)?"
+        rf"|{_EXTREME}i[sz]ing(?: {_THING})?{_OVER},? (?:gives|yields|leads to|we (?:get|find"
+        rf"|obtain))"
+        r"):? $")
+    PLACE_AFTER = (
+        rf",? (?:which |that |to |in order to )?(?:\w+ly |then )?{_EXTREME}i[sz]es? "
+        r"(?:(?:the|this|that|our) (?:[\w-]+ ){0,2}?[\w-]+(?: §)?|it|this|§)"
+        r"(?=[.,;:]|$| (?:and|over|in|on|with|above)\b)"
+        r"| is (?:optimal|the (?:unique |global )?m(?:in|ax)imi[sz]er(?: of §)?)(?=[.,;:]|$)")
+    VALUE_BEFORE = (
+        r"\b(?:the|its|whose|with(?: a)?) (?:global )?(?:m(?:in|ax)im(?:um(?: value)?|al value)"
+        rf"|(?:smallest|least|largest|greatest) value)(?:(?: of {_THING})?{_OVER}"
+        r" (?:is|equals)(?: therefore| thus| then)?|(?<=value)(?: of)?) $")
+    VALUE_AFTER = (r" ?(?:$|[.;]|,? (?:and (?:it )?is |which is )?(?:attained|reached|achieved"
+                   r"|at)\b)")
+    OBJECTIVE_BEFORE = (
+        r"\b(?:function|bound|expression|quadratic|parabola|objective|risk|variance)(?: is)? $"
+        rf"|(?:{_EXTREME}(?:i[sz](?:e|ing|er of)|um of)|(?:al|um|est|least) value of) $")
+    OBJECTIVE_AFTER = (
+        rf",? (?:which )?(?:is (?:\w+ly )?(?:{_EXTREME}i[sz]ed|smallest|least|largest|greatest)"
+        rf"|peaks"
+        r"|(?:has|attains|reaches|takes) (?:its|a) )")
+    A_RANGE = r"\b(?:over|on|in|for|to|where|within)(?: all| the interval| the range)? $"
+    SET = r"\b(?:over|on|in|within) $"
+    OVER = r"\b(?:over|on)(?: all)? $"
+    UNIT_RANGE = r"\b(?:over|on|in) the (?:simplex|unit interval)"
+    CONFINED = (r"\b(?:over|on|within) (?:the|this|that|these|all|positive|non-?negative) "
+                r"(?!§|(?:interval|range) §|right|left|other|real|(?:first|second)\b)|\bbetween\b"
+                r"|\b(?:at most|at least|cannot exceed|must|restricted|limited|allowed)\b")
+    NAMED = (
+        r"\b(?:the|this|its|our) (?:[\w-]+ ){0,2}?([\w-]+) (?:is (?:\w+ly |therefore |thus |then )?"
+        rf"(?:{_EXTREME}i[sz]ed|smallest|least|lowest|largest|greatest|highest)|peaks|attains"
+        rf"|reaches)"
+        rf"|{_EXTREME}(?:i[sz](?:es?|ing|er of)|um of) (?:the|this|its|our) "
+        rf"(?:[\w-]+ ){{0,2}}?([\w-]+)"
+        r"(?=[.,;:]|$| (?:§|and|over|in|on|with|gives|yields|is|we|above))")
+    A_FORMULA = (r"bound|side|rhs|expression|function|sum|quadratic|parabola|objective|quantity"
+                 r"|risk"
+                 r"|polynomial|curve|formula|it")
+    LOOSE = (
+        r"\b(?:local\w*|relative|an? (?:\w+ )?m(?:in|ax)im\w+|order|up to|rough\w*|approximate\w*"
+        r"|about|near\w*|essential\w*|asymptotic\w*|constants?|integers?|whole|grid|among|tried"
+        r"|listed"
+        r"|table|practice|empirical(?:ly)?(?! risk)|subject to|constrain\w+|unconstrained|if"
+        r"|would|large|small"
+        r"|not|never|ignor\w+|neglect\w*|(?:first|second|last|other|each) (?:\w+ )?(?:terms?"
+        r"|factor|part)"
+        r"|numerator|denominator|left|absolute|magnitude|instead|penal\w+)\b|\?")
+
+
 class Phrase(Enum):
     """Wording that shapes a sentence, and that no later stage hears of."""
 
@@ -348,6 +487,7 @@ class Phrase(Enum):
         r"|\b(?:assumes|supposes|according to [a-z]+(?= ?[,(]| et)"
         r"|(?:may|might|can|could) (?:happen|be) that)\b(?:(?!\bwe\b)[^;])*$")
     WITNESS = r"\bthere (?:is|exists)(?: an?| any| some)?(?: \w+)? $"
+    POSSESSED = r"\s*(?:here |suppose |say )?we have\b"  # Before data, it deduces nothing.
     OBEYS = r"\bsatisf\w+"
     EVERY = r"^\s*(?:every|any)\b"
     EQUIVALENT = r",? (?:(?:holds )?(?:if and only if|iff)|is equivalent to|means(?: that)?):? ?"
@@ -356,7 +496,8 @@ class Phrase(Enum):
     # Only a denial of this very formula excuses it.
     DENIED_BEFORE = (
         rf"(?:{_NOT}(?: \w+ly| always| in general| even)?(?: (?:true|the case|hold|follow|imply"
-        r"|mean|say|claim|conclude|assume|expect|have|give|get|write|guarantee|satisfy|require|be|equal"
+        r"|mean|say|claim|conclude|assume|expect|have|give|get|write|guarantee|satisfy|require|be"
+        r"|equal"
         r"|establish|show)\b(?! (?:to|time|much|many)\b)(?:, [\w ]{1,20},)?[^,;:]*(?<=that)?:?)?"
         rf"|\b(?:whether|rather than|instead of|neither|nor|no reason)\b[^,;:]*"
         r"|\b(?:unless|except (?:when|if|for|at)|without (?:assum|suppos|requir)ing(?: that)?)"
@@ -376,7 +517,8 @@ class Phrase(Enum):
     DENIED_AFTER = (
         rf"[\s,(]*(?:which |that |this |but this )?(?:\w+ly )?"
         rf"(?:(?:is|are|would be) (?:\w+ly )?{_UNTRUE}"
-        r"|a contradiction|(?:is|are|does|do|need|will|may|would) ?(?:\w+ly )?(?:not|n['’]t|never"
+        r"|a contradiction|(?:is|are|does|do|need|will|may|would(?! (?:choose|pick"
+        r"|select))) ?(?:\w+ly )?(?:not|n['’]t|never"
         r"|no longer) (?:\w+ly |always |in general )?(?:hold|follow|be |true|correct|right|valid"
         r"|so\b|the case|possible|an identity|satisfied|guaranteed|justified|required|assumed)"
         r"|cannot (?:hold|be)|(?:can |may )?fails?\b|holds only|only holds|requires"
@@ -561,7 +703,8 @@ WORDS: dict[object, str] = {
                    r"(?:such|so) that[^§]*$",
     Cue.ALTERING:
         r"^\s*(?:now|next|suppose|let us)\b[^§]*\b(?:shift|(?:re)?scal|doubl|halv|multipl|add|remov"
-        r"|drop|swap|replac|chang)\w*[^§]*\b(?:respons|observation|prediction|candidate|data|prior)",
+        r"|drop|swap|replac|chang)\w*[^§]*\b(?:respons|observation|prediction|candidate|data"
+        r"|prior)",
     Cue.BOUNDARY: r"interval|boundar|endpoint|feasib|clip|\bconstrain",
     Cue.CENTRED: r"unbiased (?:\w+ )?(?:forecast|predict)|forecasts are unbiased|zero[- ]mean"
                  r"|mean[- ]zero",
@@ -632,7 +775,9 @@ WORDS: dict[object, str] = {
     Cue.BEST: rf"(?:smallest|largest|greatest|peaks|m\w+mum of §){_AT}"
               r"|\b(?:best|optimal) \w+ is $",
     Cue.BEST_TEMPERATURE: r"(?:best|optimal|minimi[sz]ing) temperature(?: is)?(?: therefore)? $",
-    Cue.BEST_WEIGHTS: r"(?:optimal|best|least[ -]squares) weights? (?:is|are)(?: still)? $",
+    Cue.BEST_WEIGHTS: r"(?:optimal|best|least[ -]squares) weights? (?:is|are)(?: still)? $"
+                      r"|least[ -]squares (?:then )?(?:gives|yields|returns|chooses|picks) "
+                      r"(?:§ and )?$",
     Cue.MAXIMUM: rf"(?:maximi[sz]ed|maximum){_AT}|maximi[sz]er(?: of §)? is(?: \w+)? $",
     Cue.MINIMUM: rf"(?:minimi[sz]ed|minimum){_AT}|(?:minimi[sz]er(?: of §)?|optimum) is(?: \w+)? $",
     Cue.RESTATED: r"(?:, or |\b(?:that is|i\.e\.|namely|equivalently)[, ]*(?:(?:when|at|if) )?)$",
@@ -660,7 +805,7 @@ OF_THE_NEXT = frozenset(key for key in Cue if WORDS.get(key, "").endswith("$"))
 
 @cache
 def pattern(key: object) -> re.Pattern[str]:
-    if isinstance(key, Phrase | Backdrop):
+    if isinstance(key, Phrase | Backdrop | Optimal):
         return re.compile(key.value)
     if isinstance(key, Word):  # It takes the space around it, and ends where a word does.
         return re.compile(rf" ?({key.value})(?:(?<!\w)|(?![\w-])|(?=n['’]t)) ?")

@@ -21,6 +21,7 @@ from symagg.documents.discourse.claims import (
 )
 from symagg.documents.discourse.tree import Chain
 from symagg.documents.scope.facts import Environment, Stated
+from symagg.documents.scope.objectives import Shown, objectives, variable_in
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.theories.quantities import (
     Example,
@@ -31,7 +32,7 @@ from symagg.documents.scope.theories.quantities import (
 )
 from symagg.documents.shapes import decimals, is_datum
 from symagg.errors import SymaggError
-from symagg.terms import ONE, ZERO, Relation, Sign, Term, Tuple, as_term, free_names
+from symagg.terms import ONE, ZERO, Call, Relation, Sign, Term, Tuple, as_term, free_names, walk
 
 MAX_READINGS = 24
 MAX_PERMUTED = 4
@@ -64,6 +65,7 @@ class WordedObligation(Obligation):
     comparisons: tuple[Readings, ...] = ()
     facts: tuple[Stated, ...] = ()
     conventions: tuple[str, ...] = ()
+    shaky: bool = False
 
 
 class Claims:
@@ -86,7 +88,20 @@ class Claims:
                 yield WordedObligation(
                     number, chain, 0, first, environment,
                     comparisons=found, facts=example.facts, conventions=used,
+                    shaky=claim.setting.shaky,
                 )  # fmt: skip
+
+
+def of_extreme(
+    number: int, chain: Chain, environment: Environment, shown: Shown
+) -> Iterator[Obligation]:
+    """ "The minimum is 3" is a step only where a function of one variable has been shown."""
+    said = chain.optimum
+    if said and said.value and not said.loose and (variable := variable_in(said, shown)):
+        found = objectives(said, variable, shown, chain.links[0].sign.line)
+        if any(each.sure for each in found[:1]) and variable not in walk(said.value):
+            stated = (Relation(variable, "=", said.value),)
+            yield Obligation(number, chain, 0, stated, environment, shown=tuple(shown))
 
 
 def _gives_other_data(comparison: Comparison, readings: Readings) -> bool:
@@ -107,6 +122,9 @@ class _Reader:
         quantities = [each for each in sides if isinstance(each, Quantity)]
         if comparison.slope and setting.heat not in (Heat.RISING, Heat.FALLING):
             raise NotInScopeError
+        limit = setting.heat in (Heat.ZERO, Heat.INFINITE)
+        if (comparison.limit and not limit) or (limit and comparison.sign != "="):
+            raise NotInScopeError  # What holds near a limit need not hold in it.
         if quantities[0].measure is Measure.TEMPERATURE:
             return self._of_temperature(comparison)
         if setting.heat is Heat.EVERY or comparison.slope:
@@ -277,7 +295,7 @@ def _pairs(
     if first.measure is Measure.LOSS and (stated or comparison.margin or comparison.factor != ONE):
         raise NotInScopeError
     if not comparison.right:
-        pairs = list(pairwise(values))
+        pairs = [] if comparison.margin and values[2:] else list(pairwise(values))
     elif stated[1:]:
         pairs = list(zip(values, stated, strict=True)) if len(values) == len(stated) else []
     elif whole or first.subject is Who.ANY or set(dict(left)) & set(dict(right)):
@@ -302,6 +320,8 @@ def _related(left: Term, right: Term, comparison: Comparison) -> Iterator[Relati
         yield from (Relation(a, sign, b) for a, b in zip(left.items, items, strict=True))
     elif isinstance(right, Tuple) or (comparison.factor != ONE and right == ZERO):
         raise NotInScopeError
+    elif margin is not None and sign == "=":
+        yield Relation(exact(Call("abs", (left - right,))), "=", margin)
     elif margin is not None:
         yield Relation(exact(left - right if sign == ">" else right - left), "=", margin)
     elif comparison.factor != ONE:

@@ -34,6 +34,8 @@ def parts(
             return
         for readings in link.parts:
             own = laid_down(chain, position, readings[0], novelty, defining)
+            if own and not position and chain.optimum and chain.optimum.is_of_a_formula:
+                yield readings, None  # A choice that is called the best is also a claim.
             yield readings, None if shared else own
         return
     left, right = chain.sides[position : position + 2]

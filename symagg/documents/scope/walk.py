@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sense, Sentence
 from symagg.documents.results import Cause
-from symagg.documents.scope.claims import Claims
+from symagg.documents.scope.claims import Claims, of_extreme
 from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lemma, Lifetime, Stated, Usage
 from symagg.documents.scope.links import UNREAD, alternatives_in, is_conclusion, parts
 from symagg.documents.scope.obligations import Obligation
@@ -130,6 +130,9 @@ class _Walk(Recorder):
             self.count += 1
             self.found.append(Obligation(self.count, chain, 0, (), self.environment, Cause.CRASH))
             self.environment = vague(self.environment, chain, Lifetime.DOCUMENT, True)
+        for chain in sentence.extremes:
+            self.count += 1
+            self.found += of_extreme(self.count, chain, self.environment, self.shown)
         for chain, claim in sentence.claims:
             self.count += 1
             self.found += self.claims.obligation(self.count, chain, claim, self.environment)

@@ -1,4 +1,4 @@
-"""Claims in words about the data in scope."""
+"""Claims in words about the data in scope, and stated optima."""
 
 import json
 import re
@@ -25,29 +25,28 @@ def statuses(text):
     return {step.status.replace("rounded", "proved") for step in asserted(text)}
 
 
-def lines():
+def lines(name):
     data = ""
-    for line in Path(__file__).with_name("claims.txt").read_text(encoding="utf-8").splitlines():
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
         if line.startswith("@"):
             data = line[2:]
         elif line and not line.startswith("#"):
             yield pytest.param(data, line, id=line[:60])
 
 
-@pytest.mark.parametrize(("data", "line"), lines())
+@pytest.mark.parametrize(("data", "line"), [*lines("claims.txt"), *lines("optima.txt")])
 def test_a_sentence_is_judged_by_the_data(data, line):
     if line.startswith("?"):
         assert not statuses(f"{data} {line[2:]}") & {"proved", "wrong"}
-        return
-    true, false = (statuses(data + " " + CHOICE.sub(k, line.lstrip("! "))) for k in (r"\1", r"\2"))
-    if line.startswith("!"):
-        assert "wrong" not in true
+    elif line.startswith("~"):
+        assert "wrong" not in statuses(line[2:])
     else:
+        true, false = (statuses(data + " " + CHOICE.sub(k, line)) for k in (r"\1", r"\2"))
         assert true == {"proved"}
         assert "wrong" in false
 
 
-@pytest.mark.parametrize(("data", "line"), [each for each in lines() if each.values[0]][:40])
+@pytest.mark.parametrize(("data", "line"), list(lines("claims.txt"))[:40])
 def test_without_data_there_is_no_step(data, line):
     assert not asserted(CHOICE.sub(r"\2", line))
 
@@ -79,6 +78,32 @@ def test_a_directive_covers_a_claim(verb):
     first, second = asserted(f"{DATA} <!-- symagg: {verb} --> The candidates tie. So $1+1=3$.")
     assert not first.fails(strict=True)
     assert second.fails()
+
+
+def test_a_better_point_is_named():
+    (step,) = asserted(
+        r"Let $R(q) = \tfrac52 q^2 - \tfrac32 q + \tfrac12$. It is least at $q = 0.6$."
+    )
+    assert "does better at q = 3/10" in step.reason
+    assert step.reason.endswith("it gives 11/40, against 1/2")
+
+
+def test_a_stationary_point_is_no_proof():
+    (step,) = asserted("Let $R(w) = w^3$. The minimiser is $w = 0$.")
+    assert step.status not in ("proved", "rounded")
+
+
+def test_a_choice_that_is_called_the_best_still_defines_its_symbol():
+    found = asserted(
+        r"Let $R \le 1/\eta + \eta n$. Choosing $\eta = 1/n$ minimises the bound. So $\eta n = 1$."
+    )
+    assert [step.status for step in found] == ["wrong", "proved"]
+
+
+@given(st.integers(-2, 5), st.integers(0, 3))
+def test_a_minimum_on_an_interval_is_the_nearest_point(centre, stated):
+    text = rf"Let $R(w) = (w-({centre}))^2$ for $w \in [0,3]$. It is minimised at $w = {stated}$."
+    assert statuses(text) == {"proved" if stated == min(max(centre, 0), 3) else "wrong"}
 
 
 def test_a_tie_leaves_the_selection_open():

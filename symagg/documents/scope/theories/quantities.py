@@ -167,6 +167,9 @@ class Example:
             yield from (Mixture(_NAMES[method], self.vertex(j)) for j in self.extreme(least=True))
         elif method is Method.UNIFORM:
             yield Mixture(_NAMES[method], (as_term(Fraction(1, self.count)),) * self.count)
+        elif method is Method.HALVES:
+            halves = (as_term(Fraction(j < 2, 2)) for j in range(self.count))
+            yield Mixture("the average of candidates 1 and 2", tuple(halves))
         elif method is Method.HEATED:
             yield self.heated(
                 self.best_temperature() if setting.heat is Heat.BEST else setting.heat
