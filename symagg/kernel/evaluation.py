@@ -16,7 +16,7 @@ from symagg.exact.expsum import precisions
 from symagg.exact.precision import precision
 from symagg.kernel import quadrature, values
 from symagg.kernel.budget import Budget, UndefinedError
-from symagg.kernel.dimensions import SCALAR
+from symagg.kernel.dimensions import MAKERS, SCALAR
 from symagg.kernel.operators import OPERATORS
 from symagg.kernel.propositions import ANY, Comparison, Fact
 from symagg.kernel.terms import (
@@ -58,6 +58,7 @@ Cell = tuple[Declaration, tuple, int | None]
 Bindings = Mapping[Variable, fmpq]
 Outcome = Mapping[object, int]  # For some sources of chance, which of its outcomes occurred.
 
+_OF_ARRAYS = ("entry", *MAKERS)
 _FOLDS = {"sum": add, "prod": multiply, "min": values.least, "max": values.greatest}
 _FOLDS |= {"inf": values.least, "sup": values.greatest, "integral": add}
 
@@ -108,7 +109,7 @@ class FiniteModel:
         parts = [self.value(part, bindings, outcome) for part in term.parts]
         if type(term) is Unknown:
             return (self._read if term.shape == SCALAR else self._matrix)(term.head, parts, outcome)
-        if OPERATORS[term.head].matrices or term.head == "entry":
+        if OPERATORS[term.head].matrices or term.head in _OF_ARRAYS:
             return self._of_matrices(term, parts)
         return self._apply(term.head, parts)
 
@@ -134,7 +135,7 @@ class FiniteModel:
 
     def _of_matrices(self, term: Expr, parts: list[Value]) -> Value:
         """A number is a matrix of one entry, unless it is a 0 that stands for a larger one."""
-        count = 1 if term.head == "entry" else len(parts)
+        count = 0 if term.head in MAKERS else 1 if term.head == "entry" else len(parts)
         for k, part in enumerate(parts[:count]):
             if type(part) is not Array:
                 parts[k] = self._array(term.parts[k].shape, lambda *_, entry=part: entry)

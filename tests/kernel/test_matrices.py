@@ -13,6 +13,7 @@ from symagg.kernel import arrays
 from symagg.kernel.budget import UndefinedError
 from symagg.kernel.calculus import Derivatives
 from symagg.kernel.dimensions import MisfitError
+from symagg.kernel.evaluation import closed_value
 from symagg.kernel.gradients import gradient
 from symagg.kernel.operators import exp, mean
 from symagg.kernel.terms import Unknown, identity, substitute
@@ -96,6 +97,11 @@ def test_a_matrix_has_no_entry_outside_it(place):
 def test_a_matrix_has_a_whole_size(size):
     with pytest.raises(UndefinedError):
         arrays.ones(size)
+
+
+@pytest.mark.parametrize("term", [op("ones", 1), op("identity", 1), op("table", 1, 1)])
+def test_a_matrix_of_one_entry_is_a_number(term):
+    assert closed_value(term + 1) == 2
 
 
 # fmt: off

@@ -133,6 +133,7 @@ def _against_counterexample(statement, verdict, rng):
         if not model.truth(hypothesis):
             return f"the counterexample does not meet {latex(hypothesis)}"
     if (truth := model.truth(statement.claim)) is not False:
+        require("exp" not in operators(statement.claim), Abstain)  # Floats lose 1 beside exp(42).
         return f"the claim {'holds' if truth else 'has no value'} at the counterexample"
     with suppress(Abstain, matrices.Misfit):
         if verdict.residual and not operators(statement.claim) & {"mat", "pd", "psd", "oo"}:
