@@ -345,7 +345,7 @@ class Curve:
             found.append(simplified((one * 2 - two) / (one - two)))
             square = simplified((two - one) * 4 / (two * 4 - one))
             found.append(square and Call("sqrt", (square,)))
-        level = (p for p in found if p and slope and self._is_root(slope, p))
+        level = (p for p in found if p and self.is_level(p))
         ends = (
             side
             for each in self.bounds
@@ -354,7 +354,9 @@ class Curve:
         )
         yield from (substitute(each, values) for each in (*level, *ends))
 
-    def _is_root(self, slope: Term, point: Term) -> bool:
+    def is_level(self, point: Term) -> bool:
+        if (slope := self.derivative(1)) is None:
+            return False
         zero = Relation(substitute(slope, {self.variable: point}), "=", ZERO)
         return any(_holds(zero, values) for values in self.samples(point))
 

@@ -76,7 +76,7 @@ def _curves(prover: Prover, said: Extremum, variable: Symbol) -> list[Curve]:
 
 
 def _signs(said: Extremum, curve: Curve) -> tuple[int, ...]:
-    risk = letter_of(key_of(curve.objective.name)[0] or "f") in ("R", "L")
+    risk = letter_of(key_of(curve.objective.name)[0] or "f") == "R"
     sign = said.sign or curve.objective.sign or int(risk)
     return (sign,) if sign else (1, -1)
 
@@ -126,8 +126,10 @@ def _beaten(prover: Prover, said: Extremum, curves: list[Curve], point: Term) ->
     if not set(symbols_in(point)) <= set(first.parameters):
         return None
     if (bound := first.broken(point)) is not None:
-        reason = f"it is outside the range {text(bound)}"
-        return Finding(Cause.WRONG_VALUE, reason, (first.facts[bound],))
+        # A text often finds the free optimum first, and only then turns to the range.
+        free = not said.bounds and first.is_level(point)
+        code = Cause.MISSING_CONTEXT if free else Cause.WRONG_VALUE
+        return Finding(code, f"it is outside the range {text(bound)}", (first.facts[bound],))
     ordered = (first, *(each for each in curves if each is not first))
     rivals = [
         each.rival(point, sign)

@@ -10,7 +10,7 @@ from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.links import link_of
 from symagg.documents.discourse.runs import Mark, Run, written_side
 from symagg.documents.discourse.sentences import Wording
-from symagg.documents.discourse.vocabulary import FORMULA, Optimal, pattern
+from symagg.documents.discourse.vocabulary import FORMULA, Backdrop, Optimal, pattern
 from symagg.documents.shapes import is_closed, is_head, is_simple, is_slope, key_of, letter_of
 from symagg.notation.token import Token
 from symagg.statements.widths import is_capital
@@ -30,11 +30,14 @@ class Extrema:
         self.recent = ""  # The words of the latest sentences with a formula.
         self.place: tuple[Term, Term] | None = None  # Of the latest optimum.
         self.latest: dict[str, Term] = {}  # By letter, the last formula that has it.
+        self.changed = False  # Words since the latest formula may have changed it.
         self.confined = False  # An earlier sentence has named a range that no relation states.
 
     def read(self, wording: Wording) -> Iterator[tuple[int, Extremum]]:
         """Each run that gives the place or the value of an optimum."""
         about, spoken = self.shown, pattern(Optimal.ANY).search(wording.text)
+        changes = (Optimal.CHANGED, Backdrop.UNSETTLING)
+        self.changed |= any(pattern(each).search(wording.text) for each in changes)
         for position, run in enumerate(wording.runs):
             before, after = wording.around(position)
             term = self.lexicon.term(run.sides[0])
@@ -55,6 +58,7 @@ class Extrema:
     def _note(self, run: Run) -> None:
         first, last = (self.lexicon.term(side) for side in (run.sides[0], run.sides[-1]))
         if not (is_slope(first) or (last and is_simple(last))):
+            self.changed = False
             letters = (token.text for token in run.sides[-1].tokens if token.kind == "NAME")
             self.latest |= dict.fromkeys(free_names(last) if last else letters, last or VARIABLE)
 
@@ -101,7 +105,7 @@ class Extrema:
         unknown = (noun for noun in nouns if not pattern(Optimal.A_FORMULA).fullmatch(noun))
         strange = any(noun not in self.recent and text.count(noun) < 2 for noun in unknown)
         loose = bool(pattern(Optimal.LOOSE).search(text)) or (strange and found.about is None)
-        loose |= unread or (self.confined and not bounds)
+        loose |= unread or (self.confined and not bounds) or (self.changed and not found.about)
         return replace(found, bounds=tuple(bounds), loose=loose, unread=unread)
 
     def _bounds(self, run: Run) -> list[Relation]:

@@ -421,7 +421,8 @@ class Optimal(Enum):
         rf"| therefore| thus)?"
         r"(?: (?:occurs|lies|is(?: \w+)? (?:attained|reached|achieved)|is|§,? (?:attained"
         r"|reached)))?"
-        r"(?: therefore| thus)? (?:at|when|by|for)(?: (?:choosing|taking|setting|the (?:choice"
+        r"(?: therefore| thus|,(?: attained| reached)?| §)?"
+        r" (?:at|when|by|for)(?: (?:choosing|taking|setting|the (?:choice"
         r"|point|value|rate)))?"
         rf"|(?:{_EXTREME}i[sz]er|optimum)(?: of {_THING})?{_OVER} is(?: \w+| given by)?"
         rf"|(?:best|optimal|{_EXTREME}i[sz]ing) (?:[\w-]+ ){{0,2}}?(?:[\w-]+|§)(?: (?:of"
@@ -429,6 +430,7 @@ class Optimal(Enum):
         r" is(?: therefore| thus| then| given by)?"
         rf"|{_EXTREME}i[sz]ing(?: {_THING})?{_OVER},? (?:gives|yields|leads to|we (?:get|find"
         rf"|obtain))"
+        rf"|\bto {_EXTREME}i[sz]e {_THING}{_OVER},? (?:we )?(?:take|choose|set|pick)"
         r"):? $")
     PLACE_AFTER = (
         rf",? (?:which |that |to |in order to )?(?:\w+ly |then )?{_EXTREME}i[sz]es? "
@@ -436,9 +438,11 @@ class Optimal(Enum):
         r"(?=[.,;:]|$| (?:and|over|in|on|with|above)\b)"
         r"| is (?:optimal|the (?:unique |global )?m(?:in|ax)imi[sz]er(?: of §)?)(?=[.,;:]|$)")
     VALUE_BEFORE = (
-        r"\b(?:the|its|whose|with(?: a)?) (?:global )?(?:m(?:in|ax)im(?:um(?: value)?|al value)"
+        r"\b(?:the|its|whose|with(?: a)?) (?:global )?"
+        r"(?:m(?:in|ax)im(?:um(?: value| risk)?|al value)"
         rf"|(?:smallest|least|largest|greatest) value)(?:(?: of {_THING})?{_OVER}"
-        r" (?:is|equals)(?: therefore| thus| then)?|(?<=value)(?: of)?) $")
+        r" (?:is|equals)(?: therefore| thus| then)?|(?<=value)(?: of)?) $"
+        r"|\b(?:has|attains|reaches) its m(?:in|ax)imum(?: of)? $")
     VALUE_AFTER = (r" ?(?:$|[.;]|,? (?:and (?:it )?is |which is )?(?:attained|reached|achieved"
                    r"|at)\b)")
     OBJECTIVE_BEFORE = (
@@ -464,8 +468,12 @@ class Optimal(Enum):
         r"(?=[.,;:]|$| (?:§|and|over|in|on|with|gives|yields|is|we|above))")
     A_FORMULA = (r"bound|side|rhs|expression|function|sum|quadratic|parabola|objective|quantity"
                  r"|risk"
-                 r"|polynomial|curve|formula|it")
+                 r"|polynomial|curve|formula|loss|it")
+    # Words with no formula may have changed the function, or left only some points to choose from.
+    CHANGED = r"\b(?:tr(?:y|ied)|ridge|regulari\w+|penal\w+|grid|extra|further|round\w+)\b"
     LOOSE = (
+        r"\b(?:best|optimal) (?!(?:(?!is )[\w-]+ ){0,2}?(?:§|rate|weight|choice|value|step"
+        r"|temperature|size|parameter|tuning))[\w-]+ is §|"
         r"\b(?:local\w*|relative|an? (?:\w+ )?m(?:in|ax)im\w+|order|up to|rough\w*|approximate\w*"
         r"|about|near\w*|essential\w*|asymptotic\w*|constants?|integers?|whole|grid|among|tried"
         r"|listed"
