@@ -18,7 +18,7 @@ from symagg.kernel.statement import Statement
 from symagg.kernel.terms import ZERO, Expr, Rational, Unknown, total, walk
 from symagg.kernel.values import subtract
 from symagg.prover.closed_forms import is_open
-from symagg.prover.models import DrawnModel, Integrals, certain_sign
+from symagg.prover.models import DrawnModel, FlatModel, Integrals, certain_sign
 from symagg.prover.repair import satisfy
 
 WITNESS_WORK = 6_000  # Operations of the evaluator.
@@ -66,7 +66,18 @@ def models(
 def has_witness(statement: Statement, claim: Comparison, conditions: Sequence[Fact]) -> bool:
     """Whether some values meet the hypotheses and conditions, and give the claim a value."""
     facts = (*statement.hypotheses, *conditions)
-    return any(models(statement, claim, facts, range(WITNESS_ATTEMPTS), WITNESS_WORK, {}))
+    usual = models(statement, claim, facts, range(WITNESS_ATTEMPTS), WITNESS_WORK, {})
+    return _has_flat_witness(statement, claim, facts) or any(usual)
+
+
+def _has_flat_witness(statement: Statement, claim: Comparison, facts: Sequence[Fact]) -> bool:
+    """No draw meets v_{t+1} = v_t e^{-l_t}, but families that are all 0 or all 1 may."""
+    gaps = (fact.comparison.gap for fact in facts if fact.variables and fact.comparison.signs == NIL)
+    powers = (part for gap in gaps for part in walk(gap) if part.head == "exp")
+    idle = {symbol for power in powers for symbol in power.symbols if symbol.indices}
+    with suppress(UndecidedError, LimitError):
+        return bool(idle) and satisfy(FlatModel(statement, idle, WITNESS_WORK), facts, claim)
+    return False
 
 
 @precision(BITS)

@@ -151,6 +151,7 @@ def _by_rules(goal: Goal, work: int, guide: Guide) -> Certificate | None:
     found = (
         from_premises(goal)
         or Search(goal, work).at_once(goal)
+        or (Search(goal, work // 8).prove(goal) if goal.claim.signs == NIL else None)
         or by_induction(goal, attempted)
         or Search(goal, work, guide.refutes).prove(goal)
     )

@@ -151,6 +151,19 @@ class DrawnModel(FiniteModel):
         return found
 
 
+class FlatModel(DrawnModel):
+    """Each member of a family is 1 at first, or 0 if the family is `idle`."""
+
+    def __init__(self, statement: Statement, idle: set[Declaration], work: int) -> None:
+        super().__init__(statement, 0, Budget(work), {})
+        self._idle = idle
+
+    def draw(self, cell: Cell, again: bool) -> Any:
+        symbol = cell[0]
+        flat = symbol.indices and not (again or is_whole(cell) or symbol.sort.kind == "region")
+        return fmpq(symbol not in self._idle) if flat else super().draw(cell, again)
+
+
 def _outcomes(statement: Statement, attempt: int) -> int:
     """To be given something is to know all or nothing, unless there are several outcomes."""
     richer = any(

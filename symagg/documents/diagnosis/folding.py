@@ -24,6 +24,7 @@ from symagg.terms import (
     Big,
     Div,
     Relation,
+    Space,
     Symbol,
     Term,
     children,
@@ -35,7 +36,7 @@ from symagg.terms import (
 MAX_LINES = 4  # The latest derived lines that a step may combine.
 MAX_UNFOLDINGS = 6
 MAX_LEVELS = 4
-SHORT_WORK = 2_500_000
+SHORT_WORK = 3_500_000
 
 Origins = dict[Relation, tuple[Stated | str, ...]]
 
@@ -84,14 +85,16 @@ class Folding:
     def _attempt(
         self, relations: list[Relation], used: list[Stated], lines: Sequence[Stated], recurs: bool
     ) -> Attempt:
-        """A recurrence gives the search much to try, so it is left out unless one `recurs`."""
+        """A recurrence, or convexity beside lines, gives much to try, and needs `recurs`."""
         origins: Origins = {each: (f,) for each, f in zip(relations[1:], lines, strict=True)}
         names = frozenset[str]().union(*map(free_names, relations))
         for fact in (f for f in self.prover.premises(relations[0]) if not f.steps):
             named = {key_of(part)[0] for part in walk(fact.relation) if self._is_named(part)}
             if (named <= names or fact.names <= names) and (recurs or not as_update(fact)):
                 origins.setdefault(fact.relation, (fact,))
-        origins |= {each: (words,) for each, words in self.prover.theories.hypotheses(relations[0])}
+        for each, words in self.prover.theories.hypotheses(relations[0]):
+            if recurs or not (lines and each.right in (Space("convex"), Space("concave"))):
+                origins[each] = (words,)
         heads = dict.fromkeys(part for each in relations for part in walk(each))
         for head in filter(self._is_named, heads):
             origins |= self._properties(head, relations)

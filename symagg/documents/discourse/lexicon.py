@@ -91,7 +91,9 @@ def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
     as_error = "e" in heads or re.search(r"\b(?:E|Var|Cov) [(\[] e\b(?! _)", text)
     if as_error and not re.search(r"\be \^ (?!(?:\{ )?2\b)", text):
         yield "e"
-    if "pi" in heads or re.search(r"\b1 - pi\b(?! _)", text):
+    whole = "pi _" in text and re.search(r"[(,|‖] pi [),|‖]", text)  # As in KL(p‖π), beside π_j.
+    alone = whole and not re.search(r"(?<![(,|‖;] )\bpi\b(?! _)", text)
+    if "pi" in heads or alone or re.search(r"\b1 - pi\b(?! _)", text):
         yield "pi"
 
 
@@ -112,7 +114,9 @@ def _declared(sentence: Wording) -> Iterator[tuple[str, bool]]:
         following = sentence.runs[position + 1 :] if predicate and not predicate[1] else []
         sized = (each.sides[0].tex for each in following[:3])
         kind = re.split(r"\b(?:with|whose|over|on)\b", words)[0]
-        foreign = bool(pattern(Phrase.FOREIGN).search(kind) or (shaped and "C" in space[:4]))
+        verb = before.endswith(" sets ") and run.links  # As in "and then sets §".
+        foreign = bool(pattern(Phrase.FOREIGN).search(kind)) and not verb
+        foreign |= bool(shaped and "C" in space[:4])
         if first and (
             shaped
             or foreign

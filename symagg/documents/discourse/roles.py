@@ -37,7 +37,7 @@ def role_of(
         and Role.PASSING in dict(found).values()
     ):
         role = Role.PASSING  # In "if there is an x such that §", it is all one condition.
-    if theorem and role is Role.DEDUCED and pattern(Phrase.PROPERTY).match(after):
+    if theorem and role in (Role.DEDUCED, Role.PLAIN) and pattern(Phrase.PROPERTY).match(after):
         return Role.DEFINED, True  # In "then § is convex" the formula only brings the subject.
     solving = [match.end() for match in pattern(Phrase.SOLVING).finditer(before)]
     if (

@@ -705,8 +705,8 @@ WORDS: dict[object, str] = {
     Cue.EVENT: r"\b(?:when|whenever|event|given|conditional\w*)\b[^,;]*$",
     Cue.EQUATED: r"^(?!.*\b(?:defin|denot)).*\b(?:is|are|as|by|equals|reads):?[§, ]*$",
     Cue.SUPPOSING: r"\b(?:suppos|assum|case\b)",
-    Cue.OBSERVED: r"\b(?:note|notice|observe|recall|since|because|similarly|likewise|indeed"
-                  r"|known)\b[^;§]*$",
+    Cue.OBSERVED: r"\b(?:note|notice|(?<!we )observe|observe that|recall|since|because|indeed"
+                  r"|similarly|likewise|known)\b[^;§]*$",
     Cue.RESULTING: r"^(?!.*\b(?:let|choos|find|exist|there|m\w+mi[sz]))(?:.*[,§])?\s*"
                    r"(?:such|so) that[^§]*$",
     Cue.ALTERING:

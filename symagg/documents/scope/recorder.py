@@ -155,6 +155,7 @@ class Recorder:
             and fact.parameters
             and is_closed(relation.right)
             and not isinstance(relation.left, Apply)
+            and not any(map(is_closed, slots(relation.left)))  # w_{1,i} = 1 starts every member.
         )
         if running and not steps:  # As in "the D_i = 1 group", which is not said of every i.
             self.environment = vague(self.environment, chain, lifetime, True)

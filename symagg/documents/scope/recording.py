@@ -5,6 +5,7 @@ from dataclasses import replace
 from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.premises import Novelty
+from symagg.documents.scope.recurrences import as_update
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
     PROBABILITY,
@@ -155,7 +156,8 @@ def lifetime_of(fact: Stated, chain: Chain, kind: Genre, novelty: Novelty) -> Li
         and not is_closed(novelty.unfolded(relation.right))
     )
     general &= kind is not Genre.THEOREM or chain.role is not Role.SUPPOSED or bool(fact.parameters)
-    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and _is_on_weights(relation))
+    lasts = _is_on_weights(relation) or (as_update(fact) and not _has_data(relation))
+    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and lasts)
     return Lifetime.DOCUMENT if general or standing else Lifetime.EXAMPLE
 
 
@@ -194,6 +196,11 @@ def recorded(environment: Environment, fact: Stated, fellows: list[Stated]) -> E
         environment = replace(
             environment, withheld=environment.withheld - ranged, altered=altered, limits=limits
         )
+    if fact.lifetime is Lifetime.DOCUMENT and as_update(fact):  # Its start lasts as long.
+        own = (f for f in environment.local if key_of(f.relation.left) == key_of(fact.relation.left))
+        starts = [f for f in own if f.lifetime is Lifetime.EXAMPLE and f.parameters and not f.steps]
+        lasting = (replace(each, lifetime=Lifetime.DOCUMENT) for each in starts)
+        environment = environment.without(starts).recalling(lasting)
     if rivals:
         # What was asserted may have followed from what is withdrawn.
         rivals += [old for old in environment.facts if old.steps and not fact.steps]

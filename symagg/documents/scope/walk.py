@@ -15,6 +15,7 @@ from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
 from symagg.documents.scope.recorder import Recorder
 from symagg.documents.scope.recording import vague
+from symagg.documents.scope.settings import settings
 from symagg.documents.scope.withdrawals import changed, framed, is_case, withdrawn
 from symagg.documents.shapes import is_head, key_of, unsquared
 from symagg.terms import ZERO, Relation, free_names
@@ -43,7 +44,8 @@ class _Walk(Recorder):
         self.by_contradiction, self.count, self.claims = False, 0, Claims()
 
     def end_example(self) -> None:
-        self.environment = self.environment.ending(Lifetime.EXAMPLE)
+        ended = self.environment.ending(Lifetime.EXAMPLE)
+        self.environment = replace(ended, settings=settings(self.environment))
         self.shown, self.by_contradiction = (), False
 
     def block(self, block: Block) -> None:
