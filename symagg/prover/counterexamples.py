@@ -72,7 +72,9 @@ def has_witness(statement: Statement, claim: Comparison, conditions: Sequence[Fa
 
 def _has_flat_witness(statement: Statement, claim: Comparison, facts: Sequence[Fact]) -> bool:
     """No draw meets v_{t+1} = v_t e^{-l_t}, but families that are all 0 or all 1 may."""
-    gaps = (fact.comparison.gap for fact in facts if fact.variables and fact.comparison.signs == NIL)
+    gaps = (
+        fact.comparison.gap for fact in facts if fact.variables and fact.comparison.signs == NIL
+    )
     powers = (part for gap in gaps for part in walk(gap) if part.head == "exp")
     idle = {symbol for power in powers for symbol in power.symbols if symbol.indices}
     with suppress(UndecidedError, LimitError):

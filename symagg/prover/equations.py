@@ -60,6 +60,7 @@ def eliminate(goal: Goal) -> tuple[Goal, Lemmas]:
     pending = [
         f for f in stated if f.comparison.signs == NIL and not any(g.gap.random for g in f.guards)
     ]
+    pending = [fact for fact in pending if not _is_growth(fact)]
     for fact in list(pending):
         for restated, proof in (*_restated(goal, fact), *_with_delta(goal, fact)):
             have(restated, proof, rewrites=False)
@@ -72,6 +73,13 @@ def eliminate(goal: Goal) -> tuple[Goal, Lemmas]:
             if solution:
                 have(solution[0], PLAIN, rewrites=True)
     return goal, lemmas
+
+
+def _is_growth(fact: Fact) -> bool:
+    """Whether it is such as v_{t+1} = v_t e^{x_t}, which is to be unrolled, and not solved."""
+    left, _, right = fact.comparison
+    recurs = fact.variables and isinstance(left, Unknown) and left.head in right.symbols
+    return bool(recurs) and any(part.head == "exp" for part in walk(right))
 
 
 def _opened(goal: Goal, fact: Fact) -> tuple[Goal, Form | None]:

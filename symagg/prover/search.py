@@ -273,7 +273,7 @@ class Search:
         proof = self._in_each_case(goal, core, signs, steps - 1)
         moves: Iterable[Move] = self._afforded(onward)
         if steps > 1 and not proof:  # They have all been made by now, so the simplest can go first.
-            moves = self._afforded(iter(sorted(moves, key=lambda move: move.form.term.size)))
+            moves = self._afforded(iter(sorted(moves, key=_simplicity)))
         proof = proof or first(self._along(move, steps - 1) for move in moves)
         if not proof and key not in self._ended and self._budget.left > self._reserve:
             self._ended.add(key)
@@ -354,6 +354,12 @@ class Search:
                 wanted = NONNEGATIVE if taken == POSITIVE else signs
                 wrap = combined(Known(multiple, found), fact, wanted)
                 yield Move(goal, form - multiple * fact.form, wanted, wrap)
+
+
+def _simplicity(move: Move) -> tuple[bool, int]:
+    """What is left with no sum in it is simpler than any shorter form that has one."""
+    term = move.form.term
+    return any(isinstance(part, Binder) for part in walk(term)), term.size
 
 
 def _named(moves: Iterator[Move], outer: Goal) -> Iterator[Move]:

@@ -37,6 +37,7 @@ MAX_LINES = 4  # The latest derived lines that a step may combine.
 MAX_UNFOLDINGS = 6
 MAX_LEVELS = 4
 SHORT_WORK = 3_500_000
+RECURRING_WORK = 7_000_000  # An induction is three proofs.
 
 Origins = dict[Relation, tuple[Stated | str, ...]]
 
@@ -65,7 +66,7 @@ class Folding:
     def first_proof(self, attempts: Iterator[Attempt]) -> Attempt | None:
         """Each gets a short search before any gets a long one."""
         short, long = tee(attempts)
-        found = self.prover.first_proof(replace(each, work=SHORT_WORK) for each in short)
+        found = self.prover.first_proof(short)
         hard = (replace(each, work=SEARCH_WORK) for each in long if each.relation.sign != "=")
         return found or self.prover.first_proof(hard)
 
@@ -88,10 +89,14 @@ class Folding:
         """A recurrence, or convexity beside lines, gives much to try, and needs `recurs`."""
         origins: Origins = {each: (f,) for each, f in zip(relations[1:], lines, strict=True)}
         names = frozenset[str]().union(*map(free_names, relations))
+        work = SHORT_WORK
         for fact in (f for f in self.prover.premises(relations[0]) if not f.steps):
             named = {key_of(part)[0] for part in walk(fact.relation) if self._is_named(part)}
             if (named <= names or fact.names <= names) and (recurs or not as_update(fact)):
                 origins.setdefault(fact.relation, (fact,))
+                starts = self.view.bound(key_of(fact.relation.left)) if as_update(fact) else ()
+                origins |= {f.relation: (f,) for f in starts if not f.steps}
+                work = RECURRING_WORK if as_update(fact) else work
         for each, words in self.prover.theories.hypotheses(relations[0]):
             if recurs or not (lines and each.right in (Space("convex"), Space("concave"))):
                 origins[each] = (words,)
@@ -99,7 +104,7 @@ class Folding:
         for head in filter(self._is_named, heads):
             origins |= self._properties(head, relations)
         context = self.prover.context(relations[0], tuple(origins))
-        return Attempt(relations[0], context, tuple(used), origins=origins)
+        return Attempt(relations[0], context, tuple(used), origins=origins, work=work)
 
     def _definition(self, head: Term) -> Stated | None:
         unfolding = self.prover.theories.unfolding(Depth())
@@ -181,13 +186,7 @@ class Folding:
         return self._known.get(relation)
 
     def _of_property(self, relation: Relation, head: Symbol) -> Attempt:
-        attempt = self._attempt(*self._unfolded(relation, [], keeps=False), [], recurs=True)
-        keys = {key_of(part) for part in walk(attempt.relation)}
-        origins = dict(attempt.origins)
-        for key in (key for key in keys if any(updates(self.view, key))):  # Where they start.
-            origins |= {f.relation: (f,) for f in self.view.bound(key) if not f.steps}
-        context = self.prover.context(attempt.relation, tuple(origins))
-        return replace(attempt, context=context, origins=origins)
+        return self._attempt(*self._unfolded(relation, [], keeps=False), [], recurs=True)
 
 
 def _at(general: Symbol, head: Term, index: str) -> tuple[Term, ...]:

@@ -146,7 +146,8 @@ class Prover:
         as_written = self.shows_all(relation)
         if as_written:
             yield self.as_written(relation, ())
-        for depth in (*self._shallow(relation), *depths):
+        recurs = [Depth(updates=True)] * any(map(as_update, self.view.relations))
+        for depth in (*self._shallow(relation), *depths, *recurs):
             with suppress(SymaggError):
                 yield self.unfolded(relation, depth, nothing)
         premises = [fact for fact in self.premises(relation) if self.shows_all(fact.relation)]

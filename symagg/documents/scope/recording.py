@@ -197,7 +197,9 @@ def recorded(environment: Environment, fact: Stated, fellows: list[Stated]) -> E
             environment, withheld=environment.withheld - ranged, altered=altered, limits=limits
         )
     if fact.lifetime is Lifetime.DOCUMENT and as_update(fact):  # Its start lasts as long.
-        own = (f for f in environment.local if key_of(f.relation.left) == key_of(fact.relation.left))
+        own = (
+            f for f in environment.local if key_of(f.relation.left) == key_of(fact.relation.left)
+        )
         starts = [f for f in own if f.lifetime is Lifetime.EXAMPLE and f.parameters and not f.steps]
         lasting = (replace(each, lifetime=Lifetime.DOCUMENT) for each in starts)
         environment = environment.without(starts).recalling(lasting)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from symagg.documents.scope.facts import Stated, View
 from symagg.documents.shapes import Key, integer_of, is_head, key_of, slots
 from symagg.statements.occurrences import shifted
-from symagg.terms import Quantified, Symbol, Term, as_term, free_variables, walk
+from symagg.terms import Quantified, Relation, Symbol, Term, as_term, free_variables, walk
 
 MAX_ROUNDS = 12
 
@@ -21,14 +22,26 @@ class Update(NamedTuple):
     letter: str
     offset: int
 
+    def start(self, view: View) -> int | None:
+        """The first round of which the text speaks by its number."""
+        key = key_of(self.fact.relation.left)
+        heads = (f.relation.left for f in (*view.bound(key), *view.relations))
+        numbers = (integer_of(slots(s)[self.position]) for s in heads if key_of(s) == key)
+        return min((k for k in numbers if k is not None), default=None)
+
+    def next(self, member: Term) -> dict[Term, Term] | None:
+        """The letters of the fact at which it gives a member of the very round that it names."""
+        pairs = list(zip(slots(self.fact.relation.left), slots(member), strict=True))
+        own, wanted = pairs.pop(self.position)
+        general = all(old == new or key_of(old)[0] in "ij" for old, new in pairs)
+        pairs.append((Symbol(self.letter), Symbol(self.letter)))
+        return dict(pairs) if self.offset and own == wanted and general else None
+
     def values(self, member: Term, view: View) -> dict[Term, Term] | None:
         """The letters of the fact at which it gives a numbered member, unless that is the first."""
         own, wanted = slots(self.fact.relation.left), slots(member)
-        starts = (f.relation.left for f in (*view.bound(key_of(member)), *view.relations))
-        numbers = (
-            integer_of(slots(s)[self.position]) for s in starts if key_of(s) == key_of(member)
-        )
-        first = min((k for k in numbers if k is not None), default=self.offset)
+        first = self.start(view)
+        first = self.offset if first is None else first
         number = integer_of(wanted[self.position])
         if number is None or not first < number <= MAX_ROUNDS:
             return None
@@ -66,3 +79,14 @@ def as_update(fact: Stated) -> Update | None:
         for each in restricted
     )
     return Update(fact, *rounds[0]) if len(rounds) == 1 and plain and whole else None
+
+
+def rounds_in(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]:
+    """That a letter which names a round names none before the first."""
+    free = free_variables(relation)
+    for part in dict.fromkeys(walk(relation)):
+        for update in islice(updates(view, key_of(part)), 1):
+            (letter, offset), first = shifted(slots(part)[update.position]), update.start(view)
+            if letter in free and offset in (0, 1) and first is not None:
+                bound = Relation(Symbol(letter), ">=", as_term(first))
+                yield bound, f"{letter} counts the rounds from {first}"

@@ -7,7 +7,7 @@ from symagg.documents.scope.recurrences import as_update
 from symagg.documents.shapes import key_of
 from symagg.terms import Tuple, free_indices, free_names
 
-MAX_CARRIED = 24
+MAX_CARRIED = 200
 
 
 def settings(environment: Environment) -> tuple[tuple[Stated, Stated], ...]:

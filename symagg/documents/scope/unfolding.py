@@ -80,6 +80,7 @@ class Depth:
     withheld: frozenset[Term | str] = frozenset()
     only: Stated | None = None  # The one definition to put in, if not all.
     rounds: tuple[tuple[Term, Term], ...] = ()  # Numbers for the letters that count rounds.
+    updates: bool = False  # Whether x_{t+1} is put in by x_t.
 
 
 EVERYTHING = Depth(conventions=True, values=True)
@@ -184,8 +185,10 @@ class Unfolding:
 
     def _updated(self, member: Symbol, given: Bindings) -> Term | None:
         """`x_3` from `x_{t+1} = x_t - g_t`."""
-        for update in updates(self.view, key_of(member)) if self.depth.values else ():
-            if (values := update.values(member, self.view)) is not None:
+        depth = self.depth
+        for update in updates(self.view, key_of(member)) if depth.values or depth.updates else ():
+            values = update.next(member) if depth.updates else update.values(member, self.view)
+            if values is not None:
                 self.used[update.fact] = None
                 return self._inside(member, update.fact.relation.right, {**given, **values})
         return None
@@ -279,7 +282,11 @@ class Unfolding:
         if not isinstance(variable, Symbol):
             return term
         if isinstance(body, Symbol) and body != variable:  # dR/dw, where the text has R(w)
-            call = Apply(body, (variable,))
+            heads = (
+                f.relation.left for k in (2, 3) for f in self.view.bound((*key_of(body)[:2], k))
+            )
+            lists = (head.arguments for head in heads if isinstance(head, Apply))
+            call = Apply(body, next((own for own in lists if variable in own), (variable,)))
             unfolded = self._holding(variable, call, given)
             body = body if unfolded == call else unfolded
         if variable.name not in free_names(body) and not is_closed(term.body):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import View
+from symagg.documents.scope.recurrences import rounds_in
 from symagg.documents.scope.theories import distributions, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
@@ -60,5 +61,6 @@ class Theories:
         for size in sorted(sizes.intersection(walk(relation)), key=text):
             if size.name not in sizes_in(relation):
                 yield Relation(size, ">=", ONE), f"{text(size)} counts the terms of a sum"
+        yield from rounds_in(relation, self.view)
         yield from self.aggregation.hypotheses(relation)
         yield from probability.hypotheses(relation, self.view)
