@@ -495,7 +495,8 @@ class Phrase(Enum):
         r"|\b(?:assumes|supposes|according to [a-z]+(?= ?[,(]| et)"
         r"|(?:may|might|can|could) (?:happen|be) that)\b(?:(?!\bwe\b)[^;])*$")
     WITNESS = r"\bthere (?:is|exists)(?: an?| any| some)?(?: \w+)? $"
-    POSSESSED = r"\s*(?:here |suppose |say )?we have\b"  # Before data, it deduces nothing.
+    # Before data, it deduces nothing.
+    POSSESSED = r"(?:[^;]*, and |\s*(?:here |suppose |say )?)we have\b"
     OBEYS = r"\bsatisf\w+"
     EVERY = r"^\s*(?:every|any)\b"
     EQUIVALENT = r",? (?:(?:holds )?(?:if and only if|iff)|is equivalent to|means(?: that)?):? ?"

@@ -41,7 +41,6 @@ from symagg.terms import (
     Relation,
     Symbol,
     Term,
-    Tuple,
     children,
     free_names,
     walk,
@@ -123,13 +122,6 @@ class Novelty:
             return False
         return self.is_undefined(head, body) and not self.is_circular(head, body)
 
-    def is_first_mention(self, head: Term, chain: Chain) -> bool:
-        """Whether a name is met here, with nothing before it from which its value could follow."""
-        facts = (*self.environment.facts, *self.environment.lapsed)
-        bare = all(f.use is Usage.VALUE and f.relation.left != head for f in facts)
-        named = isinstance(head, Symbol) and letter_of(head.name) in set("yf")
-        return named and bare and chain.role is Role.DEDUCED and self.is_new(head, ZERO)
-
     def brings_a_name(self, relation: Relation) -> bool:
         names = vocabulary(relation) - self.environment.known
         return bool(names - self.environment.bound)
@@ -151,9 +143,6 @@ def laid_down(
         return Cause.DEFINITION if link.defines else Cause.POSED
     if position:
         return _later(chain, position, relation, novelty)
-    listed = isinstance(relation.right, Tuple) and is_datum(relation.right) and relation.sign == "="
-    if listed and novelty.is_first_mention(relation.left, chain):
-        return Cause.DATA  # Whatever the verb, as in "we have two forecasts, §".
     located = chain.cues & OPTIMA and isinstance(relation.left, Symbol) and relation.sign == "="
     if chain.role is Role.DEDUCED or (located and chain.role is not Role.DEFINED):
         return None

@@ -147,7 +147,6 @@ class _Variant:
                 for r, filled in zip(self.file.assuming, self.values.assumed(), strict=True)
             )
             texts = tuple((printing.latex if r.sign == "in" else printing.text)(r) for r in known)
-            texts = tuple(each.replace(r"\text{ x }", r" \times ") for each in texts)
             assumptions(texts)
             return texts
 
