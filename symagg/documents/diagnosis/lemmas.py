@@ -72,6 +72,7 @@ class _Use:
         unfolded = stated.map(unfolding)
         premises = set(unfolding.used) | ledger.support(f for each in findings for f in each.facts)
         premises |= set() if proved else {f for f in then.facts if not f.steps}
+        premises |= {f for f in then.lapsed if not proved and f.names <= self.fact.names}
         defining = {f for f in premises if f.use is not Usage.RELATION and now.has(f)}
         self.defining = tuple(sorted(defining, key=str))
         others = sorted(premises - defining, key=str)
@@ -98,6 +99,7 @@ class _Use:
             len(findings) == len(self.fact.steps)
             and not any(each.refuted for each in findings)
             and all(each in now.descriptions for each in said)
+            and not (now.names(Trait.RENAMED) - then.names(Trait.RENAMED)) & self.fact.names
         )
 
     def guesses(self, relation: Relation) -> Iterator[Values]:

@@ -15,7 +15,6 @@ from symagg.documents.discourse.tree import Role, Trait
 from symagg.documents.scope.facts import Lifetime, Stated, View
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.recurrences import as_update
-from symagg.documents.scope.settings import carried
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import chance
 from symagg.documents.scope.unfolding import Depth, entries
@@ -99,7 +98,7 @@ class Prover:
     ) -> None:
         self.obligation, self.ledger, self.trust = obligation, ledger, trust
         self.environment = environment = obligation.environment.recalling(
-            carried(obligation) + obligation.cited + recalled
+            obligation.cited + recalled
         )
         level = lru_cache(maxsize=None)(partial(ledger.trust, environment=environment))
         # A formula said "otherwise", or "only if", is not said under its sentence's condition.

@@ -65,6 +65,7 @@ def _of_functions(run: Run, before: str, after: str, lexicon: Lexicon) -> Iterat
     general = term is not None and not any(map(is_closed, slots(term)[: key_of(term)[1]]))
     if (
         general
+        and not (key_of(term)[1] and before.endswith(("some ", "one ")))
         and key_of(term)[1] < 2
         and is_head(term)
         and not run.links

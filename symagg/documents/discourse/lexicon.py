@@ -68,8 +68,13 @@ def sides_in(sentences: Sequence[Wording]) -> Iterator[Side]:
 
 
 def document_names(sentences: Sequence[Wording]) -> Names:
-    """Functions, variables and indices hold for a whole document, as its definitions do."""
-    names = names_of(side.tree for side in sides_in(sentences) if side.tree)
+    """Functions, variables and indices hold for a whole document, as its definitions do.
+
+    An f that words only mention is not thereby a factor.
+    """
+    runs = (run for sentence in sentences for run in sentence.runs)
+    used = (run for run in runs if run.links or run.sides[0].tex.strip() not in set("fgh"))
+    names = names_of(side.tree for run in used for side in run.sides if side.tree)
     names = replace(names, unknowns=frozenset(_redefined_constants(sentences)))
     said = [each for sentence in sentences for each in _declared(sentence)]
     declared = {name for name, _ in said}

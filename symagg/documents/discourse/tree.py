@@ -64,6 +64,7 @@ class Cue(Enum):
     MINIMUM = auto()
     OBSERVED = auto()
     OTHER_ARITHMETIC = auto()
+    UNCURVED = auto()  # A function is no longer convex, or concave.
     OTHER_BASE = auto()
     OTHER_CASE = auto()
     OTHER_DATA = auto()

@@ -551,7 +551,7 @@ class Phrase(Enum):
         r"| (?:is|are|was|were) (?:\w+ly |now |then )?(?:(?:not|never|no longer) \w+ed\b"
         r"|(?!satisf|assum|suppos|impos|requir|need|fix|us|obtain|verif|prov|defin|call)"
         r"\w+ed[.,;])")
-    QUALIFIED_BEFORE = (r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently)"
+    QUALIFIED_BEFORE = (r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently|odd|even)"
                         r"|with (?:high )?probability|at least one|usually|often"
                         r"|unless|except|one of|up to|ignoring"
                         r"|dropping|neglecting|omitting)\b[^;]*$|\b(?:never|goal|aim)\b[^;,§]*$"
@@ -624,7 +624,7 @@ WORDS: dict[object, str] = {
     (Role.DEDUCED, Reach.FAR):
         r"so(?! that)|thus|hence|therefore|consequently|then|clearly|impl(?:y|ies|ying)|deduce"
         r"|derive|conclude|shows?|prove[sd]?|rearranging|equivalently|we have"
-        r"|one has|=>",
+        r"|one has|=>|by (?:the )?(?:lemma|theorem|proposition|corollary)",
     (Role.DEDUCED, Reach.CLAUSE):
         r"gives?|giving|yield\w*|obtain\w*|gets?|finds?|becomes?|leads?|simplifies|reduces|arrive"
         r"|results? in|follows(?! an?\b)",
@@ -645,7 +645,7 @@ WORDS: dict[object, str] = {
     # What is said of symbols.
     Trait.RANDOM: r"(?<!non-)(?<!not )\b(?:random|drawn|sampled|estimated|distributed|stopping"
                   r"|poisson|rademacher|gaussian)\b",
-    Trait.RENAMED: r"(?:.*\blet|\s*here) § (?:be|is|denotes?) (?:the|an?) ",
+    Trait.RENAMED: r"(?:.*\blet|\s*here) § (?:be|is|denotes?) (?:the|an?|any) ",
     Trait.CHANGED:  # As the object of a verb, or as a subject after "now" or the like.
         rf"(?:\s*|.*\b(?:we|us|now|then|next|after) ){_ACTS}"
         r"(?: (?:the \w+ of|\w+ (?:to|from)|§ (?:to|from|and)))? §"
@@ -680,6 +680,7 @@ WORDS: dict[object, str] = {
                     r"|no longer (?:assum|suppos|requir)",
     Cue.GENERAL: r"\bin general\b|\bwhatever §|\bfor (?:all|every|any) (?:real )?§|forall"
                  r"|^\s*for (?:any |an? )?(?:(?:an)?other|arbitrary|general|un\w+ed) [^§,]*,",
+    Cue.UNCURVED: r"\b(?:not?|non-?|drop|without|relax|remov)[^,;]*con(?:vex|cav)",
     Cue.OTHER_BASE: r"\bbase[- ](?:2|10|two|ten)\b|\bin bits\b|\b(?:common|binary) logarithm",
     Cue.OTHER_CASE:
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"

@@ -97,7 +97,6 @@ class Environment:
     hidden: tuple[tuple[Stated, Lifetime], ...] = ()  # Each, until what hides it ends.
     resumed: frozenset[Stated] = frozenset()  # The "if" of a theorem, for the whole of its proof.
     lemmas: tuple[Lemma, ...] = ()
-    settings: tuple[tuple[Stated, Stated], ...] = ()  # A definition, and a bound that it carries.
     example: int = 0
     local: tuple[Stated, ...] = ()  # The bindings that will end before the document does.
     altered: bool = False  # Words have changed the data since a formula last gave any.

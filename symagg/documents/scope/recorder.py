@@ -10,6 +10,7 @@ from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.recording import fact_of, lifetime_of, recorded, vague
+from symagg.documents.scope.recurrences import as_update, is_for_some_rounds
 from symagg.documents.scope.stretches import Confinement
 from symagg.documents.scope.withdrawals import is_case
 from symagg.documents.shapes import (
@@ -157,6 +158,8 @@ class Recorder:
             and not isinstance(relation.left, Apply)
             and not any(map(is_closed, slots(relation.left)))  # w_{1,i} = 1 starts every member.
         )
+        framed = Cue.FRAMED in chain.cues and as_update(fact)
+        running = running or framed or is_for_some_rounds(fact, self.fellows)
         if running and not steps:  # As in "the D_i = 1 group", which is not said of every i.
             self.environment = vague(self.environment, chain, lifetime, True)
             return

@@ -156,8 +156,7 @@ def lifetime_of(fact: Stated, chain: Chain, kind: Genre, novelty: Novelty) -> Li
         and not is_closed(novelty.unfolded(relation.right))
     )
     general &= kind is not Genre.THEOREM or chain.role is not Role.SUPPOSED or bool(fact.parameters)
-    lasts = _is_on_weights(relation) or (as_update(fact) and not _has_data(relation))
-    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and lasts)
+    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and _is_on_weights(relation))
     return Lifetime.DOCUMENT if general or standing else Lifetime.EXAMPLE
 
 
@@ -196,13 +195,6 @@ def recorded(environment: Environment, fact: Stated, fellows: list[Stated]) -> E
         environment = replace(
             environment, withheld=environment.withheld - ranged, altered=altered, limits=limits
         )
-    if fact.lifetime is Lifetime.DOCUMENT and as_update(fact):  # Its start lasts as long.
-        own = (
-            f for f in environment.local if key_of(f.relation.left) == key_of(fact.relation.left)
-        )
-        starts = [f for f in own if f.lifetime is Lifetime.EXAMPLE and f.parameters and not f.steps]
-        lasting = (replace(each, lifetime=Lifetime.DOCUMENT) for each in starts)
-        environment = environment.without(starts).recalling(lasting)
     if rivals:
         # What was asserted may have followed from what is withdrawn.
         rivals += [old for old in environment.facts if old.steps and not fact.steps]
@@ -224,6 +216,8 @@ def _rivals(environment: Environment, fact: Stated) -> list[Stated]:
     if fact.use is Usage.VALUE:
         values = (old for old in environment.local if old.use is Usage.VALUE and old not in alike)
         found += [old for old in values if _is_outdated(environment, old, key_of(head)[0])]
+    recurrences = (old for old in environment.relations if as_update(fact) and as_update(old))
+    found += [old for old in recurrences if key_of(old.relation.left) == key_of(head)]
     names = vocabulary(fact.relation)
     for old in (*environment.relations, *(environment.local if fact.use is Usage.RELATION else ())):
         if not old.steps and vocabulary(old.relation) == names and _is_another_case(fact, old):

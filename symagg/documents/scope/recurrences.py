@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from symagg.documents.scope.facts import Stated, View
-from symagg.documents.shapes import Key, integer_of, is_head, key_of, slots
+from symagg.documents.shapes import Key, integer_of, is_closed, is_head, key_of, slots
 from symagg.statements.occurrences import shifted
-from symagg.terms import Quantified, Relation, Symbol, Term, as_term, free_variables, walk
+from symagg.terms import Quantified, Relation, Space, Symbol, Term, as_term, children, free_variables, walk
 
 MAX_ROUNDS = 12
 
@@ -64,7 +64,6 @@ def as_update(fact: Stated) -> Update | None:
         return None
     indices = list(map(shifted, slots(head)))
     restricted = relation.restrictions if isinstance(relation, Quantified) else ()
-    bounded = (integer_of(each.right) for each in restricted if each.sign[0] == ">")
     earlier = {
         s for part in walk(relation.right) if key_of(part) == key_of(head) for s in slots(part)
     }
@@ -74,11 +73,26 @@ def as_update(fact: Stated) -> Update | None:
         if letter and (offset == 1 or (offset == 0 and Symbol(letter) - 1 in earlier))
     ]
     plain = all(letter and offset in (0, 1) for letter, offset in indices)
-    whole = all(start in (0, 1) for start in bounded) and all(
-        each.sign != "!=" and not free_variables(each).isdisjoint(free_variables(head))
+    whole = all(
+        _is_open_ended(each) and not free_variables(each).isdisjoint(free_variables(head))
         for each in restricted
     )
     return Update(fact, *rounds[0]) if len(rounds) == 1 and plain and whole else None
+
+
+def is_for_some_rounds(fact: Stated, fellows: Iterable[Stated]) -> bool:
+    """Whether the rest of its sentence keeps a recurrence from some round."""
+    update = as_update(fact)
+    own = (f.relation for f in fellows if update and f.names == {update.letter})
+    return not all(map(_is_open_ended, own))
+
+
+def _is_open_ended(restriction: Relation) -> bool:
+    """Whether it leaves out no round that has a number, after the first."""
+    small, large = children(restriction)[:: -1 if restriction.sign[0] == ">" else 1]
+    start = integer_of(small) in (0, 1)
+    plain = isinstance(large, Space) or (not is_closed(large) and (start or not is_closed(small)))
+    return restriction.sign != "!=" and bool(plain)
 
 
 def rounds_in(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]:

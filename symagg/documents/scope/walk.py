@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import starmap
 
 from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sense, Sentence
 from symagg.documents.results import Cause
@@ -15,7 +16,6 @@ from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
 from symagg.documents.scope.recorder import Recorder
 from symagg.documents.scope.recording import vague
-from symagg.documents.scope.settings import settings
 from symagg.documents.scope.withdrawals import changed, framed, is_case, withdrawn
 from symagg.documents.shapes import is_head, key_of, unsquared
 from symagg.terms import ZERO, Relation, free_names
@@ -41,11 +41,12 @@ class _Walk(Recorder):
         self.case: list[Stated] = []  # The latest suppositions.
         self.reductio: list[Stated] = []  # Those made for a contradiction.
         self.sectional: list[Stated] = []  # Those said to hold in this section.
+        self.open: list[Stated] = []  # The trusted results that a gloss may still qualify.
         self.by_contradiction, self.count, self.claims = False, 0, Claims()
 
     def end_example(self) -> None:
-        ended = self.environment.ending(Lifetime.EXAMPLE)
-        self.environment = replace(ended, settings=settings(self.environment))
+        self.environment = self.environment.ending(Lifetime.EXAMPLE)
+        self.open = []
         self.shown, self.by_contradiction = (), False
 
     def block(self, block: Block) -> None:
@@ -89,6 +90,19 @@ class _Walk(Recorder):
             )
             lemmas = (*self.environment.lemmas, Lemma(fact, obligation.environment))
             self.environment = replace(self.environment, lemmas=lemmas[-MAX_LEMMAS:])
+            self.open += [fact] * bool(obligation.given)
+
+    def qualify(self, trusted: list[Stated], mentioned: frozenset[str]) -> None:
+        """What follows a trusted result, as in "here 0 < x < 1", is among its hypotheses."""
+
+        def qualified(fact: Stated, then: Environment) -> Lemma:
+            if fact in trusted:
+                then = then.recalling(f for f in self.fellows if f.names & fact.names)
+                then = replace(then, wordy=then.wordy or bool(mentioned & fact.names))
+            return Lemma(fact, then)
+
+        lemmas = tuple(starmap(qualified, self.environment.lemmas))
+        self.environment = replace(self.environment, lemmas=lemmas)
 
     def resume(self) -> None:
         """A proof keeps the "if" of its theorem."""
@@ -122,7 +136,7 @@ class _Walk(Recorder):
             self.keep(replace(counter, example=environment.example))
         if sentence.subject is not None:
             self.show(Relation(UNREAD, "=", sentence.subject), line)
-        alternatives = alternatives_in(sentence)
+        alternatives, earlier, before = alternatives_in(sentence), list(self.open), len(self.found)
         for chain in sentence.chains:
             self.move(chain.within)
             with suppress(Exception):  # A bug in one formula must not cost the others.
@@ -147,6 +161,10 @@ class _Walk(Recorder):
             self.environment = self.environment.without((*self.case, *self.reductio))
         self.reductio = supposed if Cue.CONTRADICTION in sentence.cues else self.reductio
         self.sectional += self.fellows if {Cue.STANDING, Cue.SECTIONAL} <= sentence.cues else ()
+        if any(not each.given for each in self.found[before:]):
+            self.open = [fact for fact in self.open if fact not in earlier]
+        else:
+            self.qualify(earlier, seen)
         if not sentence.aside:
             self.environment = self.environment.ending(Lifetime.SENTENCE)
         if sentence.ends_paragraph or self.tabular:

@@ -9,6 +9,7 @@ from symagg.documents.shapes import has_tuples, key_of, slots, vocabulary
 from symagg.terms import ZERO, Moment, Symbol, children, free_names
 
 _APART = (Trait.INDEPENDENT, Trait.UNCORRELATED)
+_CURVED = (Trait.CONVEX, Trait.CONCAVE)
 
 
 def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[Stated]) -> Environment:
@@ -31,6 +32,11 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
     if Cue.HAPPENING in cues:
         values = (f for f in environment.local if f.use is Usage.VALUE)
         environment = environment.doubting(f for f in values if is_case(f, environment))
+    anew = {d.terms[0] for d in sentence.descriptions if d.trait in (*_CURVED, Trait.RENAMED)}
+    curved = (each for each in environment.descriptions if each.trait in _CURVED)
+    environment = environment.doubting(
+        each for each in curved if Cue.UNCURVED in cues or each.terms[0] in anew
+    )
     for description in sentence.descriptions:
         if description.trait is Trait.RENAMED:
             environment = environment.hiding(_meanings(environment, description), Lifetime.EXAMPLE)
