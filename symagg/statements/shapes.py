@@ -221,7 +221,8 @@ class _Inference:
 
     def alike(self, terms: Sequence[Term]) -> Pair:
         """The shape of terms that are added or compared. A plain 0 has any."""
-        shaped = [(term, self.of(term)) for term in terms if term not in (ZERO, Neg(ZERO))]
+        shaped = [(term, self.of(term)) for term in terms]
+        shaped = [each for each in shaped if not _is_naught(each[0])]
         whole = next((pair for _, pair in shaped if not self.is_number(pair)), self.number)
         for term, pair in shaped:
             if self.is_number(pair) and whole != self.number:
@@ -457,3 +458,8 @@ class _Inference:
             )
 
         return whole(rows), whole(columns)
+
+
+def _is_naught(term: Term) -> bool:
+    """Whether a term is a plain 0, or a product with one."""
+    return term == ZERO or (isinstance(term, Mul | Neg) and any(map(_is_naught, children(term))))

@@ -19,6 +19,7 @@ from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import is_head, key_of, moments_in, varies
 from symagg.errors import SymaggError
 from symagg.statements.occurrences import sizes_in
+from symagg.statements.widths import SQUARE
 from symagg.terms import (
     Add,
     Div,
@@ -27,6 +28,7 @@ from symagg.terms import (
     Pow,
     Quantified,
     Relation,
+    Space,
     Symbol,
     Term,
     Tuple,
@@ -172,7 +174,8 @@ class _Use:
             if alike and not (values and isinstance(need, Quantified)):
                 found = replace(found, facts=(*found.facts, alike[-1]))
                 continue
-            met = None if isinstance(need, Quantified) else prover.proof(need)
+            sort = isinstance(need.right, Space) and need.right.kind not in SQUARE
+            met = None if sort or isinstance(need, Quantified) else prover.proof(need)
             if met is None or met.conditions:
                 return None
             conventions = found.conventions + met.conventions

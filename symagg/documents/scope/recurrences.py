@@ -9,7 +9,17 @@ from typing import NamedTuple
 from symagg.documents.scope.facts import Stated, View
 from symagg.documents.shapes import Key, integer_of, is_closed, is_head, key_of, slots
 from symagg.statements.occurrences import shifted
-from symagg.terms import Quantified, Relation, Space, Symbol, Term, as_term, children, free_variables, walk
+from symagg.terms import (
+    Quantified,
+    Relation,
+    Space,
+    Symbol,
+    Term,
+    as_term,
+    children,
+    free_variables,
+    walk,
+)
 
 MAX_ROUNDS = 12
 

@@ -97,8 +97,9 @@ class _Walk(Recorder):
 
         def qualified(fact: Stated, then: Environment) -> Lemma:
             if fact in trusted:
-                then = then.recalling(f for f in self.fellows if f.names & fact.names)
-                then = replace(then, wordy=then.wordy or bool(mentioned & fact.names))
+                own = [each for each in self.fellows if each.names & fact.names]
+                unread = mentioned.difference(*(each.names for each in own)) & fact.names
+                then = replace(then.recalling(own), wordy=then.wordy or bool(unread))
             return Lemma(fact, then)
 
         lemmas = tuple(starmap(qualified, self.environment.lemmas))
@@ -136,7 +137,7 @@ class _Walk(Recorder):
             self.keep(replace(counter, example=environment.example))
         if sentence.subject is not None:
             self.show(Relation(UNREAD, "=", sentence.subject), line)
-        alternatives, earlier, before = alternatives_in(sentence), list(self.open), len(self.found)
+        alternatives, earlier = alternatives_in(sentence), list(self.open)
         for chain in sentence.chains:
             self.move(chain.within)
             with suppress(Exception):  # A bug in one formula must not cost the others.
@@ -161,10 +162,10 @@ class _Walk(Recorder):
             self.environment = self.environment.without((*self.case, *self.reductio))
         self.reductio = supposed if Cue.CONTRADICTION in sentence.cues else self.reductio
         self.sectional += self.fellows if {Cue.STANDING, Cue.SECTIONAL} <= sentence.cues else ()
-        if any(not each.given for each in self.found[before:]):
+        if any(c.displayed or c.role is Role.DEDUCED for c in sentence.chains):
             self.open = [fact for fact in self.open if fact not in earlier]
         else:
-            self.qualify(earlier, seen)
+            self.qualify(earlier, seen.union(*(c.names for c in sentence.chains)))
         if not sentence.aside:
             self.environment = self.environment.ending(Lifetime.SENTENCE)
         if sentence.ends_paragraph or self.tabular:
