@@ -159,8 +159,8 @@ class Recorder:
             and not any(map(is_closed, slots(relation.left)))  # w_{1,i} = 1 starts every member.
         )
         framed = Cue.FRAMED in chain.cues and as_update(fact)
-        running = running or framed or is_for_some_rounds(fact, self.fellows)
-        if running and not steps:  # As in "the D_i = 1 group", which is not said of every i.
+        partial = running or framed or is_for_some_rounds(fact, self.fellows)
+        if partial and not steps:  # As in "the D_i = 1 group", which is not said of every i.
             self.environment = vague(self.environment, chain, lifetime, True)
             return
         # "If X > 0" may say what kind of variable X is, unless the text has said so already.
