@@ -12,7 +12,7 @@ from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.folding import MAX_LINES, Folding
 from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Trait
-from symagg.documents.scope.facts import Lemma, Stated, Usage, View
+from symagg.documents.scope.facts import Stated, Theorem, Usage, View
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.probability import random_symbols
 from symagg.documents.scope.unfolding import Depth
@@ -64,7 +64,7 @@ def by_a_lemma(prover: Prover, plainly: bool) -> Attempt | None:
 class _Use:
     """A lemma `needs` some relations of its arguments. Only its `free` names take new ones."""
 
-    def __init__(self, lemma: Lemma, prover: Prover) -> None:
+    def __init__(self, lemma: Theorem, prover: Prover) -> None:
         self.fact, self.prover, then = lemma.fact, prover, lemma.environment
         stated, ledger, now = lemma.fact.relation, prover.ledger, prover.environment
         findings = [ledger.findings[step] for step in self.fact.steps if step in ledger.findings]

@@ -1,5 +1,6 @@
 """One HTML page, with no script and no network, that colours each step of the documents."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -36,6 +37,7 @@ from symagg.documents.source import (
 from symagg.render.plain import printable_lines
 
 _SEVERITY = ("given", "proved", "rounded", "unchecked", "conditional", "wrong")
+MAX_AWAITED = 2  # So one claim whose words are not found does not hold up the rest.
 _NEW_PARAGRAPH = '</div>\n<div class="paragraph">'
 
 
@@ -99,6 +101,7 @@ class _Painter:
         self._unpainted: dict[tuple[Source, int], list[Step]] = defaultdict(list)
         for step in steps:
             self._unpainted[step.sign.source, step.sign.start].append(step)
+        self._worded = [own for own in self._unpainted.values() if own[0].sign.text[:1].isalpha()]
 
     def document(self, document: Document) -> str:
         return (
@@ -112,7 +115,7 @@ class _Painter:
     def _item(self, item: Item) -> str:
         match item:
             case Prose(text):
-                return escape(text)
+                return self._prose(text)
             case Break() | End():
                 return _NEW_PARAGRAPH
             case Heading(items, level):
@@ -134,6 +137,16 @@ class _Painter:
                 return f"<table>\n{self._cells(header, 'th')}{body}</table>"
             case Formula():
                 return self._formula(item)
+
+    def _prose(self, text: str) -> str:
+        """Prose has no places, so the next claim in words is found by its words."""
+        for steps in self._worded[:MAX_AWAITED]:
+            words = re.split(r"[$\\*_]", steps[0].extent.text)[0].split()
+            if words and (found := re.search(r"\s+".join(map(re.escape, words)), text)):
+                self._worded.remove(steps)
+                painted = self._step(steps, escape(found[0]))
+                return escape(text[: found.start()]) + painted + self._prose(text[found.end() :])
+        return escape(text)
 
     def _cells(self, cells: Iterable[Cell], tag: str) -> str:
         return f"<tr>{''.join(f'<{tag}>{self._items(c.items)}</{tag}>' for c in cells)}</tr>\n"

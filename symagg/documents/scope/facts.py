@@ -69,7 +69,7 @@ class Stated:
         return f"{self.source} (line {self.line})"
 
 
-class Lemma(NamedTuple):
+class Theorem(NamedTuple):
     """The conclusion of a theorem, or a trusted result, with all that was in scope for it."""
 
     fact: Stated
@@ -96,7 +96,7 @@ class Environment:
     concluded: frozenset[Term] = frozenset()  # The left sides of a theorem's conclusions.
     hidden: tuple[tuple[Stated, Lifetime], ...] = ()  # Each, until what hides it ends.
     resumed: frozenset[Stated] = frozenset()  # The "if" of a theorem, for the whole of its proof.
-    lemmas: tuple[Lemma, ...] = ()
+    lemmas: tuple[Theorem, ...] = ()
     example: int = 0
     local: tuple[Stated, ...] = ()  # The bindings that will end before the document does.
     altered: bool = False  # Words have changed the data since a formula last gave any.

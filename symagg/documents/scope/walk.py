@@ -10,7 +10,7 @@ from itertools import starmap
 from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sense, Sentence
 from symagg.documents.results import Cause
 from symagg.documents.scope.claims import Claims, of_extreme
-from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lemma, Lifetime, Stated, Usage
+from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lifetime, Stated, Theorem, Usage
 from symagg.documents.scope.links import UNREAD, alternatives_in, is_conclusion, parts
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
@@ -88,19 +88,19 @@ class _Walk(Recorder):
                 steps=steps,
                 applied=True,
             )
-            lemmas = (*self.environment.lemmas, Lemma(fact, obligation.environment))
+            lemmas = (*self.environment.lemmas, Theorem(fact, obligation.environment))
             self.environment = replace(self.environment, lemmas=lemmas[-MAX_LEMMAS:])
             self.open += [fact] * bool(obligation.given)
 
     def qualify(self, trusted: list[Stated], mentioned: frozenset[str]) -> None:
         """What follows a trusted result, as in "here 0 < x < 1", is among its hypotheses."""
 
-        def qualified(fact: Stated, then: Environment) -> Lemma:
+        def qualified(fact: Stated, then: Environment) -> Theorem:
             if fact in trusted:
                 own = [each for each in self.fellows if each.names & fact.names]
                 unread = mentioned.difference(*(each.names for each in own)) & fact.names
                 then = replace(then.recalling(own), wordy=then.wordy or bool(unread))
-            return Lemma(fact, then)
+            return Theorem(fact, then)
 
         lemmas = tuple(starmap(qualified, self.environment.lemmas))
         self.environment = replace(self.environment, lemmas=lemmas)

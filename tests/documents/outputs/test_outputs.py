@@ -3,6 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from symagg import check
 from symagg.documents.outputs.github import annotations
 from symagg.documents.outputs.mathml import mathml
 from symagg.documents.outputs.page import page
@@ -166,3 +167,11 @@ def test_a_condition_is_listed_once_and_unchecked_steps_are_counted():
     assert "The same holds at a.md:1:9." in text
     assert "Not verified: 2 neither proved nor refuted." in text
     assert "unchecked: why" not in text
+
+
+def test_a_claim_in_words_is_painted_and_linked(tmp_path):
+    path = tmp_path / "a.md"
+    path.write_text("Let $y=(0,1)$, $f_1=(0,0)$ and $f_2=(2,2)$. Selection picks\ncandidate 2.\n")
+    html = page(check(path))
+    assert '<a href="#step-4">' in html
+    assert 'class="step wrong" id="step-4" tabindex="0">Selection picks' in html
