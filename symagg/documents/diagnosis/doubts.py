@@ -31,6 +31,7 @@ from symagg.terms import (
     INFINITY,
     ONE,
     Add,
+    Big,
     Call,
     Limit,
     Mul,
@@ -57,6 +58,9 @@ def doubt_about(failure: Failure) -> str:
     misfit = failure.verdict.counterexample is None  # No value of any symbol would mend that.
     if vague and not misfit and not (row and failure.repair and not failure.repair[1].facts):
         return f"what is said of {listed(vague)} was only partly understood"
+    left, right = (_sets_in(side) for side in children(attempt.relation))
+    if left != right and not misfit:
+        return f"no formula in scope says what {listed(left ^ right)} holds"
     if obligation.by_contradiction or failure.chain.qualified:
         return "it is stated under a condition that was not understood"
     overruled = failure.prover.theories.doubt(attempt.conventions, failure.chain.cues)
@@ -86,10 +90,15 @@ def doubt_about(failure: Failure) -> str:
     return "it does not hold in general, but may be meant as a definition or a condition"
 
 
+def _sets_in(side: Term) -> set[str]:
+    return {part.over for part in walk(side) if isinstance(part, Big) and part.over}
+
+
 def _misread(failure: Failure) -> str:
     """Why the step may not say what it was read as."""
     opens, (left, right) = failure.obligation.opens, children(failure.relation)
-    posed = failure.chain.role is Role.SOLVED and failure.chain.governed and not failure.row_above
+    rewrites = failure.row_above and failure.chain.follows_row
+    posed = failure.chain.role is Role.SOLVED and failure.chain.governed and not rewrites
     if Cue.UNASSERTED in failure.chain.cues or (posed and opens and not varies(failure.relation)):
         return "it does not hold in general, but may be shown, and not asserted"
     if opens and (called := _called(left) & _called(right)):

@@ -40,6 +40,9 @@ def role_of(
     if theorem and role in (Role.DEDUCED, Role.PLAIN) and pattern(Phrase.PROPERTY).match(after):
         return Role.DEFINED, True  # In "then § is convex" the formula only brings the subject.
     solving = [match.end() for match in pattern(Phrase.SOLVING).finditer(before)]
+    posed = solving and end < solving[-1] and before[solving[-1] :].strip() == f"{FORMULA} and"
+    if posed and not role.assumes:
+        return Role.SOLVED, True  # In "we then solve § and §", "then" deduces neither.
     if (
         solving
         and not role.assumes
