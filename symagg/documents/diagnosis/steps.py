@@ -1,6 +1,6 @@
 """The findings on a document's obligations, as its steps in the order of the text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -14,16 +14,20 @@ from symagg.terms.printing import text
 _WORST_FIRST = ("wrong", "conditional", "unchecked", "rounded", "proved", "given")
 
 
-def steps(obligations: Sequence[Obligation]) -> list[Step]:
+def judged(obligation: Obligation, ledger: Ledger) -> Finding:
+    try:
+        return diagnose(obligation, ledger)
+    except Exception as error:  # A bug in one step must not cost the others their verdicts.
+        reason = f"symagg failed on this step, with {type(error).__name__}; please report it"
+        return Finding(Cause.CRASH, reason)
+
+
+def steps(
+    obligations: Sequence[Obligation], judge: Callable[[Obligation, Ledger], Finding] = judged
+) -> list[Step]:
     ledger = Ledger()
     for obligation in obligations:
-        try:
-            finding = diagnose(obligation, ledger)
-        except Exception as error:  # A bug in one step must not cost the others their verdicts.
-            finding = Finding(
-                Cause.CRASH,
-                f"symagg failed on this step, with {type(error).__name__}; please report it",
-            )
+        finding = judge(obligation, ledger)
         ledger.enter(obligation.number, finding)
         if obligation.readings and (finding.status == "rounded" or obligation.relation.sign == "~"):
             shown = ledger.roundings.setdefault(obligation.environment.example, set())
