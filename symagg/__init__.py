@@ -6,6 +6,8 @@ Names load on first use, so that `import symagg` costs nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from symagg import display, presentation
+
 if TYPE_CHECKING:
     from symagg import conformance
     from symagg.aggregation.problem import Problem
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from symagg.files import load
 
 __version__ = "0.1.0"
+
+display.Displayed.presenter = presentation
 
 __all__ = [
     "LimitError",

@@ -1,26 +1,32 @@
 """The mixin through which a result prints in a terminal and renders in Jupyter."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from symagg.errors import SymaggError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from symagg.render.plot import Plot
     from symagg.render.report import Report
+
+
+class Presenter(Protocol):
+    """What knows the report and the plot of each result."""
+
+    def report(self, result: "Displayed") -> "Report": ...
+
+    def plot(self, result: "Displayed") -> "Plot | None": ...
 
 
 class Displayed:
     """A result that shows itself as its report.
 
-    A subclass names the function that builds the report, as `reported_by = "module:function"`.
-    That module, and every writer, is imported only when a result is first shown. `plotted_by`
-    names the function that describes its plot, if it has one.
+    A subclass defines `to_report`, or leaves it to the `presenter`, so that the code which computes
+    a result need not know the code which words it. A writer is imported when it is first used.
     """
 
-    reported_by: ClassVar[str]
-    plotted_by: ClassVar[str | None] = None
+    presenter: ClassVar[Presenter]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -30,15 +36,15 @@ class Displayed:
 
     def to_report(self) -> "Report":
         """The neutral report, from which every format is written."""
-        return _load(self.reported_by)(self)
+        return self.presenter.report(self)
 
     def plot(self) -> "Figure":
         """The result as a matplotlib figure, which Jupyter shows and `savefig` writes."""
-        if self.plotted_by is None:
+        if (plot := self.presenter.plot(self)) is None:
             raise SymaggError("this result has no plot")
         from symagg.render.plot import figure
 
-        return figure(_load(self.plotted_by)(self))
+        return figure(plot)
 
     def render(self, format: str = "text") -> str:
         """The result as "text", "markdown", "latex", "json", "csv" or "ipynb"."""
@@ -59,8 +65,3 @@ class Displayed:
 
         report = self.to_report()
         return for_jupyter(report.blocks, report.title, depth=3)
-
-
-def _load(name: str) -> Any:
-    module, _, function = name.partition(":")
-    return getattr(import_module(module), function)

@@ -56,7 +56,7 @@ class _Suites:
         marker = metafunc.definition.get_closest_marker("symagg")
         if marker is None:
             return
-        from symagg.conformance.results import Plan
+        from symagg.conformance.plan import Plan
         from symagg.errors import SymaggError
 
         name = metafunc.definition.nodeid

@@ -15,12 +15,10 @@ SYMBOLIC = Problem([0, 1], [[0, 0], [1, w]], probabilities=[1 - w, w])
 
 @dataclass(frozen=True)
 class Greeting(Displayed):
-    reported_by = f"{__name__}:greeting_report"
     name: str
 
-
-def greeting_report(greeting):
-    return Report("", [Paragraph("Hello, ", greeting.name)])
+    def to_report(self):
+        return Report("", [Paragraph("Hello, ", self.name)])
 
 
 def test_a_dataclass_keeps_the_report_as_its_repr():

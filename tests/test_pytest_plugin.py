@@ -136,4 +136,5 @@ def test_loading_the_plugin_imports_nothing_else():
         "print(*sorted(set(sys.modules) - before))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stdout.split() == ["symagg", "symagg.pytest_plugin"]
+    light = ["display", "errors", "presentation", "pytest_plugin"]
+    assert done.stdout.split() == ["symagg", *(f"symagg.{name}" for name in light)]

@@ -15,9 +15,9 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from symagg.aggregation.data import Exprs, read_scalar
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.gram import Gram
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.symbols import T, in_any_t
 from symagg.aggregation.weights import masses, read_temperature, weights_at
-from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.constants import CertifiedConstant
 from symagg.exact.digits import Rounded, check_digits, nearest_double, round_real
@@ -35,11 +35,8 @@ _FEW = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Aggregate(Displayed):
+class Aggregate(AggregationResult):
     """The prediction Σ w_j f_j. Tuples are in candidate order, and computed on first use."""
-
-    reported_by = "symagg.render.results:aggregate_report"
-    plotted_by = "symagg.render.curves:aggregate_plot"
 
     problem: Dataset
     weights: Exprs

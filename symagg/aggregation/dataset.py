@@ -15,8 +15,8 @@ from symagg.aggregation.covariance import check_gram, packed_gram
 from symagg.aggregation.data import Exprs, Vector
 from symagg.aggregation.gram import Gram
 from symagg.aggregation.log_score import LogScore, read_log_likelihoods
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.symbols import read_substitution
-from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.numbers import Floats, quoted, to_sympy
@@ -52,11 +52,8 @@ class GivenValues:
     impossible: np.ndarray | None = None
 
 
-class Dataset(Displayed):
+class Dataset(AggregationResult):
     """A `Problem` without its procedures."""
-
-    reported_by = "symagg.render.results:problem_report"
-    plotted_by = "symagg.render.curves:temperature_plot"
 
     def __init__(
         self,

@@ -51,8 +51,6 @@ def _long_weights(fit: LeastSquares) -> Exprs:
 class LeastSquares(Aggregate):
     """Among several optimal weight vectors, `weights` is the one of least Euclidean norm."""
 
-    reported_by = "symagg.render.results:least_squares_report"
-
     # The fractions can be long, so they are worked out on first use.
     weights: Exprs = field(init=False, default=cast(Exprs, cached_property(_long_weights)))
     model: Model

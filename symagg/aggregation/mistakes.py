@@ -1,7 +1,7 @@
 """The catalogue of common mistakes: what each is, what it computes, and its usual cure.
 
-A mistake is written once, over a `Setting` that brings its own arithmetic. slips.py evaluates the
-catalogue exactly in SymPy; the conformance suite evaluates it in floats, on many cases.
+A mistake is written once, over a `Calculation` that brings its own arithmetic. slips.py evaluates
+the catalogue exactly in SymPy; the conformance suite evaluates it in floats, on many cases.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ Vector = Sequence[Any]
 
 
 @dataclass(frozen=True)
-class Setting:
+class Calculation:
     """What a procedure was given and should have found. Each procedure fills in its own part."""
 
     weights: Vector
@@ -40,7 +40,7 @@ class Setting:
 
 
 # Yields the answer under each usual form of a mistake, commonest first. A risk is a 1-tuple.
-Forms = Callable[[Setting], Iterator[Vector]]
+Forms = Callable[[Calculation], Iterator[Vector]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,128 +55,128 @@ class Mistake:
     in_code: bool = True
 
 
-def _reversed_sign(s: Setting) -> Iterator[Vector]:
-    yield s.weigh([-risk for risk in s.risks], s.temperature, s.prior)
+def _reversed_sign(c: Calculation) -> Iterator[Vector]:
+    yield c.weigh([-risk for risk in c.risks], c.temperature, c.prior)
 
 
-def _worst_candidate(s: Setting) -> Iterator[Vector]:
-    worst = list(s.risks).index(max(s.risks))
-    yield [fmpq(int(j == worst)) for j in range(len(s.risks))]
+def _worst_candidate(c: Calculation) -> Iterator[Vector]:
+    worst = list(c.risks).index(max(c.risks))
+    yield [fmpq(int(j == worst)) for j in range(len(c.risks))]
 
 
-def _unnormalized(s: Setting) -> Iterator[Vector]:
+def _unnormalized(c: Calculation) -> Iterator[Vector]:
     def terms(shift: Any) -> tuple[Vector, Vector]:
-        bare = [s.exp((shift - risk) / s.temperature) for risk in s.risks]
-        return [p * term for p, term in zip(s.prior, bare, strict=True)], bare
+        bare = [c.exp((shift - risk) / c.temperature) for risk in c.risks]
+        return [p * term for p, term in zip(c.prior, bare, strict=True)], bare
 
     yield from terms(0)
-    if s.in_code:
+    if c.in_code:
         # Code guards against underflow first, by making the largest term 1.
-        yield from terms(min(s.risks))
-        largest = max(s.weights)
-        yield [weight / largest for weight in s.weights]
+        yield from terms(min(c.risks))
+        largest = max(c.weights)
+        yield [weight / largest for weight in c.weights]
         # The sum is taken too soon, before the prior comes in.
-        (without_prior,) = _prior_ignored(s)
-        yield [p * weight for p, weight in zip(s.prior, without_prior, strict=True)]
+        (without_prior,) = _prior_ignored(c)
+        yield [p * weight for p, weight in zip(c.prior, without_prior, strict=True)]
 
 
-def _inverse_temperature(s: Setting) -> Iterator[Vector]:
-    yield s.weigh(s.risks, 1 / s.temperature, s.prior)
+def _inverse_temperature(c: Calculation) -> Iterator[Vector]:
+    yield c.weigh(c.risks, 1 / c.temperature, c.prior)
 
 
-def _summed_exponent(s: Setting) -> Iterator[Vector]:
-    for risks in _summed_risks(s):
-        yield s.weigh(risks, s.temperature, s.prior)
+def _summed_exponent(c: Calculation) -> Iterator[Vector]:
+    for risks in _summed_risks(c):
+        yield c.weigh(risks, c.temperature, c.prior)
 
 
-def _summed_risks(s: Setting) -> Iterator[Vector]:
-    for factor in (s.loss_factor, s.horizon_factor):
+def _summed_risks(c: Calculation) -> Iterator[Vector]:
+    for factor in (c.loss_factor, c.horizon_factor):
         if factor is not None:
-            yield [factor * risk for risk in s.risks]
+            yield [factor * risk for risk in c.risks]
 
 
-def _summed_risk(s: Setting) -> Iterator[Vector]:
-    if s.loss_factor is not None:
-        yield [s.loss_factor * s.risk_of(s.weights)]
+def _summed_risk(c: Calculation) -> Iterator[Vector]:
+    if c.loss_factor is not None:
+        yield [c.loss_factor * c.risk_of(c.weights)]
 
 
-def _prior_ignored(s: Setting) -> Iterator[Vector]:
-    yield s.weigh(s.risks, s.temperature, [1] * len(s.risks))
+def _prior_ignored(c: Calculation) -> Iterator[Vector]:
+    yield c.weigh(c.risks, c.temperature, [1] * len(c.risks))
 
 
-def _look_ahead(s: Setting) -> Iterator[Vector]:
-    yield s.weigh(s.next_risks, s.temperature, s.prior)
+def _look_ahead(c: Calculation) -> Iterator[Vector]:
+    yield c.weigh(c.next_risks, c.temperature, c.prior)
 
 
-def _halved_exponent(s: Setting) -> Iterator[Vector]:
-    yield s.weigh(s.risks, 2 * s.temperature, s.prior)
+def _halved_exponent(c: Calculation) -> Iterator[Vector]:
+    yield c.weigh(c.risks, 2 * c.temperature, c.prior)
 
 
-def _halved_risk(s: Setting) -> Iterator[Vector]:
-    yield [s.risk_of(s.weights) / 2]
+def _halved_risk(c: Calculation) -> Iterator[Vector]:
+    yield [c.risk_of(c.weights) / 2]
 
 
-def _root_exponent(s: Setting) -> Iterator[Vector]:
-    for risks in (s.risks, *_summed_risks(s)):
-        yield s.weigh([risk**0.5 for risk in risks], s.temperature, s.prior)
+def _root_exponent(c: Calculation) -> Iterator[Vector]:
+    for risks in (c.risks, *_summed_risks(c)):
+        yield c.weigh([risk**0.5 for risk in risks], c.temperature, c.prior)
 
 
-def _root_risk(s: Setting) -> Iterator[Vector]:
-    for (risk,) in ([s.risk_of(s.weights)], *_summed_risk(s)):
+def _root_risk(c: Calculation) -> Iterator[Vector]:
+    for (risk,) in ([c.risk_of(c.weights)], *_summed_risk(c)):
         yield [risk**0.5]
 
 
-def _model_average(s: Setting) -> Iterator[Vector]:
-    yield s.weigh(s.risks, 1, [1] * len(s.risks))
+def _model_average(c: Calculation) -> Iterator[Vector]:
+    yield c.weigh(c.risks, 1, [1] * len(c.risks))
 
 
-def _next_index(s: Setting) -> Iterator[Vector]:
-    yield [0, *s.weights[:-1]]
+def _next_index(c: Calculation) -> Iterator[Vector]:
+    yield [0, *c.weights[:-1]]
 
 
-def _swapped(s: Setting) -> Iterator[Vector]:
-    yield s.weights[::-1]
-    if s.in_code and s.prior:
+def _swapped(c: Calculation) -> Iterator[Vector]:
+    yield c.weights[::-1]
+    if c.in_code and c.prior:
         # The risks are in the wrong order, and the prior is not.
-        yield s.weigh(s.risks[::-1], s.temperature, s.prior)
-    if s.in_code:
-        yield [*s.weights[1::-1], *s.weights[2:]]
+        yield c.weigh(c.risks[::-1], c.temperature, c.prior)
+    if c.in_code:
+        yield [*c.weights[1::-1], *c.weights[2:]]
 
 
-def _swapped_risk(s: Setting) -> Iterator[Vector]:
-    for weights in _swapped(s):
-        yield [s.risk_of(weights)]
+def _swapped_risk(c: Calculation) -> Iterator[Vector]:
+    for weights in _swapped(c):
+        yield [c.risk_of(weights)]
 
 
-def _average_risk(s: Setting) -> Iterator[Vector]:
-    yield [dot(s.weights, s.risks)]
+def _average_risk(c: Calculation) -> Iterator[Vector]:
+    yield [dot(c.weights, c.risks)]
 
 
-def _root_risks(s: Setting) -> Iterator[Vector]:
+def _root_risks(c: Calculation) -> Iterator[Vector]:
     import sympy
 
-    yield [sympy.sqrt(risk) for risk in s.risks]
+    yield [sympy.sqrt(risk) for risk in c.risks]
 
 
-def _absolute_risks(s: Setting) -> Iterator[Vector]:
-    yield s.mean_absolute_errors()
+def _absolute_risks(c: Calculation) -> Iterator[Vector]:
+    yield c.mean_absolute_errors()
 
 
-def _start_point(s: Setting) -> Iterator[Vector]:
-    yield [fmpq(1, len(s.risks))] * len(s.risks)
+def _start_point(c: Calculation) -> Iterator[Vector]:
+    yield [fmpq(1, len(c.risks))] * len(c.risks)
 
 
-def _nnls_normalized(s: Setting) -> Iterator[Vector]:
+def _nnls_normalized(c: Calculation) -> Iterator[Vector]:
     # Nonnegative coefficients with a sum below `reach` are the simplex over the candidates
     # reach·f_j and 0. The bound is idle once the candidate 0 keeps some weight.
     from symagg.aggregation.simplex import minimise
 
-    count, reach = len(s.risks), 16
+    count, reach = len(c.risks), 16
     while True:
         residuals = fmpq_mat(count + 1, count + 1)
         for j in range(count + 1):
             residuals[j, j], residuals[count, j] = reach, -1
-        gram = residuals.transpose() * s.moments * residuals
+        gram = residuals.transpose() * c.moments * residuals
         *weights, slack = minimise(gram.numer_denom()[0]).weights
         if slack:
             break
@@ -184,10 +184,10 @@ def _nnls_normalized(s: Setting) -> Iterator[Vector]:
     yield _normalised(weights)
 
 
-def _unconstrained(s: Setting) -> Iterator[Vector]:
+def _unconstrained(c: Calculation) -> Iterator[Vector]:
     """The fit with free coefficients, then the fit that only sums to one, where they exist."""
-    count = len(s.weights)
-    *rows, last = s.moments.tolist()
+    count = len(c.weights)
+    *rows, last = c.moments.tolist()
     free = [row[:count] for row in rows], last[:count]
     affine = [*([*row, 1] for row in free[0]), [1] * count + [0]], [*free[1], 1]
     for matrix, right in (free, affine):
@@ -197,17 +197,17 @@ def _unconstrained(s: Setting) -> Iterator[Vector]:
             continue
 
 
-def _clipped_unconstrained(s: Setting) -> Iterator[Vector]:
-    fits = list(_unconstrained(s))
+def _clipped_unconstrained(c: Calculation) -> Iterator[Vector]:
+    fits = list(_unconstrained(c))
     clipped = [[max(weight, fmpq(0)) for weight in fit] for fit in fits]
     boxed = [[min(weight, fmpq(1)) for weight in fit] for fit in clipped]
     yield from map(_normalised, clipped)
-    if s.in_code:
+    if c.in_code:
         yield from (*map(_normalised, boxed), *clipped, *boxed)
 
 
-def _thresholded(s: Setting) -> Iterator[Vector]:
-    kept = [weight if weight > s.threshold else 0 * weight for weight in s.weights]
+def _thresholded(c: Calculation) -> Iterator[Vector]:
+    kept = [weight if weight > c.threshold else 0 * weight for weight in c.weights]
     yield _normalised(kept)
     yield kept
 

@@ -9,9 +9,9 @@ import sympy
 from symagg.aggregation.aggregate import Loss
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.symbols import T, in_any_t
 from symagg.aggregation.weights import masses, temperature_or_rate, weights_at
-from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.precision import cached_property
 
@@ -19,10 +19,8 @@ MAX_WEIGHTS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class OnlineWeights(Displayed):
+class OnlineWeights(AggregationResult):
     """w_j ∝ π_j exp(−L_j/T), where L_j is candidate j's loss on the observations so far."""
-
-    reported_by = "symagg.render.online:online_report"
 
     problem: Dataset
     temperature: sympy.Expr

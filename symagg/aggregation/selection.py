@@ -18,8 +18,6 @@ from symagg.exact.precision import cached_property
 class Selection(Aggregate):
     """The first of the candidates of least risk, whose positions are `indices`."""
 
-    reported_by = "symagg.render.results:selection_report"
-
     indices: tuple[int, ...]
 
     @cached_property

@@ -11,7 +11,7 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from symagg.aggregation.aggregate import Aggregate
-from symagg.aggregation.mistakes import MISTAKES, Mistake, Setting, Vector, dot
+from symagg.aggregation.mistakes import MISTAKES, Calculation, Mistake, Vector, dot
 from symagg.aggregation.problem import Problem
 from symagg.aggregation.weights import T, exponential_weights, read_temperature
 from symagg.errors import SymaggError
@@ -65,7 +65,7 @@ def slips(
     The procedures are "exponential_weights", "selection" and "least_squares"; "aggregate_risk",
     for given weights; and "risks", whose slips have only their `.risks`.
     """
-    setting = Setting(
+    calculation = Calculation(
         tuple(weights),
         problem.risks,
         loss_factor=problem.n if len(set(problem.probabilities)) == 1 else None,
@@ -73,19 +73,21 @@ def slips(
         mean_absolute_errors=lambda: _mean_absolute_errors(problem),
     )
     if procedure == "risks":
-        return tuple(Slip(mistake, (), risks) for mistake, risks in _answers(procedure, setting))
-    setting = _solved(setting, problem, procedure, temperature)
-    right = tuple(setting.weights)
+        return tuple(
+            Slip(mistake, (), risks) for mistake, risks in _answers(procedure, calculation)
+        )
+    calculation = _solved(calculation, problem, procedure, temperature)
+    right = tuple(calculation.weights)
     found = [
         Slip(mistake, answer, problem.risks, problem)
-        for mistake, answer in _answers(procedure, setting)
+        for mistake, answer in _answers(procedure, calculation)
         if procedure != "aggregate_risk"
     ]
     # A slip in the last step, from the weights to the risk, can follow any procedure.
     last = MISTAKES.values() if procedure == "aggregate_risk" else [MISTAKES["average-risk"]]
     return tuple(found) + tuple(
         Slip(mistake, right, problem.risks, problem, risk)
-        for mistake, (risk,) in _answers("aggregate_risk", setting, last)
+        for mistake, (risk,) in _answers("aggregate_risk", calculation, last)
     )
 
 
@@ -94,34 +96,36 @@ def weight_slips(
 ) -> tuple[Slip, ...]:
     """The slips in exponential weights from risks alone. Summed loss needs the sample size n."""
     risks = _exact(risks)
-    setting = _weighing(Setting((), risks, loss_factor=n), temperature, prior)
-    answers = _answers("exponential_weights", setting)
+    calculation = _weighing(Calculation((), risks, loss_factor=n), temperature, prior)
+    answers = _answers("exponential_weights", calculation)
     return tuple(Slip(mistake, weights, risks) for mistake, weights in answers)
 
 
-def _solved(setting: Setting, problem: Problem, procedure: str, temperature: Any) -> Setting:
+def _solved(
+    calculation: Calculation, problem: Problem, procedure: str, temperature: Any
+) -> Calculation:
     match procedure:
         case "exponential_weights":
-            return _weighing(setting, temperature, problem.prior)
+            return _weighing(calculation, temperature, problem.prior)
         case "selection":
-            return replace(setting, weights=problem.select().weights)
+            return replace(calculation, weights=problem.select().weights)
         case "least_squares":
             weights = problem.least_squares().weights
-            return replace(setting, weights=weights, moments=_moments(problem))
+            return replace(calculation, weights=weights, moments=_moments(problem))
         case "aggregate_risk":
-            return replace(setting, weights=problem.mix(setting.weights).weights)
+            return replace(calculation, weights=problem.mix(calculation.weights).weights)
     raise SymaggError(f'no mistakes are catalogued for the procedure "{procedure}"')
 
 
-def _weighing(setting: Setting, temperature: Any, prior: Vector | None) -> Setting:
-    count = len(setting.risks)
+def _weighing(calculation: Calculation, temperature: Any, prior: Vector | None) -> Calculation:
+    count = len(calculation.risks)
     temperature = read_temperature(temperature)
     if temperature in (0, sympy.oo):
         raise SymaggError("mistakes are worked out at a finite, positive temperature")
     shares = (sympy.Rational(1, count),) * count if prior is None else _exact(prior)
     return replace(
-        setting,
-        weights=_weigh(setting.risks, temperature, shares),
+        calculation,
+        weights=_weigh(calculation.risks, temperature, shares),
         prior=shares,
         temperature=temperature,
         weigh=_weigh,
@@ -139,11 +143,11 @@ _weights = lru_cache(maxsize=1024)(exponential_weights)
 
 
 def _answers(
-    procedure: str, setting: Setting, mistakes: Iterable[Mistake] = MISTAKES.values()
+    procedure: str, calculation: Calculation, mistakes: Iterable[Mistake] = MISTAKES.values()
 ) -> Iterator[tuple[Mistake, Exact]]:
     for mistake in mistakes:
         if mistake.by_hand and procedure in mistake.forms:
-            for answer in dict.fromkeys(map(_exact, mistake.forms[procedure](setting))):
+            for answer in dict.fromkeys(map(_exact, mistake.forms[procedure](calculation))):
                 yield mistake, answer
 
 

@@ -16,7 +16,6 @@ from symagg.aggregation.steps import DerivationStep, derivation
 from symagg.aggregation.summary import Summary, summarise
 from symagg.aggregation.table import WeightTable
 from symagg.aggregation.weights import NoWeightsError
-from symagg.display import Displayed
 from symagg.errors import SymaggError
 
 # The derivation works through this many of the temperatures that were asked for.
@@ -24,10 +23,8 @@ MAX_WORKED_TEMPERATURES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Solution(Displayed):
+class Solution:
     """The fits are in the `summary`. `table` is the reason, in words, where there is none."""
-
-    reported_by = "symagg.render.solution:solution_report"
 
     problem: Problem
     model: Model

@@ -25,8 +25,6 @@ class Star(Aggregate):
     `chances` has the probability of each, when the ties of either step are broken evenly.
     """
 
-    reported_by = "symagg.render.procedures:star_report"
-
     ties: tuple[Exprs, ...]
     chances: tuple[fmpq, ...]
 

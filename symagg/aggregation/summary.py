@@ -14,12 +14,12 @@ from symagg.aggregation.data import is_sequence
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.least_squares import least_squares
 from symagg.aggregation.q_aggregation import has_uneven_prior, q_aggregation
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.selection import select
 from symagg.aggregation.stacked import stacking
 from symagg.aggregation.star import star
 from symagg.aggregation.temperature.best import best_temperature
 from symagg.aggregation.weights import NoWeightsError, read_temperature
-from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.numbers import exact_text
 from symagg.exact.precision import cached_property
@@ -35,10 +35,8 @@ class Entrant:
 
 
 @dataclass(frozen=True, eq=False)
-class Summary(Displayed):
+class Summary(AggregationResult):
     """The dicts are by each procedure's key, and leave out one that has no result."""
-
-    reported_by = "symagg.render.summary:summary_report"
 
     problem: Dataset
     test: Dataset | None

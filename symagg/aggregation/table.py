@@ -17,11 +17,11 @@ from mpmath.libmp import MPZ, finf, fzero
 from symagg.aggregation.aggregate import ExponentialWeights
 from symagg.aggregation.data import is_sequence
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.temperature.best import best_temperature, problem_term
 from symagg.aggregation.temperature.levels import whole_shares
 from symagg.aggregation.temperature.values import exponentials
 from symagg.aggregation.weights import read_temperature
-from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import Rounded, check_digits, round_real, rounded
 from symagg.exact.expsum import MAX_BITS
@@ -111,10 +111,8 @@ class WeightRow:
 
 
 @dataclass(frozen=True, eq=False)
-class WeightTable(Displayed):
+class WeightTable(AggregationResult):
     """One row for each temperature, with every entry rounded to `digits` significant digits."""
-
-    reported_by = "symagg.render.temperature:table_report"
 
     problem: Dataset
     digits: int

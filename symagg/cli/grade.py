@@ -76,7 +76,7 @@ def _mark_class(
     from symagg.cli.progress import progress
     from symagg.exercises.key import read_papers
     from symagg.exercises.marking import mark
-    from symagg.exercises.marks_report import marks_table, omissions, parts_table
+    from symagg.exercises.marks_report import marks_report, marks_table, omissions, parts_table
     from symagg.render import formats
     from symagg.render.report import Paragraph, Report
 
@@ -84,7 +84,7 @@ def _mark_class(
         raise SymaggError("give --expected or --part for one answer, or --key for a class's file")
     with progress("Marking") as shown:
         marks = mark(file, read_papers(key), digits, assuming, shown.advance)
-    destination.send(marks_table(marks) if destination.format == "csv" else marks.to_report())
+    destination.send((marks_table if destination.format == "csv" else marks_report)(marks))
     if destination.format == "csv":  # A gradebook would take these lines for students.
         ending = Report("", [*map(Paragraph, omissions(marks)), parts_table(marks)])
         typer.echo(formats.write(ending, "text"), err=True, nl=False)

@@ -36,7 +36,7 @@ def command(
     destination = FORMATS.destination(format, output, [])
 
     from symagg.claims import prove
-    from symagg.render.verdict import verdict_report
+    from symagg.reports.verdict import verdict_report
 
     verdict = prove(
         claim, assume or (), random=random, constant=constant or (), independent=independent or ()

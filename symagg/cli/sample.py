@@ -82,8 +82,8 @@ def command(
     destination = FORMATS.destination(format, output, [file])
     picture = plot_destination(plot, [file, output]) if plot else None
 
-    from symagg.render.comparison import comparison_plot, comparison_report
     from symagg.render.plot import image
+    from symagg.reports.comparison import comparison_plot, comparison_report
 
     digits, sizes = given.read_digits(digits, destination.format), _sizes(size)
     names = [name for text in procedure or [] for name in text.split(",")] or None
@@ -137,7 +137,7 @@ def _in_p(problem: Problem) -> Problem:
 
 def _report(result: Sampling, digits: int, quantiles: str | None, spreadsheet: bool) -> Report:
     from symagg.files.inline import numbers
-    from symagg.render import sampling
+    from symagg.reports import sampling
 
     if spreadsheet:
         return sampling.every_outcome_report(result, digits)

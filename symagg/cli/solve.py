@@ -61,10 +61,10 @@ def command(
     from symagg.aggregation.constraints import Model
     from symagg.aggregation.solution import solve, solve_symbolically
     from symagg.files import load
-    from symagg.render.curves import temperature_plot
     from symagg.render.plot import image
-    from symagg.render.solution import csv_report, symbolic_report
-    from symagg.render.workbook import workbook
+    from symagg.reports.curves import temperature_plot
+    from symagg.reports.solution import csv_report, solution_report, symbolic_report
+    from symagg.reports.workbook import workbook
 
     model = Model(constraint, intercept)  # type: ignore[arg-type]
     digits = given.read_digits(digits, destination.format)
@@ -91,7 +91,7 @@ def command(
         if destination.format == "ipynb":
             report = workbook(solution, options, for_test)
         else:
-            report = csv_report(solution) if destination.format == "csv" else solution.to_report()
+            report = (csv_report if destination.format == "csv" else solution_report)(solution)
         if picture:
             best: Any = solution.summary.fits.get("best_temperature")
             picture.write(image(temperature_plot(problem, best), picture.format))

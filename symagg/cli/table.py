@@ -29,7 +29,7 @@ def command(
     destination = FORMATS.destination(format, output, [file])
 
     from symagg.aggregation.scale import default_temperatures
-    from symagg.render.temperature import sourced_table_report
+    from symagg.reports.temperature import sourced_table_report
 
     digits = given.read_digits(digits, destination.format)
     temperatures = given.read_temperatures(temperature)

@@ -42,9 +42,9 @@ def command(
     destination = FORMATS.destination(format, output, [expected_failures, *_files(program)])
     from symagg.cli.progress import progress
     from symagg.conformance.junit import junit_xml
+    from symagg.conformance.plan import Plan
     from symagg.conformance.program import Program
     from symagg.conformance.report import failure_list
-    from symagg.conformance.results import Plan
 
     plan = Plan.of(
         procedure,

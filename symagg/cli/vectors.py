@@ -33,7 +33,7 @@ def command(
     """Write test vectors with exact answers, as JSON."""
     destination = FORMATS.destination(format, output)
     from symagg.conformance import vectors
-    from symagg.conformance.results import Plan
+    from symagg.conformance.plan import Plan
 
     if schema:
         destination.write(vectors.schema_text())

@@ -23,7 +23,7 @@ def command(
     destination = FORMATS.destination(format, output, [result])
 
     from symagg import certificate
-    from symagg.render.verification import refusal_report, verification_report
+    from symagg.reports.verification import refusal_report, verification_report
 
     try:
         with progress("Verifying"):

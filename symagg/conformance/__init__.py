@@ -20,14 +20,14 @@ from symagg.conformance.assertions import (
     assert_stacking,
 )
 from symagg.conformance.case import FLAGS, PROCEDURES, Case
-from symagg.conformance.judging import Outcome
-from symagg.conformance.results import Result, cases, run
+from symagg.conformance.judging import CaseOutcome
+from symagg.conformance.plan import Result, cases, run
 
 __all__ = [
     "FLAGS",
     "PROCEDURES",
     "Case",
-    "Outcome",
+    "CaseOutcome",
     "Result",
     "assert_aggregate_risk",
     "assert_case",

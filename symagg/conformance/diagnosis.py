@@ -16,7 +16,7 @@ import numpy as np
 
 from symagg.aggregation.mistakes import MISTAKES, Mistake
 from symagg.conformance import symptoms
-from symagg.conformance.judging import NOT_RUN, WRONG, Outcome
+from symagg.conformance.judging import NOT_RUN, WRONG, CaseOutcome
 from symagg.conformance.procedures.answer import MAX_DIAGNOSED_CANDIDATES
 from symagg.conformance.procedures.exponential import DIAGNOSED_ROWS
 from symagg.conformance.tiers import Tier, tier_named
@@ -35,16 +35,16 @@ class Diagnosis:
     """A mistake, and the failures that it accounts for. Others may have other causes."""
 
     mistake: Mistake
-    _shown_by: Callable[[Outcome], bool]
+    _shown_by: Callable[[CaseOutcome], bool]
     _fewest_candidates: int
 
-    def explains(self, outcome: Outcome) -> bool:
+    def explains(self, outcome: CaseOutcome) -> bool:
         with np.errstate(all="ignore"):
             considered = not outcome.ok and outcome.case.count >= self._fewest_candidates
             return considered and self._shown_by(outcome)
 
 
-def diagnose(outcomes: Sequence[Outcome], tier: Tier) -> Diagnosis | None:
+def diagnose(outcomes: Sequence[CaseOutcome], tier: Tier) -> Diagnosis | None:
     outcomes = [outcome for outcome in outcomes if outcome.status != NOT_RUN]
     needed = _WITNESSES if len(outcomes) > _WITNESSES else 1
     # Code often refuses a single candidate or treats it apart, and there is nothing to weigh.
@@ -63,7 +63,9 @@ def diagnose(outcomes: Sequence[Outcome], tier: Tier) -> Diagnosis | None:
     return Diagnosis(MISTAKES[found[0]], found[1], fewest) if found else None
 
 
-def _reproduced(outcomes: Sequence[Outcome], tier: Tier, needed: int) -> symptoms.Finding | None:
+def _reproduced(
+    outcomes: Sequence[CaseOutcome], tier: Tier, needed: int
+) -> symptoms.Finding | None:
     """The one mistake of which a form fits all the evidence."""
     evidence = [o for o in outcomes if _is_evidence(o, tier, alone=len(outcomes) == 1)]
     # Failures come first, since they rule a mistake out soonest.
@@ -78,24 +80,24 @@ def _reproduced(outcomes: Sequence[Outcome], tier: Tier, needed: int) -> symptom
     return None
 
 
-def _is_evidence(outcome: Outcome, tier: Tier, alone: bool) -> bool:
+def _is_evidence(outcome: CaseOutcome, tier: Tier, alone: bool) -> bool:
     """Whether a mistaken implementation would give one definite answer, clear of rounding."""
     harsh = {"scale", "offset", "extreme"} & set(outcome.case.flags)
     return not harsh and _is_comparable(outcome) and outcome.answer.is_mild(tier, alone)
 
 
-def _is_comparable(outcome: Outcome) -> bool:
+def _is_comparable(outcome: CaseOutcome) -> bool:
     costly = outcome.case.procedure in _FITS and outcome.case.count > MAX_DIAGNOSED_CANDIDATES
     return bool(outcome.output and not costly and np.isfinite(_compared(outcome)).all())
 
 
-def _threshold(evidence: list[Outcome]) -> float:
+def _threshold(evidence: list[CaseOutcome]) -> float:
     """The largest small weight that came back as zero."""
     lost = (o.answer.right[np.nonzero(_compared(o) == 0)] for o in evidence)
     return max((x for some in lost for x in some.tolist() if x < _LARGEST_THRESHOLD), default=0)
 
 
-def _compared(outcome: Outcome) -> np.ndarray:
+def _compared(outcome: CaseOutcome) -> np.ndarray:
     """The first rows of an output. Those after a lost weight depend on how code keeps its state."""
     values = outcome.values[:DIAGNOSED_ROWS]
     if len(values) == 1:
@@ -111,7 +113,7 @@ class _Comparison:
     tier: Tier
     threshold: float
 
-    def witnesses(self, mistake: Mistake, evidence: list[Outcome]) -> int:
+    def witnesses(self, mistake: Mistake, evidence: list[CaseOutcome]) -> int:
         """The most failures that one form explains, among the forms that no case contradicts."""
         counts: Counter[int] = Counter()
         contradicted: set[int] = set()
@@ -127,11 +129,13 @@ class _Comparison:
                 return 0
         return max((counts[index] for index in counts.keys() - contradicted), default=0)
 
-    def explains(self, mistake: Mistake, outcome: Outcome) -> bool:
+    def explains(self, mistake: Mistake, outcome: CaseOutcome) -> bool:
         forms = self._mistaken(mistake, outcome) if _is_comparable(outcome) else []
         return any(self._explained(mistake, outcome, form) for form in forms)
 
-    def _explained(self, mistake: Mistake, outcome: Outcome, mistaken: np.ndarray) -> bool | None:
+    def _explained(
+        self, mistake: Mistake, outcome: CaseOutcome, mistaken: np.ndarray
+    ) -> bool | None:
         """Whether a form's answer explains a failure; None if the output contradicts it."""
         values, is_fit = _compared(outcome), outcome.case.procedure in _FITS
         if is_fit and not mistaken.any():
@@ -152,9 +156,13 @@ class _Comparison:
         matches = np.isfinite(mistaken).all() and (np.abs(values - mistaken) <= allowed).all()
         return not outcome.ok if matches else None
 
-    def _mistaken(self, mistake: Mistake, outcome: Outcome) -> list[np.ndarray]:
+    def _mistaken(self, mistake: Mistake, outcome: CaseOutcome) -> list[np.ndarray]:
         """What each form of a mistake gives on a case."""
         forms, rows = mistake.forms[outcome.case.procedure], range(len(_compared(outcome)))
-        settings = (replace(outcome.answer.setting(row), threshold=self.threshold) for row in rows)
-        by_row = [[list(map(float, form)) for form in forms(setting)] for setting in settings]
+        calculations = (
+            replace(outcome.answer.calculation(row), threshold=self.threshold) for row in rows
+        )
+        by_row = [
+            [list(map(float, form)) for form in forms(calculation)] for calculation in calculations
+        ]
         return list(np.array(by_row).swapaxes(0, 1)) if by_row[0] else []

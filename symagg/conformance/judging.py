@@ -30,7 +30,7 @@ class NotRunError(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class CaseOutcome:
     """How one case went. An inaccurate output fails its tier, but would pass the loose one."""
 
     answer: Answer = field(repr=False)
@@ -58,7 +58,7 @@ class Outcome:
         return re.sub(r"[-+]?\d[\d.e+-]*", "#", self.reason)
 
 
-def attempt(answer: Answer, implementation: Implementation, tier: Tier) -> Outcome:
+def attempt(answer: Answer, implementation: Implementation, tier: Tier) -> CaseOutcome:
     """Run an implementation on a copy of the case, and judge what comes of it."""
     try:
         with warnings.catch_warnings():
@@ -66,21 +66,21 @@ def attempt(answer: Answer, implementation: Implementation, tier: Tier) -> Outco
             warnings.simplefilter("ignore")
             returned = realised(implementation(answer.given.copy()))
     except NotRunError as error:
-        return Outcome(answer, NOT_RUN, str(error))
+        return CaseOutcome(answer, NOT_RUN, str(error))
     except NoAnswerError as error:
-        return Outcome(answer, RAISED, str(error), error=error)
+        return CaseOutcome(answer, RAISED, str(error), error=error)
     except (Exception, SystemExit) as error:
-        return Outcome(answer, RAISED, f"{type(error).__name__}: {error!s:.300}", error=error)
+        return CaseOutcome(answer, RAISED, f"{type(error).__name__}: {error!s:.300}", error=error)
     return judge(answer, returned, tier)
 
 
-def judge(answer: Answer, returned: Any, tier: Tier) -> Outcome:
+def judge(answer: Answer, returned: Any, tier: Tier) -> CaseOutcome:
     try:
         output = read_output(answer, returned)
     except MalformedError as error:
-        return Outcome(answer, WRONG, str(error), error.output)
+        return CaseOutcome(answer, WRONG, str(error), error.output)
     with np.errstate(all="ignore"):
         if not (reason := answer.fault(output, tier)):
-            return Outcome(answer, PASS, output=output)
+            return CaseOutcome(answer, PASS, output=output)
         status = WRONG if answer.fault(output, tier_named("loose", tier.dtype)) else INACCURATE
-    return Outcome(answer, status, reason, output)
+    return CaseOutcome(answer, status, reason, output)

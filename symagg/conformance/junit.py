@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from xml.etree import ElementTree
 
-from symagg.conformance.judging import NOT_RUN, RAISED, Outcome
+from symagg.conformance.judging import NOT_RUN, RAISED, CaseOutcome
 from symagg.conformance.report import failure_text
-from symagg.conformance.results import Result
+from symagg.conformance.results import SuiteOutcomes
 from symagg.render.plain import printable
 
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit_xml(result: Result) -> str:
+def junit_xml(result: SuiteOutcomes) -> str:
     name = f"symagg.{result.outcomes[0].case.procedure}"
     root = ElementTree.Element("testsuites")
     suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(result.outcomes)))
@@ -25,7 +25,7 @@ def junit_xml(result: Result) -> str:
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
 
 
-def _add_verdict(test: ElementTree.Element, outcome: Outcome, result: Result) -> None:
+def _add_verdict(test: ElementTree.Element, outcome: CaseOutcome, result: SuiteOutcomes) -> None:
     message = printable(f"{outcome.status}: {outcome.reason}")
     if outcome.status == NOT_RUN:
         ElementTree.SubElement(test, "skipped", message=message)

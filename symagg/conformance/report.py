@@ -10,20 +10,20 @@ import numpy as np
 
 from symagg.aggregation.mistakes import Mistake
 from symagg.conformance.case import FLAGS, Case
-from symagg.conformance.judging import NOT_RUN, PASS, STATUSES, Outcome
-from symagg.conformance.results import Result
+from symagg.conformance.judging import NOT_RUN, PASS, STATUSES, CaseOutcome
+from symagg.conformance.results import SuiteOutcomes
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import MINUS_INFINITY, shown
 from symagg.render.formats import write
 from symagg.render.report import (
     Block,
     CodeListing,
+    InlineCode,
     Paragraph,
     Report,
     ReportHeading,
     ReportTable,
     Strong,
-    Verbatim,
 )
 
 _DIGITS = 17
@@ -39,7 +39,7 @@ _DECLARATIONS = {
 }
 
 
-def suite_report(result: Result) -> Report:
+def suite_report(result: SuiteOutcomes) -> Report:
     case, counts = result.outcomes[0].case, result.counts
     tally = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
     verdict = Strong("passed", "good") if result.ok else Strong("FAILED", "bad")
@@ -70,15 +70,15 @@ def suite_report(result: Result) -> Report:
     return Report(title, blocks, _data(result))
 
 
-def failure_text(outcome: Outcome, tier: Tier, mistake: Mistake | None) -> str:
+def failure_text(outcome: CaseOutcome, tier: Tier, mistake: Mistake | None) -> str:
     """One failure, as the message of a test, with any mistake that explains it."""
     return write(Report("", _failure(outcome, tier, mistake)), "text").strip("\n")
 
 
-def _failure(outcome: Outcome, tier: Tier, mistake: Mistake | None) -> list[Block]:
+def _failure(outcome: CaseOutcome, tier: Tier, mistake: Mistake | None) -> list[Block]:
     case = outcome.case
     blocks: list[Block] = [
-        Paragraph(Verbatim(case.id), ": ", Strong(outcome.status, "bad"), f": {outcome.reason}"),
+        Paragraph(InlineCode(case.id), ": ", Strong(outcome.status, "bad"), f": {outcome.reason}"),
         CodeListing("\n".join(_inputs(case) + _answers(outcome, tier)), "python"),
     ]
     if mistake:
@@ -113,7 +113,7 @@ def _inputs(case: Case) -> list[str]:
     return ["import numpy as np", *(x.replace(repr(MINUS_INFINITY), "-np.inf") for x in lines)]
 
 
-def _answers(outcome: Outcome, tier: Tier) -> list[str]:
+def _answers(outcome: CaseOutcome, tier: Tier) -> list[str]:
     """The right answer and the returned one, as comments."""
     answer = outcome.answer
     with np.errstate(all="ignore"):
@@ -134,7 +134,7 @@ def _first(items: list[str]) -> list[str]:
     return items if more <= 0 else [*items[:_MOST_LISTED], f"and {more:,} more"]
 
 
-def _by_flag(result: Result) -> ReportTable:
+def _by_flag(result: SuiteOutcomes) -> ReportTable:
     """The kinds of case that fail most often."""
     ran = (outcome for outcome in result.outcomes if outcome.status != NOT_RUN)
     totals = Counter(flag for outcome in ran for flag in outcome.case.flags)
@@ -144,7 +144,7 @@ def _by_flag(result: Result) -> ReportTable:
     return ReportTable(("Flag", "Failed", "Meaning"), rows)
 
 
-def _data(result: Result) -> dict[str, Any]:
+def _data(result: SuiteOutcomes) -> dict[str, Any]:
     case = result.outcomes[0].case
     return {
         "schema": "symagg.conformance/1",
@@ -171,14 +171,14 @@ def _data(result: Result) -> dict[str, Any]:
     }
 
 
-def _smallest(result: Result) -> dict[str, Any] | None:
+def _smallest(result: SuiteOutcomes) -> dict[str, Any] | None:
     if not result.failures:
         return None
     case = result.failures[0].case
     return {"id": case.id, "input": case.inputs()}
 
 
-def failure_list(result: Result) -> str:
+def failure_list(result: SuiteOutcomes) -> str:
     """Every failing case, in the form that `expected_failures` reads."""
     failed = (o for o in result.outcomes if o.status not in (PASS, NOT_RUN))
     note = f"# {len(result.not_run)} cases were not run\n" if result.not_run else ""

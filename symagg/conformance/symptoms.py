@@ -8,18 +8,18 @@ from functools import partial
 
 import numpy as np
 
-from symagg.conformance.judging import INACCURATE, RAISED, WRONG, Outcome
+from symagg.conformance.judging import INACCURATE, RAISED, WRONG, CaseOutcome
 from symagg.conformance.procedures.least_squares import condition
 from symagg.conformance.tiers import Tier
 
 # The id of a mistake, and the test of whether it explains a failure.
-Finding = tuple[str, Callable[[Outcome], bool]]
+Finding = tuple[str, Callable[[CaseOutcome], bool]]
 
 # This share of the wrong answers may have some other cause.
 _OTHER_FAULTS = 0.1
 
 
-def hazard(outcomes: Sequence[Outcome], tier: Tier, needed: int) -> Finding | None:
+def hazard(outcomes: Sequence[CaseOutcome], tier: Tier, needed: int) -> Finding | None:
     """A loss of range or digits, if nearly every silently wrong answer shows one.
 
     An exception is a symptom only if it is never raised on other cases. So a refusal of some kind
@@ -38,7 +38,7 @@ def hazard(outcomes: Sequence[Outcome], tier: Tier, needed: int) -> Finding | No
     return None
 
 
-def _shows(tier: Tier, refusals: set[str], can_pass: bool, name: str, outcome: Outcome) -> bool:
+def _shows(tier: Tier, refusals: set[str], can_pass: bool, name: str, outcome: CaseOutcome) -> bool:
     if name not in outcome.answer.hazards(tier):
         return False
     if outcome.output is not None:
@@ -47,7 +47,7 @@ def _shows(tier: Tier, refusals: set[str], can_pass: bool, name: str, outcome: O
     return outcome.status == RAISED and telling and outcome.kind not in refusals
 
 
-def stall(failures: Sequence[Outcome], needed: int) -> Finding | None:
+def stall(failures: Sequence[CaseOutcome], needed: int) -> Finding | None:
     """Most wrong fits are equal weights to the last bit, on well-posed problems too."""
     answered = [o for o in failures if o.output and o.case.procedure == "least_squares"]
     wrong = [outcome for outcome in answered if outcome.status == WRONG]
@@ -62,13 +62,13 @@ def stall(failures: Sequence[Outcome], needed: int) -> Finding | None:
     return ("start-point", _is_uniform) if found else None
 
 
-def _is_uniform(outcome: Outcome) -> bool:
+def _is_uniform(outcome: CaseOutcome) -> bool:
     last_bits = 45 * float(np.finfo(outcome.case.convention.dtype).eps)
     errors = np.abs(outcome.values * outcome.case.count - 1)
     return bool(outcome.output and errors.max() < last_bits)
 
 
-def single_precision(failures: Sequence[Outcome], tier: Tier, needed: int) -> Finding | None:
+def single_precision(failures: Sequence[CaseOutcome], tier: Tier, needed: int) -> Finding | None:
     """Every answer is made of float32 values, and many are wrong only in their later digits."""
     answered = [outcome for outcome in failures if outcome.output]
     if tier.dtype == "float32" or not all(_holds(o.values, 24) for o in answered):
@@ -77,7 +77,7 @@ def single_precision(failures: Sequence[Outcome], tier: Tier, needed: int) -> Fi
     return ("single-precision", _is_single) if close >= max(needed, len(answered) / 3) else None
 
 
-def _is_single(outcome: Outcome) -> bool:
+def _is_single(outcome: CaseOutcome) -> bool:
     # A number as short as 3/4 says nothing of the width that it was worked out in.
     values = outcome.values
     return outcome.status == INACCURATE and _holds(values, 24) and not _holds(values, 16)

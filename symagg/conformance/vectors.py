@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from symagg.conformance.case import FLAGS
+from symagg.conformance.plan import Plan
 from symagg.conformance.procedures.answer import Answer
-from symagg.conformance.results import Plan
 from symagg.conformance.tiers import Tier
 
 SCHEMA = "symagg.vectors/1"

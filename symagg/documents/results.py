@@ -119,8 +119,6 @@ class Step:
 class CheckResult(Displayed):
     """The steps of some documents, in the order of reading."""
 
-    reported_by = "symagg.documents.outputs.report:check_report"
-
     steps: tuple[Step, ...]
     documents: tuple[Document, ...] = field(repr=False)
     strict: bool = False

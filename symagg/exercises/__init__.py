@@ -1,10 +1,10 @@
 """Exercises with exact answers, their variants, and the grading of students' answers."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from symagg.exercises.grading import Grade, grade
+    from symagg.exercises.feedback import Grade
+    from symagg.exercises.grading import grade
 
 __all__ = ["Grade", "grade"]
 
@@ -13,4 +13,6 @@ def __getattr__(name: str) -> Any:
     """The grader loads the prover, which setting a sheet does not need."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("symagg.exercises.grading"), name)
+    from symagg.exercises import grading
+
+    return getattr(grading, name)

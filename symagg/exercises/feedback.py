@@ -1,10 +1,12 @@
-"""A grade as a report."""
+"""A grade, and what it tells the student."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Literal
 
-from symagg.exercises.grading import Grade
-from symagg.render.report import Block, Items, Paragraph, Report, Strong, Text, Verbatim
+from symagg.display import Displayed
+from symagg.render.report import Block, InlineCode, Items, Paragraph, Report, Strong, Text
+
+Status = Literal["correct", "incorrect", "invalid", "undecided"]
 
 _TONES: dict[str, Literal["good", "bad", "doubt"]] = {
     "correct": "good",
@@ -14,12 +16,20 @@ _TONES: dict[str, Literal["good", "bad", "doubt"]] = {
 }
 
 
-def grade_report(grade: Grade) -> Report:
-    """The verdict, how the answer was read, and any mistake behind it."""
-    facts: list[Text] = [("Read as: ", Verbatim(grade.read_as))] if grade.read_as else []
-    facts += [f"Likely mistake: {' or '.join(grade.mistakes)}"] if grade.mistakes else []
-    blocks: list[Block] = [
-        Paragraph(Strong(grade.status, _TONES[grade.status]), f": {grade.reason}")
-    ]
-    blocks += [Items(facts)] if facts else []
-    return Report("", blocks, {"schema": "symagg.grade/1", **asdict(grade)})
+@dataclass(frozen=True)
+class Grade(Displayed):
+    """The verdict on an answer, with how it was read and the mistakes that would give it."""
+
+    status: Status
+    read_as: str
+    reason: str
+    mistakes: tuple[str, ...] = ()
+
+    def to_report(self) -> Report:
+        facts: list[Text] = [("Read as: ", InlineCode(self.read_as))] if self.read_as else []
+        facts += [f"Likely mistake: {' or '.join(self.mistakes)}"] if self.mistakes else []
+        blocks: list[Block] = [
+            Paragraph(Strong(self.status, _TONES[self.status]), f": {self.reason}")
+        ]
+        blocks += [Items(facts)] if facts else []
+        return Report("", blocks, {"schema": "symagg.grade/1", **asdict(self)})

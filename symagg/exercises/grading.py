@@ -7,13 +7,13 @@ it. Whatever lies between goes to a person.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
-from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted, rational
 from symagg.exercises.accounts import Account, Entry, account
+from symagg.exercises.feedback import Grade, Status
 from symagg.exercises.forms import WrittenForm
 from symagg.exercises.matching import RIGHT, Match, Target, check_defined
 from symagg.exercises.parts import LETTERS, Part, Value
@@ -24,8 +24,6 @@ from symagg.exercises.targets import assumptions
 from symagg.exercises.theories import is_elementary
 from symagg.exercises.words import chosen_word
 from symagg.terms import Number, children, free_names
-
-Status = Literal["correct", "incorrect", "invalid", "undecided"]
 
 # A wrong decimal is put down to a mistake only if it shows this many of that mistake's digits.
 DIAGNOSIS_DIGITS = 2
@@ -40,18 +38,6 @@ _OPTION = re.compile(
     rf"(?i:(?:the )?(?:answer|option|choice)(?: is|[ =:]*) ?)?\(?([{LETTERS}{LETTERS.lower()}])"
     r"(?:\)?|(?:\)|[.:,]| -)? (.+)|\)(.+))"
 )
-
-
-@dataclass(frozen=True)
-class Grade(Displayed):
-    """The verdict on an answer, with how it was read and the mistakes that would give it."""
-
-    reported_by = "symagg.exercises.feedback:grade_report"
-
-    status: Status
-    read_as: str
-    reason: str
-    mistakes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.digits import check_digits
 from symagg.exact.numbers import quoted
-from symagg.exercises.grading import Grade, grade
+from symagg.exercises.feedback import Grade
+from symagg.exercises.grading import grade
 from symagg.exercises.handins import read_notebooks
 from symagg.exercises.key import Answers
 from symagg.exercises.papers import is_paper_id, paper_id
@@ -65,14 +65,12 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Marks(Displayed):
+class Marks:
     """The marks of a class.
 
     `missing` are the parts with no column, `skipped` the rows or files that are no student's, and
     `absent` the papers that no script was found for. `suspect` rows are marked, but may be totals.
     """
-
-    reported_by = "symagg.exercises.marks_report:marks_report"
 
     details: tuple[str, ...]
     labels: tuple[str, ...]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from fractions import Fraction
 
-from symagg.exercises.grading import Grade
+from symagg.exercises.feedback import Grade
 from symagg.exercises.marking import Marked, Marks, Tally
 from symagg.exercises.parts import points_number
 from symagg.render.report import (

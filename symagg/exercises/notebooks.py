@@ -14,7 +14,7 @@ from symagg.exercises.storing import answers
 from symagg.render.json_writer import plain_data
 from symagg.render.markdown import for_jupyter
 from symagg.render.notebook import cell, notebook
-from symagg.render.report import Block, Paragraph, ReportHeading, Strong, Verbatim
+from symagg.render.report import Block, InlineCode, Paragraph, ReportHeading, Strong
 
 _TEST = """\
 assert answer_{label} != "", "No answer is given."
@@ -27,7 +27,7 @@ assert found.status == "correct", f"{{found.status}}: {{found.reason}}"
 ### END HIDDEN TESTS"""
 _HOW = (
     " Type each answer between the quotes in its cell, as in ",
-    Verbatim('r"sqrt(x)/7"'),
+    InlineCode('r"sqrt(x)/7"'),
     ". LaTeX is read too.",
 )
 
@@ -50,7 +50,7 @@ def _notebook(paper: Paper, title: str, comment: str | None) -> str:
     ]
     if comment is not None:
         opening.append(
-            Paragraph("Delete the line ", Verbatim("raise NotImplementedError()"), " below it.")
+            Paragraph("Delete the line ", InlineCode("raise NotImplementedError()"), " below it.")
         )
     cells, rubric = [_prose("opening", opening)], Rubric.of(paper.exercises)
     for exercise in paper.exercises:

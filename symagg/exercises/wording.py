@@ -9,9 +9,9 @@ from symagg.aggregation.problem import Problem
 from symagg.aggregation.steps import DerivationStep, chain, data_steps
 from symagg.aggregation.steps.model import listed
 from symagg.notation import read, read_relations
-from symagg.render.derivation import step_blocks
 from symagg.render.formulas import formula
-from symagg.render.report import Block, Inline, Paragraph, Verbatim
+from symagg.render.report import Block, Inline, InlineCode, Paragraph
+from symagg.reports.derivation import step_blocks
 from symagg.terms import Term
 
 UNBROKEN_ENTRIES = 3
@@ -59,7 +59,9 @@ def data(problem: Problem) -> list[Block]:
 
 def proved_in(page: str) -> Paragraph:
     """Where the general statement is proved."""
-    return sentence("The general statement is proved in symagg's @.", Verbatim(f"proofs/{page}.md"))
+    return sentence(
+        "The general statement is proved in symagg's @.", InlineCode(f"proofs/{page}.md")
+    )
 
 
 @cache

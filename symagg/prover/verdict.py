@@ -38,8 +38,6 @@ class ProofLine(NamedTuple):
 class Verdict(Displayed):
     """The decision on one claim."""
 
-    reported_by = "symagg.render.verdict:verdict_report"
-
     claim: Relation
     status: Literal["proved", "wrong", "undecided"]
     reason: str

@@ -9,6 +9,7 @@ from symagg.render.report import (
     Block,
     CodeListing,
     Equation,
+    InlineCode,
     Items,
     Math,
     Numeral,
@@ -20,7 +21,6 @@ from symagg.render.report import (
     Span,
     Strong,
     Text,
-    Verbatim,
     spans,
 )
 
@@ -107,7 +107,7 @@ def _span(span: Span) -> str:
             return f"${latex}$"
         case Numeral(text):
             return "$" + re.sub(r"\d{20}(?=\d{5})", "\\g<0>\\\\allowbreak\n", numeral(text)) + "$"
-        case Verbatim(text):
+        case InlineCode(text):
             return rf"\texttt{{{_breakable(text)}}}"
         case Strong(text):
             return rf"\textbf{{{_breakable(text)}}}"

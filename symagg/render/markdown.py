@@ -9,6 +9,7 @@ from symagg.render.report import (
     Block,
     CodeListing,
     Equation,
+    InlineCode,
     Items,
     Math,
     Numeral,
@@ -20,7 +21,6 @@ from symagg.render.report import (
     Span,
     Strong,
     Text,
-    Verbatim,
     spans,
 )
 
@@ -93,7 +93,7 @@ class _Writer:
             written = self.span(span)
             if isinstance(span, Math):
                 written = written.replace(r"\|", r"\Vert ").replace("|", r"\vert{}")
-            elif isinstance(span, Verbatim):
+            elif isinstance(span, InlineCode):
                 written = written.replace("|", r"\|")
             pieces.append(written)
         return "".join(pieces)
@@ -107,7 +107,7 @@ class _Writer:
                 return f"${latex.strip()}$"
             case Numeral(text):
                 return text
-            case Verbatim(text):
+            case InlineCode(text):
                 fence = _fence(text, at_least=1)
                 padding = " " if "`" in text or not text else ""
                 return f"{fence}{padding}{printable(text)}{padding}{fence}"

@@ -9,6 +9,7 @@ from symagg.render.report import (
     Block,
     CodeListing,
     Equation,
+    InlineCode,
     Items,
     Math,
     Numeral,
@@ -19,7 +20,6 @@ from symagg.render.report import (
     Span,
     Strong,
     Text,
-    Verbatim,
     spans,
 )
 
@@ -59,7 +59,7 @@ def _lines(block: Block) -> Iterator[str]:
             for marker, item in zip(block.markers(), items, strict=True):
                 yield _inline([f"{marker} ", *spans(item)])
         case CodeListing(source):
-            yield from (_inline(Verbatim(line)) for line in printable_lines(source))
+            yield from (_inline(InlineCode(line)) for line in printable_lines(source))
 
 
 def _inline(text: Text) -> str:
@@ -72,7 +72,7 @@ def _span(span: Span) -> str:
             return f"{{{latex}}}"
         case Numeral(text):
             return f"{{{numeral(text)}}}"
-        case Verbatim(text):
+        case InlineCode(text):
             return words(text, "texttt")
         case Strong(text):
             return words(text, "textbf")

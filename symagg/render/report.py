@@ -26,7 +26,7 @@ class Numeral:
 
 
 @dataclass(frozen=True)
-class Verbatim:
+class InlineCode:
     """Source text within a line."""
 
     text: str
@@ -40,9 +40,9 @@ class Strong:
     tone: Literal["plain", "good", "bad", "doubt"] = "plain"
 
 
-Inline = str | int | Math | Numeral | Verbatim | Strong
+Inline = str | int | Math | Numeral | InlineCode | Strong
 Text = Inline | Sequence[Inline]
-Span = str | Math | Numeral | Verbatim | Strong
+Span = str | Math | Numeral | InlineCode | Strong
 
 
 @dataclass(frozen=True)

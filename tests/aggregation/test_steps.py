@@ -3,9 +3,9 @@ import sympy
 
 from symagg import Problem, SymaggError, check
 from symagg.aggregation.steps import data_steps, derivation, given_risk_steps, weight_steps
-from symagg.render.derivation import step_blocks
 from symagg.render.formats import write
 from symagg.render.report import Report
+from symagg.reports.derivation import step_blocks
 from tests.cli.running import symagg
 
 TWO = Problem([0, 1], [[0, 0], [2, 2]])

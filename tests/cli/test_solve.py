@@ -7,7 +7,7 @@ import mpmath
 import nbformat
 import pytest
 
-from symagg.render import workbook
+from symagg.reports import workbook
 from tests.cli.running import symagg
 from tests.render.test_formats import compiled, needs_pdflatex
 

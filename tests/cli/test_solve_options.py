@@ -9,7 +9,7 @@ import pytest
 from sympy import Rational, oo
 
 from symagg import SymaggError, load
-from symagg.render import workbook
+from symagg.reports import workbook
 from tests.cli.running import symagg
 from tests.render.test_formats import compiled, needs_pdflatex
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from symagg.render.report import (
     CodeListing,
+    InlineCode,
     Items,
     Numeral,
     PageBreak,
@@ -12,7 +13,6 @@ from symagg.render.report import (
     ReportHeading,
     ReportTable,
     Strong,
-    Verbatim,
 )
 
 NAMES = [
@@ -33,7 +33,7 @@ def report_of(names):
     for name in names:
         blocks += [
             ReportHeading(name),
-            Paragraph(name, " ", Strong(name), " ", Verbatim(name)),
+            Paragraph(name, " ", Strong(name), " ", InlineCode(name)),
             ReportTable([name, "value"], [[name, Numeral("-1.5e-30")], [name, 3]], name),
             Items([name, name], "letters"),
             CodeListing(name),

@@ -2,8 +2,8 @@ import pytest
 
 from symagg import LimitError, Problem, SymaggError
 from symagg.render import plot
-from symagg.render.curves import temperature_plot
 from symagg.render.plot import Panel, Plot, Series, figure, image
+from symagg.reports.curves import temperature_plot
 
 ODD = Plot("x", [Panel("y", [Series(n, [1, 2], [3, 4]) for n in ("_first", r"$\bad{$ 中")])])
 

@@ -11,12 +11,12 @@ import sympy
 from symagg.aggregation.data import Exprs, is_sequence
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.q_aggregation import has_uneven_prior
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.sampling.distribution import Progress, Sampling, prepared
 from symagg.aggregation.sampling.expected_temperature import check_curve
 from symagg.aggregation.sampling.limits import check_work, read_size
 from symagg.aggregation.sampling.population import Population
 from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find
-from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.numbers import quoted
 
@@ -35,10 +35,8 @@ class RiskSeries:
 
 
 @dataclass(frozen=True, eq=False)
-class ProcedureComparison(Displayed):
+class ProcedureComparison(AggregationResult):
     """`expected_risks` maps each procedure's name to its expected risk at each of the `sizes`."""
-
-    reported_by = "symagg.render.comparison:comparison_report"
 
     population: Population
     sizes: tuple[int, ...]

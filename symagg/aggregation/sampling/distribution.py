@@ -13,6 +13,7 @@ from flint import arb, fmpq
 
 from symagg.aggregation.data import read_scalar
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.sampling.expected_temperature import ExpectedMinimum, expected_minimum
 from symagg.aggregation.sampling.gibbs import Gibbs, GibbsRisks, LongSum
 from symagg.aggregation.sampling.limits import check_work, read_size
@@ -22,7 +23,6 @@ from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find, 
 from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, balanced_sum
 from symagg.aggregation.sampling.worse import worse_than_best
 from symagg.aggregation.symbols import T, in_any_t
-from symagg.display import Displayed
 from symagg.errors import SymaggError
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import Floats, exact_text, quoted, rational
@@ -36,10 +36,8 @@ _BATCH = 2**15
 
 
 @dataclass(frozen=True, eq=False)
-class Sampling(Displayed):
+class Sampling(AggregationResult):
     """The sampling distribution. Risks are on the population, unless they are called empirical."""
-
-    reported_by = "symagg.render.sampling:sampling_report"
 
     population: Population
     n: int

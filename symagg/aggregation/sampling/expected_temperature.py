@@ -8,11 +8,11 @@ from functools import cache
 
 from flint import fmpq
 
+from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.sampling.population import Population
-from symagg.aggregation.temperature.curve import Curve, RiskTerm
+from symagg.aggregation.temperature.curve import RiskCurve, RiskTerm
 from symagg.aggregation.temperature.levels import Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
-from symagg.display import Displayed
 from symagg.errors import LimitError, SymaggError
 
 # Samples × candidates.
@@ -20,10 +20,8 @@ MAX_CURVE_SIZE = 40_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ExpectedMinimum(Displayed, Minimum):
+class ExpectedMinimum(AggregationResult, Minimum):
     """Its `risk` is the expected population risk at `temperature`, on samples of size `n`."""
-
-    reported_by = "symagg.render.sampling:expected_minimum_report"
 
     n: int
 
@@ -50,4 +48,4 @@ def expected_minimum(population: Population, n: int) -> ExpectedMinimum:
     terms = [
         RiskTerm(levels(groups), gaps, mass / total) for (groups, gaps), mass in masses.items()
     ]
-    return ExpectedMinimum(n=n, **vars(minimum(Curve(terms, n * population.denominator))))
+    return ExpectedMinimum(n=n, **vars(minimum(RiskCurve(terms, n * population.denominator))))

@@ -22,7 +22,7 @@ class Ray(Point):
     """A direction with no curvature, along which the objective does not rise."""
 
 
-class Objective(Protocol):
+class ConvexObjective(Protocol):
     def stationary(self, face: list[int]) -> Point:
         """The minimum with only these coordinates free, or a `Ray` with a negative entry."""
 
@@ -30,7 +30,7 @@ class Objective(Protocol):
         """At the stationary point last returned, a coordinate whose rise would help."""
 
 
-def descend(objective: Objective, guess: list[int]) -> Point:
+def descend(objective: ConvexObjective, guess: list[int]) -> Point:
     """A minimiser, positive on a face that has no other stationary point."""
     point = _positive_start(objective, guess)
     while (index := objective.entering(point)) is not None:
@@ -39,7 +39,7 @@ def descend(objective: Objective, guess: list[int]) -> Point:
     return point
 
 
-def _positive_start(objective: Objective, face: list[int]) -> Point:
+def _positive_start(objective: ConvexObjective, face: list[int]) -> Point:
     while True:
         target = objective.stationary(face)
         if isinstance(target, Ray):
@@ -51,7 +51,7 @@ def _positive_start(objective: Objective, face: list[int]) -> Point:
             return target
 
 
-def _settle(objective: Objective, point: Point) -> Point:
+def _settle(objective: ConvexObjective, point: Point) -> Point:
     """Walk towards the face's minimum, dropping each coordinate that reaches zero on the way."""
     while True:
         target = objective.stationary(list(point))

@@ -50,8 +50,6 @@ class ConditionalAnswer:
 class SymbolicOptimum(Aggregate):
     """What a procedure gives for every value of the symbols. Each member is a `Piecewise`."""
 
-    reported_by = "symagg.render.symbolic:cases_report"
-
     title: str
     cases: tuple[ConditionalAnswer, ...]
     sums_to_one: bool = True

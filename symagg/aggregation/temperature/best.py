@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_poly
 from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
-from symagg.aggregation.temperature.curve import Curve, RiskTerm
+from symagg.aggregation.temperature.curve import RiskCurve, RiskTerm
 from symagg.aggregation.temperature.levels import Groups, Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
 from symagg.aggregation.temperature.points import Algebraic, EndPoint
@@ -81,7 +81,7 @@ def problem_term(problem: Dataset) -> tuple[RiskTerm, Groups]:
 
 def best_temperature(problem: Dataset) -> BestTemperature:
     term, groups = problem_term(problem)
-    found = minimum(Curve([term], problem.gram.denominator))
+    found = minimum(RiskCurve([term], problem.gram.denominator))
     weights = _weights(problem, found)
     return BestTemperature(
         problem=problem, weights=weights, _term=term, _groups=groups, **vars(found)

@@ -46,7 +46,7 @@ class RiskTerm:
         return self.probability * self.levels.scale
 
 
-class Curve:
+class RiskCurve:
     """A sum of terms: one for a problem's own risk, and one a sample for an expected risk.
 
     The gaps that it is given count in units of 1/denominator.

@@ -10,7 +10,7 @@ import sympy
 from flint import arb, fmpq
 
 from symagg.aggregation.data import Exprs
-from symagg.aggregation.temperature.curve import Curve
+from symagg.aggregation.temperature.curve import RiskCurve
 from symagg.aggregation.temperature.points import (
     Algebraic,
     EndPoint,
@@ -80,7 +80,7 @@ class Minimum:
 
 
 @precision(64)
-def minimum(curve: Curve) -> Minimum:
+def minimum(curve: RiskCurve) -> Minimum:
     ends = EndPoint(curve, cold=True), EndPoint(curve, cold=False)
     if curve.degree > CLOSED_FORM_DEGREE:
         roots, cells = search(curve)

@@ -9,7 +9,7 @@ import sympy
 from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from symagg.aggregation.temperature.algebraic import AlgebraicRoot
-from symagg.aggregation.temperature.curve import Curve
+from symagg.aggregation.temperature.curve import RiskCurve
 from symagg.aggregation.temperature.roots import FIRST_BITS, Root, unit_roots
 from symagg.aggregation.temperature.values import value_at
 from symagg.exact.constants import CertifiedConstant, PositiveConstant
@@ -22,7 +22,7 @@ from symagg.exact.precision import cached_property, precision
 class Point:
     """A point on a curve. `exact` is its value, where that is known to be rational."""
 
-    curve: Curve
+    curve: RiskCurve
 
     @property
     def exact(self) -> fmpq | None:
@@ -182,7 +182,7 @@ def _length(polynomial: fmpz_poly) -> int:
     return sum(map(abs, polynomial.coeffs())).bit_length()
 
 
-def stationary_points(curve: Curve, top: fmpq_poly, bottom: fmpq_poly) -> Iterator[Algebraic]:
+def stationary_points(curve: RiskCurve, top: fmpq_poly, bottom: fmpq_poly) -> Iterator[Algebraic]:
     """Every stationary point of top/bottom between 0 and 1, whatever its multiplicity."""
     slope = top.derivative() * bottom - top * bottom.derivative()
     for factor, _ in (slope // slope.gcd(bottom)).numer().factor()[1]:

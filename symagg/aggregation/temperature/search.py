@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from flint import arb, arb_poly, fmpq
 
-from symagg.aggregation.temperature.curve import Curve, RiskTerm, stays_above
+from symagg.aggregation.temperature.curve import RiskCurve, RiskTerm, stays_above
 from symagg.aggregation.temperature.expansion import Expansion
 from symagg.aggregation.temperature.roots import FIRST_BITS, Root, span
 from symagg.aggregation.temperature.thinning import Thinning
@@ -51,7 +51,7 @@ class RateInterval:
     high: fmpq | None
 
 
-def search(curve: Curve) -> tuple[list[Root], list[RateInterval]]:
+def search(curve: RiskCurve) -> tuple[list[Root], list[RateInterval]]:
     """Simple local minima, and cells left open. With b = 0 and ∞, they hold every minimiser."""
     _check_span(curve)
     state = _Search(curve)
@@ -60,7 +60,7 @@ def search(curve: Curve) -> tuple[list[Root], list[RateInterval]]:
     return sorted(state.minima, key=lambda root: root.low), state.open
 
 
-def _check_span(curve: Curve) -> None:
+def _check_span(curve: RiskCurve) -> None:
     octaves = (curve.greatest_gap // curve.least_gap).bit_length()
     levels = max(len(term.gaps) for term in curve.terms)
     if octaves > (most := min(MAX_OCTAVES, MAX_SWEEP // levels)):
@@ -127,7 +127,7 @@ def _derivatives(coefficients: list[arb]) -> tuple[arb_poly, arb_poly, arb_poly]
 
 
 class _Search:
-    def __init__(self, curve: Curve) -> None:
+    def __init__(self, curve: RiskCurve) -> None:
         self.curve, self.thinning = curve, Thinning(curve.terms)
         self.bits = 96
         with precision(self.bits):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.conformance.procedures.answer import Output, as_row, beyond, entry_fault
 from symagg.conformance.procedures.squared import SquaredAnswer, quadratic_form
 from symagg.conformance.tiers import Tier
@@ -65,9 +65,9 @@ class AggregateRiskAnswer(SquaredAnswer):
     def noise(self, tier: Tier) -> np.ndarray:
         return np.array([[self.tolerance(tier)["risk"]]])
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         return replace(
-            super().setting(row),
+            super().calculation(row),
             weights=self.case.weights.tolist(),
             risk_of=lambda weights: nearest(self.loss_of(weights)),
         )

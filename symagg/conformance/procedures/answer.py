@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.conformance.case import Case
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, Number, nearest, versus
@@ -94,9 +94,9 @@ class Answer(ABC):
         """Whether the case is free of what code often treats apart, such as a prior."""
         return "prior" not in self.case.flags
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         """What the catalogue needs to work out its mistakes."""
-        return Setting(self.right[row].tolist(), (), in_code=True)
+        return Calculation(self.right[row].tolist(), (), in_code=True)
 
     def noise(self, tier: Tier) -> np.ndarray:
         """The differences from the right values that mean nothing."""

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.conformance.procedures.answer import Output, entry_fault
 from symagg.conformance.procedures.gibbs import GibbsAnswer, finite_doubles, weigh
 from symagg.conformance.procedures.squared import SquaredAnswer
@@ -77,9 +77,9 @@ class BatchAnswer(SquaredAnswer, GibbsAnswer):
         largest = max(exponent * case.n, exponent * case.temperature * case.temperature)
         return alone or largest < -0.9 * tier.log_smallest
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         return replace(
-            super().setting(row),
+            super().calculation(row),
             prior=(self.case.prior / self.case.prior.sum()).tolist(),
             temperature=self.case.temperature,
             weigh=weigh,
@@ -154,11 +154,11 @@ class OnlineAnswer(BatchAnswer):
         wrong = self.wrong_weights(output.values, tier).nonzero()[0] if output else ()
         return int(min(wrong, default=self.case.n - 1))
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         summed, seen = self.case.convention.loss == "sum", max(row, 1)
         now, following = self._running_losses[row : row + 2]
         return replace(
-            super().setting(row),
+            super().calculation(row),
             risks=[nearest(loss) for loss in now],
             next_risks=[nearest(loss) for loss in following],
             loss_factor=1 / seen if summed else seen,

@@ -10,7 +10,7 @@ import numpy as np
 from flint import fmpq
 
 from symagg.aggregation import gram
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.aggregation.simplex import Optimum, minimise
 from symagg.conformance.case import Case
 from symagg.conformance.procedures.answer import MAX_DIAGNOSED_CANDIDATES, as_row, simplex_fault
@@ -84,8 +84,8 @@ class LeastSquaresAnswer(SquaredAnswer):
     def is_ordinary(self, tier: Tier) -> bool:
         return condition(self.case) < _MILD_CONDITION[tier.dtype]
 
-    def setting(self, row: int) -> Setting:
-        return replace(super().setting(row), moments=self.moments)
+    def calculation(self, row: int) -> Calculation:
+        return replace(super().calculation(row), moments=self.moments)
 
 
 def condition(case: Case) -> float:

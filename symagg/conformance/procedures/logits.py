@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.conformance.procedures.answer import Answer, Output, beyond, entry_fault
 from symagg.conformance.procedures.gibbs import GibbsAnswer, weigh
 from symagg.conformance.tiers import Tier
@@ -110,9 +110,9 @@ class SoftmaxAnswer(LogitAnswer, GibbsAnswer):
     def wrong(self, values: np.ndarray, tier: Tier) -> np.ndarray:
         return self.wrong_weights(values, tier)
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         return replace(
-            super().setting(row),
+            super().calculation(row),
             risks=(-self.case.logits).tolist(),
             prior=[1] * self.case.count,
             temperature=1,

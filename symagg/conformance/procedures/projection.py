@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.conformance.procedures.answer import (
     MAX_DIAGNOSED_CANDIDATES,
     Answer,
@@ -67,10 +67,10 @@ class ProjectionAnswer(Answer):
     def is_mild(self, tier: Tier, alone: bool) -> bool:
         return self.case.count <= MAX_DIAGNOSED_CANDIDATES and np.abs(self.case.point).max() < 100
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         """A projection is least squares on the unit vectors."""
         count = self.case.count
         data = fmpq_mat(count, count + 1)
         for j, x in enumerate(exact(self.case.point)):
             data[j, j], data[j, count] = 1, x
-        return replace(super().setting(row), moments=data.transpose() * data)
+        return replace(super().calculation(row), moments=data.transpose() * data)

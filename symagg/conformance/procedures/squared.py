@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from symagg.aggregation import gram
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.conformance.case import Case
 from symagg.conformance.procedures.answer import Answer, Output
 from symagg.conformance.tiers import Tier
@@ -116,9 +116,9 @@ class SquaredAnswer(Answer):
         """The declared loss of all the data, over the mean loss."""
         return self.case.n if self.case.convention.loss == "sum" else 1
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         return replace(
-            super().setting(row),
+            super().calculation(row),
             risks=[nearest(risk * self.summing) for risk in self.risks],
             loss_factor=self.case.n / self.summing**2,
         )

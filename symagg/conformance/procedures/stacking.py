@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from symagg.aggregation.mistakes import Setting
+from symagg.aggregation.mistakes import Calculation
 from symagg.aggregation.stacking import Likelihoods, StackingOptimum, stack
 from symagg.conformance.procedures.answer import Answer, Output, simplex_fault
 from symagg.conformance.procedures.gibbs import weigh
@@ -84,10 +84,10 @@ class StackingAnswer(Answer):
         """The loss is flat at its least, so weights are known to the root of its tolerance."""
         return np.full(self.shape, tier.excess**0.5)
 
-    def setting(self, row: int) -> Setting:
+    def calculation(self, row: int) -> Calculation:
         logs = self.case.log_likelihoods
         losses = (logs.max(axis=1, keepdims=True) - logs).sum(axis=0).clip(max=1e300)
-        return replace(super().setting(row), risks=losses.tolist(), weigh=weigh)
+        return replace(super().calculation(row), risks=losses.tolist(), weigh=weigh)
 
     def hazards(self, tier: Tier) -> Collection[str]:
         """Whether a row's best density leaves the floats, unshifted or with one shift for all."""

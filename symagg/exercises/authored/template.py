@@ -13,12 +13,12 @@ from symagg.render.report import (
     Block,
     Equation,
     Inline,
+    InlineCode,
     Items,
     Math,
     Paragraph,
     ReportTable,
     Strong,
-    Verbatim,
 )
 from symagg.terms import Add, Div, Mul, Neg, Number, Pow, Symbol, Term, printing
 
@@ -115,7 +115,7 @@ def _pieces(source: str, holes: Iterator[Term]) -> Iterator[Inline | _Mathematic
         elif kind in ("text", "escaped"):
             yield text
         elif kind in ("code", "bold"):
-            yield Verbatim(text) if kind == "code" else Strong(text)
+            yield InlineCode(text) if kind == "code" else Strong(text)
         else:
             found = tuple(tex.tokens(text))
             within = tuple(next(holes) for token in found if token == tex.HOLE)

@@ -19,9 +19,9 @@ from symagg.exercises.model import Given, Kind, Numbers, Question
 from symagg.exercises.parts import Part
 from symagg.exercises.traps import TEMPERATURE_DIVIDED, TEMPERATURE_KEPT, asked, once, trap
 from symagg.exercises.wording import EQUAL_PRIOR, data, sentence, stating, words
-from symagg.render.derivation import step_blocks
 from symagg.render.formulas import decimal, equation, formula, number
 from symagg.render.report import Block, ReportTable, Text
+from symagg.reports.derivation import step_blocks
 
 
 def _worked(problem: Problem, temperature: object) -> list[steps.DerivationStep]:

@@ -17,9 +17,9 @@ from symagg.exact.reals import Enclosed
 from symagg.exercises.kinds import asking
 from symagg.exercises.model import Given, Kind, Numbers, Question
 from symagg.exercises.wording import EQUAL_PRIOR, sentence
-from symagg.render.derivation import step_blocks
 from symagg.render.formulas import formula
 from symagg.render.report import Block, ReportTable, Text
+from symagg.reports.derivation import step_blocks
 
 MAX_ROWS = 200
 MAX_CANDIDATES = 12

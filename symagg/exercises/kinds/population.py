@@ -13,9 +13,9 @@ from symagg.exercises.kinds import asking, draws
 from symagg.exercises.model import Given, Kind, Question
 from symagg.exercises.parts import Part
 from symagg.exercises.wording import data, sentence
-from symagg.render.derivation import step_blocks
 from symagg.render.formulas import formula
 from symagg.render.report import Block
+from symagg.reports.derivation import step_blocks
 
 
 def _two_values(low: int, high: int, chance: Fraction) -> Given:

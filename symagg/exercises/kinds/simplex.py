@@ -14,8 +14,8 @@ from symagg.exercises.model import Given, Kind, Question
 from symagg.exercises.parts import Part
 from symagg.exercises.traps import once
 from symagg.exercises.wording import data, proved_in, sentence, words
-from symagg.render.derivation import step_blocks
 from symagg.render.report import Block
+from symagg.reports.derivation import step_blocks
 
 _TITLE = "Selection and least squares"
 

@@ -3,7 +3,7 @@ from sympy import Rational
 
 from symagg import Problem
 from symagg.errors import LimitError, SymaggError
-from symagg.render.comparison import comparison_plot
+from symagg.reports.comparison import comparison_plot
 
 BERNOULLI = Problem([0, 1], [[0, 0], [1, 1]], probabilities=["3/4", "1/4"])
 

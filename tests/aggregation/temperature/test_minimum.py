@@ -5,7 +5,7 @@ from flint import arb, fmpq, fmpz_poly
 from symagg import Problem
 from symagg.aggregation.gram import Gram
 from symagg.aggregation.temperature import thinning
-from symagg.aggregation.temperature.curve import Curve, RiskTerm, stays_above
+from symagg.aggregation.temperature.curve import RiskCurve, RiskTerm, stays_above
 from symagg.aggregation.temperature.expansion import Expansion
 from symagg.aggregation.temperature.levels import Levels
 from symagg.aggregation.temperature.minimum import minimum
@@ -19,7 +19,7 @@ def mirrored_curve(tilt):
     """Two terms that trade places under x → 1/(100 x), each wanting the odds 1 : 1."""
     gram, groups = Gram([[1, -1], [-1, 1]], 1), ((0,), (1,))
     priors = ([1, 2], fmpq(1, 2)), ([1, 50], fmpq(1, 2) + tilt)
-    return Curve([RiskTerm(Levels.of(gram, prior, groups), (1,), p) for prior, p in priors], 1)
+    return RiskCurve([RiskTerm(Levels.of(gram, prior, groups), (1,), p) for prior, p in priors], 1)
 
 
 def test_minima_with_an_irrational_risk_are_proved_to_tie():

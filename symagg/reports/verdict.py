@@ -6,7 +6,6 @@ from typing import Literal
 from symagg.errors import SymaggError
 from symagg.prover import Counterexample, Verdict
 from symagg.render.formulas import formula
-from symagg.render.proof import numbered
 from symagg.render.report import (
     JSON_DIGITS,
     Block,
@@ -19,6 +18,7 @@ from symagg.render.report import (
     ReportHeading,
     Strong,
 )
+from symagg.reports.proof import numbered
 from symagg.statements import Quantifier, Reading
 from symagg.statements.reading import Hypothesis
 from symagg.statements.unsaid import letter_of

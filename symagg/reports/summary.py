@@ -7,11 +7,11 @@ from symagg.aggregation.constraints import SIMPLEX, Model
 from symagg.aggregation.stored import problem_data
 from symagg.aggregation.summary import Summary
 from symagg.errors import UndecidedError
-from symagg.render.candidates import enumeration
 from symagg.render.formulas import DIGITS, decimal
 from symagg.render.plain import counted
 from symagg.render.report import Block, Paragraph, Report, ReportTable, Text
-from symagg.render.results import source_data
+from symagg.reports.candidates import enumeration
+from symagg.reports.results import source_data
 
 
 def summary_report(summary: Summary, digits: int = DIGITS, model: Model = SIMPLEX) -> Report:

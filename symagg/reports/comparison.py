@@ -10,8 +10,8 @@ from symagg.exact.digits import decimal_text
 from symagg.render.formulas import DIGITS, decimal, number
 from symagg.render.plot import Panel, Plot, Series
 from symagg.render.report import Block, Paragraph, Report, ReportTable, Text
-from symagg.render.results import description, source_data
-from symagg.render.sampling import cell, settings
+from symagg.reports.results import description, source_data
+from symagg.reports.sampling import cell, settings
 
 
 def comparison_report(

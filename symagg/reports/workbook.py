@@ -14,8 +14,8 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.solution import Solution
 from symagg.aggregation.table import WeightRow
 from symagg.exact.numbers import exact_text
-from symagg.render.derivation import step_blocks
 from symagg.render.report import Block, CodeListing, Paragraph, Report, ReportHeading
+from symagg.reports.derivation import step_blocks
 
 # A problem from a file with more values than this is loaded again, and not written out.
 MAX_WRITTEN_VALUES = 100_000

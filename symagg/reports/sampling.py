@@ -14,12 +14,12 @@ from symagg.aggregation.sampling.expected_temperature import ExpectedMinimum
 from symagg.aggregation.sampling.outcome import Outcome
 from symagg.aggregation.sampling.worse import count_conditions
 from symagg.aggregation.weights import T
-from symagg.render.candidates import LONGEST_FORMULA, MAX_LISTED, label
 from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
 from symagg.render.plain import counted
 from symagg.render.report import Block, Inline, Paragraph, Report, ReportHeading, ReportTable, Text
-from symagg.render.results import description, source_data
-from symagg.render.temperature import finding
+from symagg.reports.candidates import LONGEST_FORMULA, MAX_LISTED, label
+from symagg.reports.results import description, source_data
+from symagg.reports.temperature import finding
 
 LEVELS = ("0.05", "0.5", "0.95")
 # A probability in more pieces than this is slow to write out, and nobody reads it.

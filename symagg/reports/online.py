@@ -1,11 +1,11 @@
 """The report on online weights: what was believed, and predicted, before each observation."""
 
 from symagg.aggregation.online import OnlineWeights
-from symagg.render.candidates import MAX_LISTED, label
 from symagg.render.formulas import decimal, number
 from symagg.render.plain import counted
 from symagg.render.report import Block, Paragraph, Report, ReportTable
-from symagg.render.results import compact
+from symagg.reports.candidates import MAX_LISTED, label
+from symagg.reports.results import compact
 
 
 def online_report(online: OnlineWeights) -> Report:

@@ -11,18 +11,18 @@ from symagg.aggregation.solution import Solution
 from symagg.aggregation.stored import problem_data
 from symagg.aggregation.symbolic.cases import SymbolicOptimum
 from symagg.certificate import SCHEMA
-from symagg.render.derivation import step_blocks, step_data
 from symagg.render.report import Block, Items, Paragraph, Report, ReportHeading, Strong, Text
-from symagg.render.results import (
+from symagg.reports.derivation import step_blocks, step_data
+from symagg.reports.results import (
     least_squares_report,
     problem_report,
     selection_report,
     source_data,
     stacking_report,
 )
-from symagg.render.summary import summary_report
-from symagg.render.symbolic import cases_report
-from symagg.render.temperature import best_temperature_report, exponential_report, table_report
+from symagg.reports.summary import summary_report
+from symagg.reports.symbolic import cases_report
+from symagg.reports.temperature import best_temperature_report, exponential_report, table_report
 
 MAX_TABLE_COLUMNS = 6
 

@@ -19,8 +19,8 @@ from symagg.aggregation.stacked import stacking
 from symagg.errors import LimitError
 from symagg.exact.columns import over_one_denominator
 from symagg.exact.digits import double
-from symagg.render.candidates import leading
 from symagg.render.plot import Bars, Panel, Plot, Series
+from symagg.reports.candidates import leading
 
 if TYPE_CHECKING:
     from symagg.aggregation.temperature.best import BestTemperature

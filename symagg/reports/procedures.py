@@ -8,7 +8,7 @@ from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.weights import T
 from symagg.render.formulas import DIGITS, formula, number, stated
 from symagg.render.report import Block, Inline, Paragraph, Report
-from symagg.render.results import aggregate_report
+from symagg.reports.results import aggregate_report
 
 if TYPE_CHECKING:
     from symagg.aggregation.progressive import ProgressiveMixture

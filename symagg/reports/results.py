@@ -14,7 +14,10 @@ from symagg.aggregation.stored import certificate_data, problem_data, stacking_c
 from symagg.certificate import SCHEMA as RESULT_SCHEMA
 from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
-from symagg.render.candidates import (
+from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
+from symagg.render.plain import counted
+from symagg.render.report import JSON_DIGITS, Block, Inline, Paragraph, Report, Text
+from symagg.reports.candidates import (
     FEW,
     MAX_LISTED,
     best_candidates,
@@ -24,9 +27,6 @@ from symagg.render.candidates import (
     fits_a_line,
     leading,
 )
-from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
-from symagg.render.plain import counted
-from symagg.render.report import JSON_DIGITS, Block, Inline, Paragraph, Report, Text
 
 
 def problem_report(problem: Dataset, digits: int = DIGITS) -> Report:

@@ -13,7 +13,10 @@ from symagg.aggregation.steps import general_weight
 from symagg.aggregation.steps.notation import F_T, T, risk_of, weight_at
 from symagg.aggregation.table import WeightRow, WeightTable
 from symagg.exact.numbers import rational
-from symagg.render.candidates import (
+from symagg.render.formulas import DIGITS, equation, formula, is_short, number, stated
+from symagg.render.plain import counted
+from symagg.render.report import Block, Inline, Numeral, Paragraph, Report, ReportTable, Text
+from symagg.reports.candidates import (
     FEW,
     LONGEST_FORMULA,
     best_candidates,
@@ -21,10 +24,7 @@ from symagg.render.candidates import (
     enumeration,
     leading,
 )
-from symagg.render.formulas import DIGITS, equation, formula, is_short, number, stated
-from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Numeral, Paragraph, Report, ReportTable, Text
-from symagg.render.results import aggregate_report, compact, description, source_data, weight_table
+from symagg.reports.results import aggregate_report, compact, description, source_data, weight_table
 
 if TYPE_CHECKING:
     from symagg.aggregation.temperature.best import BestTemperature
