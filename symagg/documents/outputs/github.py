@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from symagg.documents.outputs.report import coverage, details, findings, summary
+from symagg.documents.outputs.report import coverage, details, ranked_findings, summary
 from symagg.documents.results import CheckResult, Step
 from symagg.render.plain import printable
 
@@ -12,8 +12,12 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def annotations(result: CheckResult) -> str:
-    """An error for each step that fails, a milder note for other findings, and the summary."""
-    lines = [_annotation(step, result.strict) for step in findings(result)]
+    """An error for each step that fails, a milder note for other findings, and the summary.
+
+    GitHub shows only the first ten annotations of a level. The rest are read in the log, which
+    prints a message without its properties.
+    """
+    lines = [_annotation(step, result.strict) for step in ranked_findings(result)]
     return "\n".join([*lines, f"{summary(result)} {coverage(result)}"]) + "\n"
 
 
@@ -31,6 +35,8 @@ def _annotation(step: Step, strict: bool) -> str:
     listed = ",".join(
         f"{name}={str(value).translate(_PROPERTY_ESCAPES)}" for name, value in properties.items()
     )
-    lines = [step.source, step.reason, *(f"{name}: {text}" for name, text in details(step))]
+    place = file + str(step.sign).removeprefix(step.file)
+    lines = [f"{place}: {step.status}: {step.reason}", step.source]
+    lines += [f"{name}: {text}" for name, text in details(step)]
     message = "\n".join(map(printable, lines)).translate(_MESSAGE_ESCAPES)
     return f"::{level} {listed}::{message}"

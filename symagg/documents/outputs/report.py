@@ -10,6 +10,14 @@ from symagg.render.plain import printable, width
 from symagg.render.report import Block, CodeListing, Paragraph, Report, Strong
 
 SCHEMA = "symagg.check/1"
+WORST_FIRST: tuple[Status, ...] = (
+    "wrong",
+    "conditional",
+    "unchecked",
+    "rounded",
+    "proved",
+    "given",
+)
 
 _TONES: dict[Status, Literal["plain", "good", "bad", "doubt"]] = {
     "proved": "good",
@@ -54,6 +62,18 @@ def check_report(result: CheckResult, every_step: bool = False) -> Report:
 def findings(result: CheckResult) -> list[Step]:
     """The steps that fail, or would fail a strict check."""
     return [step for step in result.steps if step.fails(strict=True)]
+
+
+def ranked_findings(result: CheckResult) -> list[Step]:
+    """The findings, worst first. A doubt that only repeats or follows from another comes later."""
+    seen: set[tuple[str, str]] = set()
+    ranks = {}
+    for step in findings(result):
+        cause = (step.file, step.reason)
+        echo = step.code is Cause.INHERITED or (cause in seen and not step.fails())
+        ranks[step] = (not step.fails(), echo, WORST_FIRST.index(step.status))
+        seen.add(cause)
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def is_notable(step: Step, strict: bool) -> bool:

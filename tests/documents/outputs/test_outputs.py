@@ -1,15 +1,16 @@
 import json
+import re
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
 
 from symagg import check
 from symagg.documents.outputs.github import annotations
-from symagg.documents.outputs.mathml import mathml
 from symagg.documents.outputs.page import page
 from symagg.documents.outputs.report import check_report
 from symagg.documents.readers import read_text
-from symagg.documents.results import STATUSES, CheckResult, Step
+from symagg.documents.results import STATUSES, Cause, CheckResult, Step
 from symagg.documents.source import formulas
 from symagg.render.formats import write
 
@@ -99,7 +100,8 @@ def test_annotations_are_escaped(monkeypatch):
     result = judged("$a=b$ " * 4, statuses, name="x,y:z%.md", reason="5%\n::error::no")
     lines = annotations(result).splitlines()
     assert lines[0] == (
-        "::error file=x%2Cy%3Az%25.md,line=1,col=3,title=symagg%3A wrong::a=b%0A5%25 ::error::no"
+        "::error file=x%2Cy%3Az%25.md,line=1,col=3,title=symagg%3A wrong"
+        "::x,y:z%25.md:1:3: wrong: 5%25 ::error::no%0Aa=b"
     )
     assert [line.split()[0] for line in lines] == ["::error", "::warning", "::notice", "4"]
 
@@ -116,7 +118,7 @@ def test_the_page_paints_every_step_and_links_to_findings():
     steps = [attributes for _, attributes in found if "step" in attributes.get("class", "")]
     assert [step["class"] for step in steps] == [f"step {status}" for status in STATUSES]
     links = [attributes["href"] for tag, attributes in found if tag == "a"]
-    assert links == [f"#{steps[2]['id']}", f"#{steps[3]['id']}"]
+    assert links == [f"#{steps[k]['id']}" for k in (2, 3, 5)]
 
 
 @pytest.mark.parametrize(
@@ -134,24 +136,22 @@ def test_the_page_paints_every_step_and_links_to_findings():
         r"$\left( {}$",
         r"$$x \label{{{}}}$$",
         "```{{prf:theorem}} {}\n```",
+        r"$$x \tag{{{}}}$$",
+        r"$x \eqref{{{}}}$",
+        r"$x \cite{{{}}}$",
+        "{{eq}}`{}`",
     ],
 )
 def test_a_documents_markup_stays_text(template):
     result = judged(
-        "$a=b$\n\n" + template.format(HOSTILE), ["wrong"], name="<i>.md", reason=HOSTILE
+        "$a=b$\n\n" + template.format(HOSTILE), ["wrong"], name="<u>.md", reason=HOSTILE
     )
     parsed = Elements(page(result))
-    assert not {"script", "img", "i", "link"} & {tag for tag, _ in parsed.found}
+    assert not {"script", "img", "u", "link"} & {tag for tag, _ in parsed.found}
     for tag, attributes in parsed.found:
         assert not {"src", "style", "onerror"} & attributes.keys()
         assert "href" not in attributes or (tag, attributes["href"]) == ("a", "#step-1")
     assert parsed.text.count("<script>") >= 3
-
-
-def test_mathematics_is_typeset():
-    parsed = Elements(mathml(r"\frac{\alpha}{2} < 1", display=False))
-    assert "mfrac" in [tag for tag, _ in parsed.found]
-    assert parsed.text == "α2<1"
 
 
 def test_a_run_that_verifies_nothing_does_not_say_passed():
@@ -169,9 +169,80 @@ def test_a_condition_is_listed_once_and_unchecked_steps_are_counted():
     assert "unchecked: why" not in text
 
 
-def test_a_claim_in_words_is_painted_and_linked(tmp_path):
-    path = tmp_path / "a.md"
-    path.write_text("Let $y=(0,1)$, $f_1=(0,0)$ and $f_2=(2,2)$. Selection picks\ncandidate 2.\n")
-    html = page(check(path))
-    assert '<a href="#step-4">' in html
-    assert 'class="step wrong" id="step-4" tabindex="0">Selection picks' in html
+def test_annotations_lead_with_the_worst(monkeypatch):
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    statuses = ["conditional", "unchecked", "conditional", "conditional", "wrong"]
+    result = judged("$a=b$\n" * 5, statuses, strict=True)
+    inherited = replace(result.steps[0], code=Cause.INHERITED, reason="from above")
+    unchecked = replace(result.steps[1], reason="no proof")
+    result = replace(result, steps=(inherited, unchecked, *result.steps[2:]))
+    assert re.findall(r"::a\.md:(\d)", annotations(result)) == ["5", "3", "2", "1", "4"]
+
+
+def checked_page(tmp_path, text, name="a.md"):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    return page(check(tmp_path / name))
+
+
+def shown(html):
+    """What a reader sees of the documents before pointing at a step."""
+    body = html[html.index('<div class="paragraph">') :]
+    return " ".join(Elements(re.sub('<span class="verdict">.*?</span>', "", body)).text.split())
+
+
+def test_findings_are_typeset_with_what_they_used(tmp_path):
+    html = checked_page(tmp_path, r"Let $\alpha = 2$. Then $\frac{\alpha}{2} = 3$.")
+    listed = Elements(html[html.index("<nav") : html.index("</nav>")])
+    assert "α2=3wrong" in listed.text
+    assert "uses: α=2 (line 1)" in listed.text
+
+
+def test_each_status_has_a_labelled_box_that_a_rule_obeys():
+    html = page(judged("$a=b$", ["wrong"]))
+    for status, count in {"wrong": 1, "proved": 0}.items():
+        assert f'id="show-{status}" checked> {count} {status}</label>' in html
+        assert f"body:has(#show-{status}:not(:checked)) .{status} " in html
+
+
+def test_the_name_of_a_trusted_file_stays_text():
+    html = page(judged("$a=b$", ["given"], name="<u>.md", code=Cause.TRUSTED))
+    assert "Trusted without proof: &lt;u&gt;.md" in html
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["Selection picks\ncandidate 2", "The risk of $f_1$ is $3$", "$f_2$ is better than $f_1$"],
+)
+def test_a_claim_in_words_is_painted_whole_and_linked(tmp_path, claim):
+    data = "The data: let $y=(0,1)$, $f_1=(0,0)$ and $f_2=(2,2)$."
+    html = checked_page(tmp_path, f"{data} {claim}.\n")
+    anchor, inside = re.search(
+        'class="step wrong worded" id="(.*?)" tabindex="0">(.*?)<span class="verdict">', html
+    ).groups()
+    assert f'<a href="#{anchor}">' in html
+    assert Elements(inside).text == re.sub("[$_]", "", claim).replace("\n", " ")
+
+
+@pytest.mark.parametrize("tex", [r"x \underbrace{a+b}_{c=d} = y", r"x = \left( c = d \right) = y"])
+def test_a_step_inside_a_group_does_not_cut_it(tex):
+    result = judged(f"${tex}$", ["proved", "wrong"])
+    steps = [replace(step, extent=step.sign) for step in result.steps]
+    html = page(replace(result, steps=tuple(steps)))
+    assert "<code>" not in html
+    assert '<span class="step wrong"' in html
+
+
+def test_references_are_numbered_and_linked():
+    text = r"""
+    \begin{lemma}[On $x^2$]\label{lem:a} \begin{equation} a \label{eq:a} \end{equation} \end{lemma}
+    \begin{align} b \tag{1} \label{eq:b} \\ c \tag{Jensen} && \text{by \eqref{eq:a}} \end{align}
+    See Lemma~\ref{lem:a}, \cref{lem:a}, \eqref{eq:a}, (\ref{eq:b}) and \ref{sec:far}."""
+    html = page(judged(text, [], name="a.tex"))
+    assert shown(html) == (
+        "Lemma 1 (On x2). (2)a (1)b (Jensen)cby (2) See Lemma 1, Lemma 1, (2), (1) and sec:far."
+    )
+    found = Elements(html).found
+    anchors = [attributes["id"] for _, attributes in found if "id" in attributes]
+    links = [attributes["href"][1:] for tag, attributes in found if tag == "a"]
+    assert len(links) == 4
+    assert all(anchors.count(link) == 1 for link in links)
