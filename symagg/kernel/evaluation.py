@@ -98,6 +98,9 @@ class FiniteModel:
             return term.value
         if type(term) is Variable:
             return bindings[term] if term in bindings else self._unbound()
+        if type(term) is Unknown:
+            parts = [self.value(part, bindings, outcome) for part in term.parts]
+            return (self._read if term.shape == SCALAR else self._matrix)(term.head, parts, outcome)
         if type(term) is Binder:
             return self._fold(term, bindings, outcome)
         if term.head in MEANS:
@@ -107,8 +110,6 @@ class FiniteModel:
         if term.head == "inner":
             return self.value(OPERATORS["inner"].means(*term.parts), bindings, outcome)  # type: ignore[misc]
         parts = [self.value(part, bindings, outcome) for part in term.parts]
-        if type(term) is Unknown:
-            return (self._read if term.shape == SCALAR else self._matrix)(term.head, parts, outcome)
         if OPERATORS[term.head].matrices or term.head in _OF_ARRAYS:
             return self._of_matrices(term, parts)
         return self._apply(term.head, parts)

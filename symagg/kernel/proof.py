@@ -57,7 +57,9 @@ class StatementPremises:
     """
 
     def __init__(self, statement: Statement, budget: Budget) -> None:
-        self.statement, self.budget, self.layout = statement, budget, Layout()
+        # The search for an inequality meets many atoms, and to widen the ring starts it again.
+        self.layout = Layout(32 if statement.claim.signs == NIL else 128)
+        self.statement, self.budget = statement, budget
         self._scopes: dict[tuple[Fact, ...], Normaliser] = {}
         facts = dict(zip(statement.hypotheses, range(len(statement.hypotheses)), strict=True))
         for fact, position in list(facts.items()):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from math import comb
 from typing import Any
 
@@ -22,6 +23,7 @@ MAX_ATOM_NODES = 10_000
 # costs cancellation but not the test for zero.
 TAME_DEGREE = 256
 TAME_TERMS = 3_000
+SHORT_TERMS = 64
 
 Poly = Any  # An fmpq_mpoly.
 
@@ -58,11 +60,13 @@ def _typical_bits(poly: Poly) -> int:
 class Keyed:
     """A polynomial as a key. Its text would do, but python-flint never frees what it prints."""
 
-    __slots__ = ("_hash", "poly")
+    __slots__ = ("_hash", "degrees", "poly")
 
-    def __init__(self, poly: Poly) -> None:
-        self.poly = poly
-        self._hash = hash((len(poly), poly.degrees()))
+    def __init__(self, poly: Poly, atoms: dict[int, Expr]) -> None:
+        degrees = poly.degrees() if poly else ()
+        slots = list(compress(range(len(degrees)), degrees))
+        self.poly, self.degrees = poly, {atoms[k]: int(degrees[k]) for k in reversed(slots)}
+        self._hash = hash((len(poly), *slots, *self.degrees.values()))
 
     def __hash__(self) -> int:
         return self._hash
@@ -81,6 +85,8 @@ class Ring:
         self.slots: dict[Expr, int] = {}
         self.atoms: dict[int, Expr] = {}
         self.relations: dict[Expr, Poly] = {}
+        self._forms: dict[Expr, Form] = {}
+        self._keys: dict[int, Keyed] = {}  # By identity, which lasts since a key holds its poly.
         self._factors: dict[Keyed, tuple[fmpq, list[tuple[Poly, int]]]] = {}
 
     def constant(self, value: fmpq | int) -> Form:
@@ -90,17 +96,26 @@ class Ring:
         return Form(self, poly, self.unit)
 
     def atom(self, term: Expr) -> Form:
-        if term not in self.slots:
+        if (form := self._forms.get(term)) is None:
             if len(self.slots) == self.width:
                 if self.width >= MAX_ATOMS:
                     raise LimitError(f"it has more than {MAX_ATOMS:,} distinct quantities")
-                self.layout.width = min(2 * self.width, MAX_ATOMS)
+                self.layout.width = min(4 * self.width, MAX_ATOMS)
                 raise Restart
             if term.size > MAX_ATOM_NODES:
                 raise LimitError(f"a quantity has more than {MAX_ATOM_NODES:,} parts")
             slot = self.width - 1 - len(self.slots)
             self.slots[term], self.atoms[slot] = slot, term
-        return self.form(self.context.gen(self.slots[term]))
+            form = self._forms[term] = self.form(self.context.gen(slot))
+        return form
+
+    def key(self, poly: Poly) -> Keyed:
+        """FLINT lists a degree for every slot, which is slow, so short polynomials keep theirs."""
+        if (key := self._keys.get(id(poly))) is None:
+            key = Keyed(poly, self.atoms)
+            if len(poly) <= SHORT_TERMS:
+                self._keys[id(poly)] = key
+        return key
 
     def relate(self, atom: Expr, degree: int, power: Poly) -> None:
         """Record that `atom ** degree` equals `power` wherever the atom has a value."""
@@ -113,21 +128,20 @@ class Ring:
 
     def degrees(self, poly: Poly) -> dict[Expr, int]:
         """The atoms of a polynomial, oldest first, each with its degree."""
-        if poly.is_constant():
-            return {}
-        degrees = poly.degrees()
-        return {atom: int(degrees[slot]) for slot, atom in self.atoms.items() if degrees[slot]}
+        return {} if poly.is_one() else dict(self.key(poly).degrees)
 
     def lone_atom(self, poly: Poly) -> Expr | None:
         """The atom that the polynomial is, if it is one."""
         if len(poly) == 1 and poly.total_degree() == 1 and poly.leading_coefficient() == 1:
-            return self.atoms[poly.monomial(0).index(1)]
+            return next(iter(self.key(poly).degrees))
         return None
 
     def monomials(self, poly: Poly) -> list[tuple[fmpq, dict[Expr, int]]]:
         """Each term's coefficient, and the powers of its atoms."""
+        self.budget.spend(len(poly) * (STEP + 2 * self.width + _typical_bits(poly)))
+        if len(poly) == 1:
+            return [(poly.leading_coefficient(), self.degrees(poly))]
         present = [(atom, self.slots[atom]) for atom in self.degrees(poly)]
-        self.budget.spend(len(poly) * (STEP + 4 * self.width + _typical_bits(poly)))
         return [
             (coefficient, {atom: int(powers[slot]) for atom, slot in present if powers[slot]})
             for powers, coefficient in poly.terms()
@@ -157,7 +171,7 @@ class Ring:
             return (poly.leading_coefficient() if poly else fmpq(0)), []
         if not tame(poly):
             return poly.leading_coefficient(), self._split(poly)
-        if (key := Keyed(poly)) not in self._factors:
+        if (key := self.key(poly)) not in self._factors:
             self._factors[key] = poly.leading_coefficient(), self._split(poly)
         return self._factors[key]
 
@@ -219,6 +233,8 @@ class Form:
 
     def _quotient(self, top: Poly, bottom: Poly) -> Form:
         ring = self.ring
+        if bottom.is_one():
+            return Form(ring, ring.reduced(top), ring.unit)
         top, bottom = ring.reduced(top), ring.reduced(bottom)
         if not bottom:
             raise UndefinedError("it divides by zero")
@@ -253,7 +269,8 @@ class Form:
 
     def __mul__(self, other: Form | fmpq | int) -> Form:
         other, times = self._lifted(other), self.ring.multiply
-        return self._quotient(times(self.top, other.top), times(self.bottom, other.bottom))
+        bottom = self.bottom if other.bottom.is_one() else times(self.bottom, other.bottom)
+        return self._quotient(times(self.top, other.top), bottom)
 
     def __truediv__(self, other: Form | fmpq | int) -> Form:
         other = self._lifted(other)
@@ -288,9 +305,16 @@ class Form:
         constant, above = self.ring.factors(self.top)
         if self.bottom.is_one():
             return constant, above
-        net = Counter({Keyed(part): k for part, k in above})
-        net.subtract({Keyed(part): k for part, k in self.ring.factors(self.bottom)[1]})
+        net = Counter({self.ring.key(part): k for part, k in above})
+        net.subtract({self.ring.key(part): k for part, k in self.ring.factors(self.bottom)[1]})
         return constant, [(part.poly, k) for part, k in net.items() if k]
+
+    @cached_property
+    def leading(self) -> list[tuple[set[Expr], tuple, fmpq]]:
+        """The first two terms of the top: the atoms, exponents and coefficient of each."""
+        top, atoms, slots = self.top, self.ring.atoms, range(self.ring.width)
+        terms = ((top.monomial(k), top.coefficient(k)) for k in range(min(len(top), 2)))
+        return [({atoms[k] for k in compress(slots, powers)}, powers, c) for powers, c in terms]
 
     def offset(self) -> fmpq:
         """The constant term of a polynomial form, and 0 for any other."""

@@ -26,7 +26,7 @@ from symagg.kernel.propositions import (
     sign_of,
     times,
 )
-from symagg.kernel.ring import TAME_TERMS, Form, Keyed, Poly
+from symagg.kernel.ring import TAME_TERMS, Form, Poly
 from symagg.kernel.scope import Instance, Scope
 from symagg.kernel.terms import OPTIMA, Binder, Expr, Operation, Rational, Unknown, Variable
 
@@ -87,7 +87,7 @@ class SignedScope(Scope):
     def of_factor(self, poly: Poly, depth: int = DEPTH) -> Signs:
         if len(poly) > TAME_TERMS:
             return ANY
-        key = Keyed(poly), depth, self.ceiling if depth else 0
+        key = self.ring.key(poly), depth, self.ceiling if depth else 0
         return self.remembered(key, self._of_factor, poly, depth)
 
     def _of_factor(self, poly: Poly, depth: int) -> Signs:
@@ -142,13 +142,12 @@ class SignedScope(Scope):
 
     def _less_fact(self, poly: Poly, fact: Instance, depth: int) -> Signs:
         """The sign of a polynomial as a multiple of a fact, plus a rest."""
-        top = fact.form.top
+        top, atoms = fact.form.top, self.ring.key(poly).degrees.keys()
         if not fact.form.bottom.is_one():
             return ANY
         known = ANY
-        for position in range(min(len(top), 2)):
-            powers = top.monomial(position)
-            if any(powers) and (ratio := poly[powers] / top.coefficient(position)):
+        for own, powers, coefficient in fact.form.leading:
+            if own and own <= atoms and (ratio := poly[powers] / coefficient):
                 rest = poly - top * ratio
                 if rest.is_constant() or not (depth and rest.total_degree() == 1):
                     others = self._termwise(rest, depth)
@@ -188,8 +187,6 @@ class SignedScope(Scope):
             )
         if isinstance(term, Binder):
             return self._of_binder(term, depth)
-        if isinstance(term, Variable) and term.range.interval and (lower := term.range.lower):
-            return POSITIVE if self.shape(lower, depth) == POSITIVE else ANY
         if isinstance(term, Variable) and term.range.interval and (lower := term.range.lower):
             return POSITIVE if self.shape(lower, depth) == POSITIVE else ANY
         if not isinstance(term, Operation):

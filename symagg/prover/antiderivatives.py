@@ -32,7 +32,7 @@ def combination(columns: Sequence[Form], target: Form, x: Variable) -> list[Form
     for k, (each, (_, inside)) in enumerate(zip((*columns, target), parts, strict=True)):
         top = ring.reduced(ring.multiply(each.top, common / inside))
         for monomial, coefficient in ring.collect(top, lambda a: x in a.variables) if top else ():
-            rows.setdefault(Keyed(monomial), {})[k] = ring.form(coefficient)
+            rows.setdefault(ring.key(monomial), {})[k] = ring.form(coefficient)
     pending, pivots = list(rows.values()), dict[int, Row]()
     for k in range(last):
         if any(row.keys() == {last} for row in pending):

@@ -38,6 +38,7 @@ Result = TypeVar("Result")
 
 SEARCH_WORK = 10_000_000
 QUICK_WORK = 1_500_000
+CHECKING_WORK = 6_000_000
 MAX_RESIDUAL_TERMS = 200
 FIRST_ATTEMPTS = 8  # At a counterexample, before the longer searches for a proof.
 LATER_ATTEMPTS = range(8, 60)
@@ -57,6 +58,11 @@ def decide(
     Without `refute`, the search for a proof is short and without z3, and no claim is "wrong".
     With `prune`, hypotheses that share no symbols with the claim are left out.
     """
+    decisions: list[_Decision] = []
+
+    def spent() -> int:
+        return sum(max(work - each.setting.budget.left, 0) for each in decisions)
+
     try:
         elaboration = elaborate(claim, connected(claim, context) if prune else context)
         decisions = [_Decision(claim, s, elaboration, refute, work) for s in elaboration.statements]
@@ -65,9 +71,8 @@ def decide(
         return Verdict(claim, "wrong" if refute else "undecided", str(error))
     except (SymaggError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-        return Verdict(claim, "undecided", cause)
-    spent = sum(work - each.setting.budget.left for each in decisions)
-    verdict = replace(conjunction(entries, "entry"), reading=elaboration.reading, work=spent)
+        return Verdict(claim, "undecided", cause, work=spent())
+    verdict = replace(conjunction(entries, "entry"), reading=elaboration.reading, work=spent())
     if (
         refute
         and verdict.status == "undecided"
@@ -284,6 +289,8 @@ class _Decision:
         return Verdict(self.claim, "undecided", reason, missing=wanted)
 
     def _proved(self, proof: Proof) -> Verdict:
+        budget = self.setting.budget  # A proof that took all the work still gets its checks.
+        budget.left = max(budget.left, CHECKING_WORK)
         hiding = conditions.hiding(self.setting, proof)
         if hiding or not self.trials.held or self.setting.has_limit:
             conditions.check_possible(self.setting, proof.conditions)

@@ -3,9 +3,9 @@
 It settles at once the steps that combine many bounds, where a search would take one at a time.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
-from operator import sub
+from operator import add, sub
 
 from flint import fmpq
 
@@ -31,7 +31,7 @@ MAX_TERMS = 60
 MAX_COLUMNS = 400
 ROUNDS = 2
 
-Powers = tuple[int, ...]  # Of each atom of the ring. They may be negative.
+Powers = tuple[int, ...]  # Of each atom in the problem. They may be negative.
 Vector = dict[Powers, fmpq]
 
 
@@ -48,7 +48,7 @@ def from_premises(goal: Goal) -> Certificate | None:
 
 def from_facts(goal: Goal, about: Callable[[Form], Sequence[Known]]) -> Certificate | None:
     scope, signs = goal.scope, goal.claim.signs
-    if signs not in (NONNEGATIVE, NONPOSITIVE) or not _vector(form := scope.form(goal.claim.gap)):
+    if signs not in (NONNEGATIVE, NONPOSITIVE) or not _is_short(form := scope.form(goal.claim.gap)):
         return None
     facts = about(form)
     if signs == NONNEGATIVE:
@@ -59,43 +59,58 @@ def from_facts(goal: Goal, about: Callable[[Form], Sequence[Known]]) -> Certific
 
 def by_combination(scope: SignedScope, form: Form, facts: Sequence[Known]) -> Certificate | None:
     """That a polynomial form is at least 0."""
-    if not (target := _vector(form)):
+    if not _is_short(form):
         return None
-    signs = _Signs(scope)
-    usable = [(f, v) for f in facts[:MAX_FACTS] if (v := _vector(f.form)) and len(v) > 1]
+    short = [f for f in facts[:MAX_FACTS] if _is_short(f.form) and len(f.form.top) > 1]
+    monomials = _Monomials(scope, [form, *(fact.form for fact in short)])
+    target, usable = monomials.vector(form), [(f, monomials.vector(f.form)) for f in short]
     columns: dict[tuple[int, Powers, int], Vector] = {}
     reached = dict.fromkeys(target)
     for _ in range(ROUNDS):
         for wanted in list(reached):
-            for k, (fact, vector) in enumerate(usable):
+            for k, (fact, vector) in enumerate(usable) if len(columns) < MAX_COLUMNS else ():
                 for shift in (tuple(map(sub, wanted, own)) for own in vector if any(own)):
-                    for sign in signs.allowed(shift, fact.signs) * (len(columns) < MAX_COLUMNS):
-                        column = {_sum(own, shift): c * sign for own, c in vector.items()}
-                        reached |= dict.fromkeys(columns.setdefault((k, shift, sign), column))
-    spare = [{each: fmpq(s)} for each in reached for s in signs.allowed(each, POSITIVE)]
+                    for sign in monomials.allowed(shift, fact.signs):
+                        if len(columns) < MAX_COLUMNS and (k, shift, sign) not in columns:
+                            moved = {tuple(map(add, p, shift)): c * sign for p, c in vector.items()}
+                            columns[k, shift, sign] = moved
+                            reached |= dict.fromkeys(moved)
+    spare = [{each: fmpq(s)} for each in reached for s in monomials.allowed(each, POSITIVE)]
     found = feasible([*columns.values(), *spare], target, form.ring.budget)
     if found is None:
         return None
     certificate: Certificate | None = PLAIN
     for position, (k, shift, sign) in enumerate(columns):
         if certificate and found.get(position):
-            fact, multiple = usable[k][0], _form(form, shift) * found[position] * sign
-            own = signs.of(shift) if sign > 0 else mirrored(signs.of(shift))
+            fact, multiple = usable[k][0], monomials.form(shift) * found[position] * sign
+            own = monomials.signs(shift) if sign > 0 else mirrored(monomials.signs(shift))
             own = ANY if fact.signs == NIL else own
             certificate = combined(Known(multiple, own), fact, NONNEGATIVE)(certificate)
     return certificate
 
 
-class _Signs:
-    def __init__(self, scope: SignedScope) -> None:
+class _Monomials:
+    """Products of powers of the atoms in some forms."""
+
+    def __init__(self, scope: SignedScope, forms: Sequence[Form]) -> None:
         self.scope, self.ring = scope, scope.ring
+        self.slots = sorted({self.ring.slots[atom] for form in forms for atom in form.atoms()})
+        self.atoms = [self.ring.atom(self.ring.atoms[slot]) for slot in self.slots]
         self._known: dict[Powers, Signs] = {}
 
-    def of(self, powers: Powers) -> Signs:
+    def vector(self, form: Form) -> Vector:
+        below = form.bottom.monomial(0)
+        return {tuple([int(p[k] - below[k]) for k in self.slots]): c for p, c in form.top.terms()}
+
+    def form(self, powers: Powers) -> Form:
+        factors = (atom**k for atom, k in zip(self.atoms, powers, strict=True) if k)
+        return reduce(Form.__mul__, factors, self.ring.constant(1))
+
+    def signs(self, powers: Powers) -> Signs:
         """None at all if the monomial may have no value."""
         if powers not in self._known:
-            atoms = ((self.ring.context.gen(slot), k) for slot, k in enumerate(powers) if k)
-            found = [(self.scope.of_factor(atom, 2), k) for atom, k in atoms]
+            pairs = zip(self.atoms, powers, strict=True)
+            found = [(self.scope.of_factor(atom.top, 2), k) for atom, k in pairs if k]
             divides = all(k > 0 or 0 not in signs for signs, k in found)
             whole = reduce(times, (raised(*pair) for pair in found), POSITIVE)
             self._known[powers] = whole if divides else frozenset()
@@ -103,29 +118,14 @@ class _Signs:
 
     def allowed(self, powers: Powers, fact: Signs) -> list[int]:
         """The signs that leave a fact times a monomial at least 0."""
-        if not (own := self.of(powers)):
+        if not (own := self.signs(powers)):
             return []
         whole = times(own, fact)
         return [sign for sign, own in ((1, whole), (-1, mirrored(whole))) if own <= NONNEGATIVE]
 
 
-def _sum(a: Iterable[int], b: Iterable[int]) -> Powers:
-    return tuple(map(sum, zip(a, b, strict=True)))
-
-
-def _vector(form: Form) -> Vector | None:
-    if len(form.bottom) > 1 or len(form.top) > MAX_TERMS:
-        return None
-    below = form.bottom.monomial(0)
-    return {
-        tuple(int(a - b) for a, b in zip(p, below, strict=True)): c for p, c in form.top.terms()
-    }
-
-
-def _form(like: Form, powers: Powers) -> Form:
-    ring = like.ring
-    factors = (ring.form(ring.context.gen(slot)) ** k for slot, k in enumerate(powers) if k)
-    return reduce(Form.__mul__, factors, ring.constant(1))
+def _is_short(form: Form) -> bool:
+    return len(form.bottom) == 1 and 0 < len(form.top) <= MAX_TERMS
 
 
 def feasible(columns: Sequence[Vector], target: Vector, budget: Budget) -> dict[int, fmpq] | None:

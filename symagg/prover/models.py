@@ -9,12 +9,12 @@ from flint import fmpq
 
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import Budget
-from symagg.kernel.evaluation import Bindings, Cell, FiniteModel
+from symagg.kernel.evaluation import Bindings, Cell, FiniteModel, Outcome
 from symagg.kernel.proof import Proof
 from symagg.kernel.propositions import ANY, NIL, Fact
 from symagg.kernel.refutation import independent
 from symagg.kernel.statement import Statement
-from symagg.kernel.terms import Declaration, Expr, Sort, Unknown, infinite, walk
+from symagg.kernel.terms import Binder, Declaration, Expr, Sort, Unknown, infinite, ordered, walk
 from symagg.kernel.values import Array, Value, add, is_integer, negate, sign, subtract
 from symagg.prover.closed_forms import value_of
 
@@ -78,6 +78,7 @@ class DrawnModel(FiniteModel):
         super().__init__(start, budget, _outcomes(statement, attempt), independent(statement))
         self.chance, self._attempt = Random(attempt), attempt
         self.worked, self._squares = integrals or Integrals(), _squares(statement)
+        self._sums: dict[tuple, Value] | None = None  # Only while no cell can change.
         self._pool = _POOLS[attempt % len(_POOLS)]
         self._sizes = (2,) if attempt < 2 else (1, 2, 3) if attempt < 8 else (1, 2, 2, 3, 3, 4)
 
@@ -94,6 +95,16 @@ class DrawnModel(FiniteModel):
                 )
             value = self.cells.get((symbol, (*point[:k], j, i, *point[k + 2 :]), outcome), value)
         return self.cells.setdefault(cell, value)
+
+    def _fold(self, binder: Binder, bindings: Bindings, outcome: Outcome) -> Value:
+        """A definition that has been written out repeats its sums many times."""
+        if self._sums is None or binder.random or not binder.variables <= bindings.keys():
+            return super()._fold(binder, bindings, outcome)
+        members = (bindings[each] for each in ordered(binder.variables))
+        key = binder, *[(int(k.p), int(k.q)) for k in members]  # An fmpq is slow to hash.
+        if key not in self._sums:
+            self._sums[key] = super()._fold(binder, bindings, outcome)
+        return self._sums[key]
 
     def draw(self, cell: Cell, again: bool) -> Any:
         sort, chance = cell[0].sort, self.chance
@@ -114,7 +125,7 @@ class DrawnModel(FiniteModel):
 
         Afterwards `seen` holds the cells that were read.
         """
-        self.seen = {}
+        self.seen, self._sums = {}, {}
         fact = constraint.fact
         try:
             pairs = self.sides(fact.comparison, constraint.at, fact.guards)
@@ -127,6 +138,8 @@ class DrawnModel(FiniteModel):
             return [x for gap in gaps for x in (gap.entries if type(gap) is Array else (gap,))]
         except UndecidedError:
             return None
+        finally:
+            self._sums = None
 
     def meets(self, constraint: Constraint) -> bool:
         gaps, allowed = self.gaps(constraint), constraint.fact.comparison.signs

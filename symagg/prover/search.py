@@ -18,7 +18,7 @@ from symagg.kernel.propositions import (
     Signs,
     times,
 )
-from symagg.kernel.ring import Form, Keyed
+from symagg.kernel.ring import Form
 from symagg.kernel.rules import (
     Attain,
     Cases,
@@ -263,7 +263,7 @@ class Search:
         if self._is_deep and self._refutes(goal.to(form.term, signs)):
             return None
         core, wrap = _core(goal, form, signs)
-        key = Keyed(core.top), signs, goal.scope, goal.local
+        key = core.ring.key(core.top), signs, goal.scope, goal.local
         if self._tried.get(key, 0) >= steps:
             return None
         self._tried[key] = steps
@@ -326,7 +326,7 @@ class Search:
             sums, bounds = summed(goal, form, self._aside), Bounds(goal, self._for_lemma)
             return list(until_stuck(chain(sums, bounds.about(form))))
 
-        return goal.scope.remembered((self, Keyed(form.top), goal.local), find)
+        return goal.scope.remembered((self, form.ring.key(form.top), goal.local), find)
 
     def _moves(self, goal: Goal, form: Form, signs: Signs) -> Iterator[Move]:
         yield from unrolled(goal, form, signs)

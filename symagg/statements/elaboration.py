@@ -7,6 +7,7 @@ meet whatever else they may mean, and is barred where that cannot be stated.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from symagg.errors import UndecidedError
@@ -48,6 +49,7 @@ class Elaboration:
     display: Display
 
 
+@lru_cache(maxsize=2**5)  # A claim is tried at samples before it is decided.
 def elaborate(claim: Relation, context: Context) -> Elaboration:
     if claim.sign == "~":
         raise UndecidedError("an approximation is not an exact claim")

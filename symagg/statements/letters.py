@@ -1,6 +1,7 @@
 """Which letters of the hypotheses could run, and which the formulas single out."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 
 from symagg.kernel.names import named
 from symagg.statements.formulas import witnesses
@@ -37,6 +38,7 @@ class Letters:
         self.summed = {big.index for big in self.sums} | self.bound
         self.sizes = set().union(*map(sizes_in, relations))
         self.in_claim = free_variables(claim)
+        self._free = cache(self._free_letters)
         plain = [each for each in hypotheses if not isinstance(each, Quantified)]
         self.bare = [each for each in plain if self._is_bare(each)]
         self.witnesses = {name for each in hypotheses for name in witnesses(each)}
@@ -72,10 +74,13 @@ class Letters:
 
     def candidates(self, relation: Relation) -> set[str]:
         """The free subscripts and summed arguments that are neither sizes nor particular."""
+        return self._free(relation) - self.particular
+
+    def _free_letters(self, relation: Relation) -> set[str]:
         arguments = {use.letter for use in uses(relation) if use.letter not in use.around}
         letters = free_indices(relation) | (arguments & self.summed & free_variables(relation))
         plain = {name for name in letters if name and is_plain(name)}
-        return plain - self.particular - (self.sizes - self._defined_by_size(relation))
+        return plain - (self.sizes - self._defined_by_size(relation))
 
     def _defined_by_size(self, relation: Relation) -> frozenset[str]:
         """The n of S_n = a_1 + ... + a_n, unless a sum of the S ends at that n."""

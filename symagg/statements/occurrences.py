@@ -1,7 +1,6 @@
 """Where names occur in a formula as written: under which sums, and at which indices."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from types import UnionType
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from symagg.terms import (
     Term,
     children,
     free_variables,
+    remembered,
 )
 
 Place = tuple[str, int]  # A family or function, and a position among its indices and arguments.
@@ -35,7 +35,7 @@ class Use(NamedTuple):
     subscript: bool
 
 
-@lru_cache(maxsize=2**9)
+@remembered
 def scoped(term: Term | Relation) -> tuple[tuple[Term, Binders], ...]:
     """Every distinct term within `term`, with the sums around it by their indices."""
     found: list[tuple[Term, Binders]] = []
@@ -72,7 +72,7 @@ def head_of(term: Term) -> Symbol | None:
     return term.function if isinstance(term, Apply) else term if isinstance(term, Symbol) else None
 
 
-@lru_cache(maxsize=2**9)
+@remembered
 def uses(term: Term | Relation) -> tuple[Use, ...]:
     def found() -> Iterator[Use]:
         for part, bound in scoped(term):
@@ -105,7 +105,8 @@ def free_uses(term: Term | Relation, letter: str) -> list[Use]:
     return [u for u in uses(term) if letter in free_variables(u.entry) and letter not in u.around]
 
 
-def sizes_in(relation: Relation) -> set[str]:
+@remembered
+def sizes_in(relation: Relation) -> frozenset[str]:
     """The names that bounds count with: n in n - 1 and in n_j, but not x in floor(x)."""
 
     def counted(end: Term | None) -> set[str]:
@@ -119,4 +120,4 @@ def sizes_in(relation: Relation) -> set[str]:
     for part, bound in scoped(relation):
         if isinstance(part, Big):
             found |= (counted(part.lower) | counted(part.upper)).difference(bound)
-    return found
+    return frozenset(found)

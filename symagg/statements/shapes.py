@@ -156,7 +156,8 @@ class _Inference:
         loose = (pair[1].root for k, pair in self.names.items() if k not in self.widths.declared)
         free = tuple(s.value for s in loose if s not in used and s.value and text(s.value) in made)
         guessed = frozenset(wide.keys() - self.widths.declared.keys())
-        lone = (key[0] for key in sorted(self.widths.declared) if self.is_number(self.names[key]))
+        sized = (key for key, space in self.widths.declared.items() if space.dimensions != (ONE,))
+        lone = (key[0] for key in sorted(sized) if self.is_number(self.names[key]))
         doubt = next((f"{name} has only one entry" for name in lone), self.widths.doubt)
         units = {Symbol("I"), Symbol("I", (ONE,))}
         if ("I", 0, 0) not in wide and any(units & {*parts_of(r, Symbol)} for r in explicit):

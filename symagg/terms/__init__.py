@@ -36,6 +36,7 @@ from symagg.terms.tree import (
     as_term,
     children,
     rebuild,
+    remembered,
     signs_of,
     walk,
 )
@@ -79,6 +80,7 @@ __all__ = [
     "free_variables",
     "fresh_name",
     "rebuild",
+    "remembered",
     "signs_of",
     "substitute",
     "walk",

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import cast
 
 from symagg.errors import SymaggError
@@ -18,6 +17,7 @@ from symagg.terms.tree import (
     Term,
     children,
     rebuild,
+    remembered,
     walk,
 )
 
@@ -29,19 +29,19 @@ def bound_name(term: Term | Relation) -> str | None:
     return term.variable if isinstance(term, Limit | Bound) else None
 
 
-@lru_cache(maxsize=2**11)
+@remembered
 def free_names(term: Term | Relation) -> frozenset[str]:
     """The names of the symbols, families and unknown functions that nothing in `term` binds."""
     return frozenset(name for name, _ in _free(term))
 
 
-@lru_cache(maxsize=2**11)
+@remembered
 def free_variables(term: Term | Relation) -> frozenset[str]:
     """The free names that stand alone, with no index or argument of their own."""
     return frozenset(name for name, alone in _free(term) if alone)
 
 
-@lru_cache(maxsize=2**11)
+@remembered
 def _free(term: Term | Relation) -> frozenset[tuple[str, bool]]:
     found: set[tuple[str, bool]] = set()
     bound = bound_name(term)
@@ -54,7 +54,7 @@ def _free(term: Term | Relation) -> frozenset[tuple[str, bool]]:
     return frozenset(found)
 
 
-@lru_cache(maxsize=2**11)
+@remembered
 def free_indices(term: Term | Relation) -> frozenset[str]:
     """The free variables that occur in a subscript: `j` in `w_j >= 0`."""
     found = frozenset[str]()

@@ -4,27 +4,41 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import wraps
+from operator import attrgetter, is_
 from typing import Any, Literal, TypeVar, dataclass_transform
 
 from symagg.errors import SymaggError
 from symagg.kernel.operators import OPERATORS
 
 _Class = TypeVar("_Class")
+_Found = TypeVar("_Found")
 
 
 @dataclass_transform(frozen_default=True)
 def _node(cls: type[_Class]) -> type[_Class]:
     """A frozen dataclass that remembers its hash, as whole trees are used as keys."""
-    node: Any = dataclass(frozen=True)(cls)
-    hash_fields = node.__hash__
-
-    def remembered(self: Any) -> int:
-        if "_hash" not in self.__dict__:
-            self.__dict__["_hash"] = hash((cls.__name__, hash_fields(self)))
-        return self.__dict__["_hash"]
-
-    node.__hash__ = remembered
+    node: Any = dataclass(frozen=True, eq=False)(cls)
+    names = node.__match_args__
+    fields = attrgetter("__class__", *names)
+    node.__hash__ = remembered(lambda self: hash((cls.__name__, fields(self)[1:])), "_hash")
+    node.__eq__ = lambda a, b: a is b or (type(b) is cls and fields(a) == fields(b))
+    node.__reduce__ = lambda self: (cls, fields(self)[1:])  # Without what it remembers.
     return node
+
+
+def remembered(find: Callable[[Any], _Found], name: str = "") -> Callable[[Any], _Found]:
+    """A function of one term or relation, whose result stays with that node."""
+    name = name or f"{find.__module__}.{find.__name__}"
+
+    @wraps(find)
+    def recalled(node: Any) -> _Found:
+        known = node.__dict__
+        if name not in known:
+            known[name] = find(node)
+        return known[name]
+
+    return recalled
 
 
 class Term:
@@ -252,7 +266,9 @@ class Relation:
 
     def map(self, change: Callable[[Term], Term]) -> "Relation":
         """The relation with `change` applied to each side."""
-        return replace(self, left=change(self.left), right=change(self.right))
+        left, right = change(self.left), change(self.right)
+        same = left is self.left and right is self.right
+        return self if same else replace(self, left=left, right=right)
 
 
 @_node
@@ -289,16 +305,9 @@ def signs_of(call: Apply) -> tuple[str, list[str]]:
     return call.function.name, [","] * count
 
 
+@remembered
 def children(term: Term | Relation) -> tuple[Term, ...]:
     """The direct parts of a term. The body of a `Big`, `Bound` or `Limit` comes first."""
-    # Every traversal asks, and matching is slow, so a node remembers the answer.
-    known = term.__dict__
-    if "_children" not in known:
-        known["_children"] = _parts(term)
-    return known["_children"]
-
-
-def _parts(term: Term | Relation) -> tuple[Term, ...]:
     match term:
         case Symbol(_, parts) | Add(parts) | Mul(parts) | Tuple(parts):
             return parts
@@ -323,40 +332,35 @@ def _parts(term: Term | Relation) -> tuple[Term, ...]:
 
 def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with `change` applied to each of its `children`, with no regard to binding."""
+    own = children(term)
+    parts = tuple(map(change, own))
+    return term if all(map(is_, parts, own)) else _with_children(term, parts)
+
+
+def _with_children(term: Term, parts: tuple[Term, ...]) -> Term:
+    build: Any = type(term)
     match term:
-        case Symbol(name, indices) if indices:
-            return Symbol(name, tuple(map(change, indices)))
-        case Add(parts) | Mul(parts) | Tuple(parts):
-            return type(term)(tuple(map(change, parts)))
-        case Call(_, parts) | Moment(_, parts):
-            return replace(term, arguments=tuple(map(change, parts)))
-        case Opaque(head, parts) | Event(head, parts) | Matrix(head, parts):
-            return type(term)(head, tuple(map(change, parts)))  # type: ignore[arg-type]
-        case Bound(kind, variable, body, region):
-            return Bound(kind, variable, change(body), region and change(region))
-        case Space(kind, dimensions, name):
-            return Space(kind, tuple(map(change, dimensions)), name)
-        case Neg(operand):
-            return Neg(change(operand))
-        case Div(first, second) | Pow(first, second):
-            return type(term)(change(first), change(second))
-        case Apply(Symbol(name, indices), arguments):
-            return Apply(Symbol(name, tuple(map(change, indices))), tuple(map(change, arguments)))
-        case Big(operator, index, body, lower, upper, over, excluding):
-            lower, upper = lower and change(lower), upper and change(upper)
-            skipped = tuple(map(change, excluding))
-            return Big(operator, index, change(body), lower, upper, over, skipped)
-        case Limit(body, variable, point, side):
-            return Limit(change(body), variable, change(point), side)
-        case Derivative(body, variable):
-            return _derivative(change(body), variable, change(variable))
-    return term
-
-
-def _derivative(body: Term, old: Symbol, new: Term) -> Term:
-    if not isinstance(new, Symbol):
-        raise SymaggError(f"cannot give {old.name} a value inside a derivative in {old.name}")
-    return Derivative(body, new)
+        case Add() | Mul() | Tuple():
+            return build(parts)
+        case Neg() | Div() | Pow():
+            return build(*parts)
+        case Symbol(head) | Call(head) | Moment(head) | Opaque(head) | Event(head) | Matrix(head):
+            return build(head, parts)
+        case Bound(kind, variable):
+            return Bound(kind, variable, *parts)
+        case Space(kind, _, name):
+            return Space(kind, parts, name)
+        case Apply(Symbol(name, indices)):
+            return Apply(Symbol(name, parts[: len(indices)]), parts[len(indices) :])
+        case Big(operator, index, _, lower, upper, over):
+            rest = iter(parts[1:])
+            lower, upper = lower and next(rest), upper and next(rest)
+            return Big(operator, index, parts[0], lower, upper, over, tuple(rest))
+        case Limit(_, variable, _, side):
+            return Limit(parts[0], variable, parts[1], side)
+        case Derivative(_, old) if not isinstance(parts[1], Symbol):
+            raise SymaggError(f"cannot give {old.name} a value inside a derivative in {old.name}")
+    return build(*parts)
 
 
 def walk(term: Term | Relation) -> Iterator[Term]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 from itertools import product
 
 from symagg.documents.diagnosis.attempts import Attempt
@@ -23,6 +22,7 @@ from symagg.terms import (
     children,
     free_indices,
     free_names,
+    remembered,
     signs_of,
     walk,
 )
@@ -60,7 +60,7 @@ def _subjects(relation: Relation, view: View) -> frozenset[str]:
     return frozenset(names)
 
 
-@lru_cache(maxsize=2**10)
+@remembered
 def _quantities(relation: Relation) -> Counter[object]:
     """How often each name or opaque part stands in a relation, other than as an index."""
     names, found = vocabulary(relation), Counter[object]()

@@ -226,7 +226,9 @@ def test_a_solution_that_is_wrong_in_one_variant_stops_the_sheet(tmp_path):
 
 
 def test_a_step_that_is_not_decided_is_pointed_out_once(tmp_path):
-    (tmp_path / "box.toml").write_text(GOOD.replace("the sides:", "as $3 \\pm 1 = 2 \\mp 7$:"))
+    (tmp_path / "box.toml").write_text(
+        GOOD.replace("the sides:", "as $\\oint_{t=0} x \\, dy = 0$:")
+    )
     done = symagg("exercises", tmp_path / "box.toml", "-n", 3)
     assert done.status == 0
     assert done.err.count("box.toml: solution, line 1: ") == 1
