@@ -17,8 +17,9 @@ from symagg.notation.vocabulary import WORDS
 
 _THIN = "0.1667em"
 _CHARACTER_CODE = re.compile(r"&#x[0-9A-Fa-f]+;")
-_ORDINARY = frozenset("∞∂∇∀∃∅⊤⊺′″‴/.…⋯!")
-_SIGNS = {("mi", "~"): "∼", ("mo", "*"): "∗", ("mo", "―"): "‾"}
+_ORDINARY = frozenset("∞∂∇∀∃∅⊤⊺/.…⋯!")
+_SIGNS = {("mi", "~"): "∼", ("mo", "*"): "∗"}
+_PRIMES = frozenset("′″‴")
 _BARS = frozenset("|‖")
 _LARGE = frozenset("∑∏⋃⋂⋁⋀⨁⨂")
 _WITH_LIMITS = frozenset(("lim", "sup", "inf", "max", "min"))
@@ -54,6 +55,13 @@ def amend(element: Element) -> None:
         element.text = "".join(_STYLED.get((style, each), each) for each in element.text)
     if element.tag in _LIMITS and element[0].get("movablelimits"):
         element.tag = _LIMITS[element.tag]
+    elif element.tag == "msup" and element[-1].text in _PRIMES:  # A font's primes are raised.
+        element.tag = "mrow"
+    elif element.tag == "mover" and element[-1].text == "―":  # No font stretches this bar.
+        element.tag, element.attrib = "menclose", {"notation": "top"}
+        del element[-1]
+    elif element.get("width", "").startswith("+"):  # Browsers take it for the whole width.
+        element.attrib.clear()
     if element.tag in _ROWS:
         _space([child for child in element if child.tag != "mspace"])
 
@@ -61,7 +69,7 @@ def amend(element: Element) -> None:
 def _classify(token: Element, text: str) -> None:
     """The converter takes many signs for letters, and some letters for signs."""
     category = unicodedata.category(text[0])
-    if text in _ORDINARY or (text in _BARS and token.tag == "mi"):
+    if text in _ORDINARY | _PRIMES or (text in _BARS and token.tag == "mi"):
         token.tag = "mi"
         token.set("mathvariant", "normal")
     elif text in _LARGE or text in _WITH_LIMITS:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from html import escape
-from itertools import accumulate, count
+from itertools import accumulate, chain, count
 
 from symagg.documents.outputs.claims import WordedClaim, with_claims
 from symagg.documents.outputs.mathml import code, mathml, with_formulas
@@ -51,10 +51,12 @@ class Painter:
 
     def document(self, document: Document) -> str:
         self._references = References(document, next(self._prefixes))
-        items = with_claims(document, [steps[0] for steps in self._unpainted.values()])
+        items = list(with_claims(document, chain.from_iterable(self._unpainted.values())))
+        for step in (item.step for item in items if isinstance(item, WordedClaim)):
+            self._unpainted[step.sign.source, step.sign.start].remove(step)
         return (
             f'<article>\n<p class="file">{escape(document.file)}</p>\n'
-            f'<div class="paragraph">{self._items(list(items))}</div>\n</article>'
+            f'<div class="paragraph">{self._items(items)}</div>\n</article>'
         )
 
     def verdict(self, step: Step) -> str:
@@ -79,9 +81,8 @@ class Painter:
         match item:
             case Prose(text):
                 return escape(re.sub("|".join(_LIGATURES), lambda m: _LIGATURES[m[0]], text))
-            case WordedClaim(items, sign):
-                steps = self._unpainted.pop((sign.source, sign.start))
-                return self._step(steps, self._items(items), with_formulas, "worded")
+            case WordedClaim(items, step):
+                return self._step([step], self._items(items), with_formulas, "worded")
             case Break() | End():
                 return _NEW_PARAGRAPH
             case Heading(items, level):
@@ -147,12 +148,12 @@ class Painter:
         signs = [
             (index, self._unpainted.pop((tex.source, offset)))
             for index, offset in enumerate(tex.offsets[:-1])
-            if (tex.source, offset) in self._unpainted
+            if self._unpainted.get((tex.source, offset))
         ]
         position = 0
         for number, (sign, steps) in enumerate(signs, start=1):
             limit = signs[number][0] if number < len(signs) else len(tex)
-            extent = steps[0].extent
+            extent = steps[0].extent.to(steps[0].sign)
             inside = [
                 index
                 for index in range(position, limit)

@@ -29,6 +29,7 @@ def token(tex, text):
         (r"\text{if $\alpha > 0$ in \emph{5\%}}", "if α>0 in 5%"),
         (r"\text{by \cite[p. 2]{key}}", "by [key, p. 2]"),
         (r"\begin{dcases} a & b \end{dcases}", "{ab"),
+        (r"\begin{aligned} a &= b \end{aligned}", "a=b"),
     ],
 )
 def test_symbols(tex, text):
@@ -58,9 +59,15 @@ def test_a_minus_without_a_left_operand_is_a_prefix(tex, form):
 
 @pytest.mark.parametrize(
     ("tex", "tag"),
-    [(r"\arg\min_j", "munder"), (r"\sum_a^b", "munderover"), (r"\int_a^b", "msubsup")],
+    [
+        (r"\arg\min_j", "munder"),
+        (r"\sum_a^b", "munderover"),
+        (r"\int_a^b", "msubsup"),
+        ("f'", "mrow"),
+        (r"\overline{AB}", "menclose"),
+    ],
 )
-def test_limits(tex, tag):
+def test_scripts(tex, tag):
     assert tree(tex)[0].tag == tag
 
 
@@ -80,3 +87,7 @@ def test_a_long_formula_may_break_before_its_outer_relations():
 
 def test_what_cannot_be_set_is_shown_as_typed():
     assert mathml(r"\left( <") == r"<code>\left( &lt;</code>"
+
+
+def test_the_label_of_an_arrow_keeps_its_width():
+    assert "width" not in mathml(r"\xrightarrow{n}")

@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 from html.parser import HTMLParser
 
+import nbformat
 import pytest
 
 from symagg import check
@@ -223,6 +224,14 @@ def test_a_claim_in_words_is_painted_whole_and_linked(tmp_path, claim):
     assert Elements(inside).text == re.sub("[$_]", "", claim).replace("\n", " ")
 
 
+def test_a_claim_in_a_cell_without_formulas_is_painted_on_its_own_words(tmp_path):
+    cells = ["Let $y=(0,1)$, $f_1=(0,0)$ and $f_2=(2,2)$.", "Selection picks candidate 2."]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_markdown_cell, cells)))
+    html = checked_page(tmp_path, nbformat.writes(notebook), "a.ipynb")
+    assert 'class="step wrong worded" id="step-4" tabindex="0">Selection picks candidate 2<' in html
+    assert '<div class="wording">Selection picks candidate 2</div>' in html
+
+
 @pytest.mark.parametrize("tex", [r"x \underbrace{a+b}_{c=d} = y", r"x = \left( c = d \right) = y"])
 def test_a_step_inside_a_group_does_not_cut_it(tex):
     result = judged(f"${tex}$", ["proved", "wrong"])
@@ -230,6 +239,10 @@ def test_a_step_inside_a_group_does_not_cut_it(tex):
     html = page(replace(result, steps=tuple(steps)))
     assert "<code>" not in html
     assert '<span class="step wrong"' in html
+
+
+def test_a_sign_without_sides_is_painted_whole(tmp_path):
+    assert shown(checked_page(tmp_path, r"So $\xrightarrow{n}$")) == "So →n"
 
 
 def test_references_are_numbered_and_linked():
