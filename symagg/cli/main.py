@@ -17,6 +17,7 @@ import typer
 from symagg import __version__
 from symagg.cli.bugs import reporting_bugs
 from symagg.cli.output import BAD_INPUT, write_standard_output
+from symagg.cli.progress import write_error
 from symagg.errors import SymaggError
 
 COMMANDS = (
@@ -25,6 +26,7 @@ COMMANDS = (
     "verify",
     "prove",
     "check",
+    "server",
     "exercises",
     "grade",
     "vectors",
@@ -127,7 +129,5 @@ def _options(
 
 
 def _fail(message: str) -> None:
-    from symagg.render.plain import printable_lines
-
-    print("error:", "\n".join(printable_lines(message)), file=sys.stderr)
+    write_error(message)
     sys.exit(BAD_INPUT)

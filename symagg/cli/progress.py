@@ -1,4 +1,4 @@
-"""Progress on standard error, shown only for long work and only on a terminal."""
+"""What goes to standard error: errors, and on a terminal the progress of long work."""
 
 import sys
 import threading
@@ -40,6 +40,12 @@ def progress(label: str) -> Iterator[Progress]:
     finally:
         finished.set()
         painter.join()
+
+
+def write_error(message: str) -> None:
+    from symagg.render.plain import printable_lines
+
+    print("error:", "\n".join(printable_lines(message)), file=sys.stderr)
 
 
 def _paint(state: Progress, finished: threading.Event) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -146,11 +146,17 @@ Item = Prose | Break | Heading | Begin | End | Reference | Formula | Table | Com
 
 @dataclass(frozen=True)
 class Document:
-    """A file, with the files that it inputs, as a stream. No scope passes between documents."""
+    """A file, with the files that it inputs, as a stream. No scope passes between documents.
+
+    `texts` holds each file that was read for it, by its resolved path. `named` is the file or
+    folder in which it was asked for.
+    """
 
     file: str
     items: tuple[Item, ...]
     inputs: frozenset[Path] = frozenset()
+    texts: Mapping[Path, str] = field(default_factory=dict, repr=False, compare=False)
+    named: Path | None = field(default=None, compare=False)
 
 
 def words(items: Iterable[Item]) -> str:

@@ -1,3 +1,11 @@
+import io
+import os
+import signal
+import subprocess
+import sys
+import threading
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -62,3 +70,77 @@ def test_no_document_is_written_over(path):
     Path("book.md").write_text("{{< include wrong.md >}}")
     assert symagg("check", path, "--format", "text", "-o", "wrong.md").status == 2
     assert Path("wrong.md").read_text() == WRONG
+
+
+def piped(monkeypatch, data, *arguments):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    return symagg("check", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "places"),
+    [
+        ((), [("stdin.md", 1), ("stdin.md", 2)]),
+        (("--stdin-filename", "tex"), [("stdin.tex", 2)]),
+        (("--stdin-filename", "right.md"), [("right.md", 1), ("right.md", 2)]),
+    ],
+)
+def test_standard_input_is_read_as_the_file_or_kind_named(monkeypatch, name, places):
+    data = f"\ufeffA % $1 + 1 = 3$\r\n{WRONG}".encode()
+    done = piped(monkeypatch, data, "-", "--format", "json", *name)
+    assert [(step["file"], step["line"]) for step in done.json["steps"]] == places
+    assert done.status == 1
+
+
+def test_standard_input_has_the_settings_of_its_name(monkeypatch):
+    Path("book").mkdir()
+    Path("book/pyproject.toml").write_text("[tool.symagg]\nstrict = true\n")
+    assert piped(monkeypatch, UNREAD.encode(), "-").status == 0
+    assert piped(monkeypatch, UNREAD.encode(), "-", "--stdin-filename", "book/a.md").status == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments", "words"),
+    [
+        (b"\xff", "-", "standard input is not UTF-8 text"),
+        (b"", "- --watch", "--watch cannot watch standard input"),
+        (b"", "- --stdin-filename a.pdf", "a.pdf: not a kind of document"),
+        (b"", "right.md --stdin-filename tex", "give - as a path"),
+        (b"", "absent.md --watch", "absent.md: No such file"),
+    ],
+)
+def test_bad_use_of_standard_input_or_watch(monkeypatch, data, arguments, words):
+    done = piped(monkeypatch, data, *arguments.split())
+    assert done.status == 2
+    assert words in done.err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
+def test_watch_reports_each_change_and_outlives_bad_input():
+    Path("parts").mkdir()
+    Path("parts/one.tex").write_text(RIGHT)
+    Path("main.tex").write_text(r"\input{parts/one}")
+    command = [sys.executable, "-m", "symagg", "check", "main.tex", "--watch"]
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+
+    def report(name=None, text=None):
+        if name:
+            Path("saved").write_text(text)
+            Path("saved").replace(name)
+        return "".join(takewhile(lambda line: "Watching" not in line, process.stdout))
+
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, preexec_fn=heed, **output) as process:
+        guard = threading.Timer(60, process.kill)
+        guard.start()
+        try:
+            assert "Passed" in report()
+            assert "parts/one.tex:1:18: wrong" in report("parts/one.tex", WRONG)
+            assert "error: parts/one.tex:1" in report("parts/one.tex", "% symagg: asume")
+            assert "Passed" in report("parts/one.tex", UNREAD + RIGHT)
+            assert "Failed" in report("pyproject.toml", "[tool.symagg]\nstrict = true")
+        finally:
+            process.send_signal(signal.SIGINT)
+            rest = process.stdout.read()
+            guard.cancel()
+    assert (process.returncode, rest.strip()) == (130, "")

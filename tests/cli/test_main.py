@@ -19,8 +19,8 @@ def test_version():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_is_listed_and_takes_the_common_options(command):
     assert f"\n  {command} " in symagg("--help").out
-    assert "--format" in symagg(command, "--help").out
-    assert "--output" in symagg(command, "--help").out
+    shown = symagg(command, "--help").out
+    assert ("--format" in shown and "--output" in shown) == (command != "server")
 
 
 def test_help_imports_nothing_heavy():

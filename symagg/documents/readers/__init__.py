@@ -1,10 +1,10 @@
 """Read Markdown, LaTeX and notebooks, as files or folders, into documents."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from symagg.documents.places import Source
+from symagg.documents.places import Source, Text
 from symagg.documents.readers.context import (
     MAX_DOCUMENT_BYTES,
     MAX_NOTEBOOK_BYTES,
@@ -32,11 +32,28 @@ _GENERATED = ("node_modules", "site-packages", "venv", "_build", "_site", "_book
 
 def read_text(text: str, name: str = "chapter.md", settings: Settings | None = None) -> Document:
     """The document that a file of this name and content would be."""
-    return _read(text, Path(name), settings or Settings())
+    return read_document(Path(name), settings or Settings(), {Path(name).resolve(): text})
+
+
+def read_document(
+    path: Path, settings: Settings, buffers: Mapping[Path, str], named: Path | None = None
+) -> Document:
+    """One document. `buffers` holds texts to take in place of files, by their resolved paths."""
+    context, stream = _BufferedState(path, settings, named, buffers), Stream()
+    notebook = path.suffix.lower() == ".ipynb"
+    whole = context.text_of(path, MAX_NOTEBOOK_BYTES if notebook else MAX_DOCUMENT_BYTES)
+    if not is_document(path):
+        raise SymaggError(f"{path}: not a kind of document that is read ({', '.join(READERS)})")
+    for file in settings.macros:
+        read_preamble(context.text_of(file), stream, context)
+    READERS[path.suffix.lower()](whole, stream, context)
+    return Document(str(path), stream.items(), frozenset(context.inputs), context.texts, named)
 
 
 def read_documents(
-    paths: Iterable[str | os.PathLike[str]], settings: Settings | None = None
+    paths: Iterable[str | os.PathLike[str]],
+    settings: Settings | None = None,
+    buffers: Mapping[Path, str] | None = None,
 ) -> list[Document]:
     """The documents in these files and folders. A file that another inputs is read there alone."""
     settings = settings or Settings()
@@ -47,12 +64,15 @@ def read_documents(
     inputs: set[Path] = set()
     for resolved, (file, named) in files.items():
         if resolved not in inputs:
-            notebook = file.suffix.lower() == ".ipynb"
-            text = read_file(file, MAX_NOTEBOOK_BYTES if notebook else MAX_DOCUMENT_BYTES)
-            document = _read(text, file, settings, named)
+            document = read_document(file, settings, buffers or {}, named)
             documents.append((resolved, document))
             inputs |= document.inputs
     return [document for resolved, document in documents if resolved not in inputs]
+
+
+def as_read(text: str) -> str:
+    """A text as its file would be read: with no byte order mark, and one kind of line end."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_document(path: Path) -> bool:
@@ -98,11 +118,23 @@ def _files(path: Path, settings: Settings) -> list[Path]:
     return files
 
 
-def _read(text: str, path: Path, settings: Settings, named: Path | None = None) -> Document:
-    if not is_document(path):
-        raise SymaggError(f"{path}: not a kind of document that is read ({', '.join(READERS)})")
-    context, stream = ReaderState(path, settings, named), Stream()
-    for file in settings.macros:
-        read_preamble(Source(str(file), read_file(file)).whole(), stream, context)
-    READERS[path.suffix.lower()](Source(str(path), text).whole(), stream, context)
-    return Document(str(path), stream.items(), frozenset(context.inputs))
+class _BufferedState(ReaderState):
+    """Prefers a buffer to its file, and keeps the `texts` that it has read."""
+
+    def __init__(
+        self, path: Path, settings: Settings, named: Path | None, buffers: Mapping[Path, str]
+    ) -> None:
+        super().__init__(path, settings, named)
+        self._buffers = buffers
+        self.texts: dict[Path, str] = {}
+
+    def text_of(self, path: Path, limit: int = MAX_DOCUMENT_BYTES) -> Text:
+        resolved = path.resolve()
+        text = self._buffers[resolved] if resolved in self._buffers else read_file(path, limit)
+        self.texts[resolved] = text
+        return Source(str(path), text).whole()
+
+    def include(
+        self, name: Text, suffix: str, stream: Stream, read: Callable[[Text], None]
+    ) -> None:
+        super().include(name, suffix, stream, lambda t: read(self.text_of(Path(t.source.file))))

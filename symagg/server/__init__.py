@@ -1,0 +1,1 @@
+"""A language server that checks documents as they are typed."""
