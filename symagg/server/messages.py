@@ -9,6 +9,7 @@ from symagg.documents.outputs.report import details, is_notable
 from symagg.documents.places import Source, Span
 from symagg.documents.results import Cause, Step
 from symagg.documents.source import Comment
+from symagg.render.plain import printable
 from symagg.server.buffers import Ruler
 from symagg.server.projects import Refusal, Review
 
@@ -87,9 +88,14 @@ def steps_within(review: Review, ruler: Ruler, chosen: types.Range) -> list[Step
     return [step for _, step in sorted(found, key=lambda pair: pair[0])]
 
 
-def hover(step: Step, ruler: Ruler) -> types.Hover:
-    """As plain text, so that an author's formula is never taken for markup."""
+def hover(step: Step, ruler: Ruler, markdown: bool) -> types.Hover:
+    """Fenced for an editor that reads Markdown, since some take plain text for that too."""
     verdict = f"{step.status}{' (expected)' * step.expected} [{step.code}]: {step.reason}"
     lines = [verdict, *(f"{name}: {text}" for name, text in details(step))]
-    content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(lines))
+    text = "\n".join(map(printable, lines))
+    content = (
+        types.MarkupContent(types.MarkupKind.Markdown, f"```text\n{text}\n```")
+        if markdown
+        else types.MarkupContent(types.MarkupKind.PlainText, text)
+    )
     return types.Hover(content, ruler.range(marked(step)))

@@ -143,10 +143,13 @@ async def _files_changed(ls: Session, _: Any) -> None:
 
 
 async def _hover(ls: Session, params: types.HoverParams) -> types.Hover | None:
+    able = ls.client_capabilities.text_document
+    formats = able.hover.content_format if able and able.hover else None
+
     def at(review: Review, ruler: Ruler, _: object) -> Iterator[types.Hover]:
         point = types.Range(params.position, params.position)
         for step in messages.steps_within(review, ruler, point)[:1]:
-            yield messages.hover(step, ruler)
+            yield messages.hover(step, ruler, types.MarkupKind.Markdown in (formats or ()))
 
     return next(iter(await _answer(ls, params.text_document.uri, at)), None)
 

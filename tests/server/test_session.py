@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import sys
 from contextlib import asynccontextmanager
 from itertools import count
@@ -70,7 +71,7 @@ class Editor:
             types.TextDocumentIdentifier(uri), types.Position(line, character)
         )
         found = await self.client.text_document_hover_async(params)
-        return found and found.contents.value
+        return found and re.fullmatch("```text\n(.*)\n```", found.contents.value, re.S)[1]
 
     async def fixes(self, uri, diagnostic):
         context = types.CodeActionContext([diagnostic])
