@@ -63,5 +63,4 @@ class Displayed:
     def _repr_markdown_(self) -> str:
         from symagg.render.markdown import for_jupyter
 
-        report = self.to_report()
-        return for_jupyter(report.blocks, report.title, depth=3)
+        return for_jupyter(self.to_report().titled(), depth=3)

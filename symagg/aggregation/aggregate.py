@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, Literal
@@ -12,16 +12,17 @@ import numpy as np
 import sympy
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
+from symagg.aggregation.closed_forms import FEW, dot, over_pairs, quadratic_risk, tidy
 from symagg.aggregation.data import Exprs, read_scalar
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.gram import Gram
 from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.symbols import T, in_any_t
-from symagg.aggregation.weights import masses, read_temperature, weights_at
-from symagg.errors import SymaggError
+from symagg.aggregation.weights import read_temperature
+from symagg.errors import SymaggError, quoted
 from symagg.exact.constants import CertifiedConstant
 from symagg.exact.digits import Rounded, check_digits, nearest_double, round_real
-from symagg.exact.numbers import exact_text, quoted, rational, to_sympy
+from symagg.exact.numbers import exact_text, rational, to_sympy
 from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose, sign
 
@@ -29,9 +30,6 @@ Loss = Literal["mean", "sum"]
 
 # The weight on the second of two candidates.
 q = sympy.Symbol("q", nonnegative=True)
-
-# SymPy is slow to multiply two exponentials, so longer closed forms avoid doing it M² times.
-_FEW = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,14 +118,14 @@ class Aggregate(AggregationResult):
         return self._quadratic_on(problem)
 
     def _quadratic_on(self, problem: Dataset) -> sympy.Expr:
-        return _tidy(_quadratic(problem, self.weights))
+        return tidy(quadratic_risk(problem, self.weights))
 
     @cached_property
     def sums_to_one(self) -> bool:
         """Whether the weights are known to."""
         if self._rationals:
             return sum(self._rationals) == 1
-        return _tidy(sympy.Add(*self.weights)) == 1
+        return tidy(sympy.Add(*self.weights)) == 1
 
     @cached_property
     def average_risk(self) -> sympy.Expr:
@@ -148,14 +146,14 @@ class Aggregate(AggregationResult):
             raise SymaggError("the risk is infinite, so there is no diversity")
         if self.average_risk.is_Rational and self.risk.is_Rational:
             return to_sympy(rational(self.average_risk) - rational(self.risk))
-        return in_any_t(_tidy(self.average_risk - self.risk))
+        return in_any_t(tidy(self.average_risk - self.risk))
 
     @cached_property
     def risk_in_q(self) -> sympy.Expr:
         """For two candidates, the risk of the weights (1 − q, q) as a formula in q."""
         if len(self.weights) != 2:
             raise SymaggError(f"q is a weight among two candidates, not {len(self.weights)}")
-        return _risk_in_q(self.problem)
+        return risk_in_q(self.problem)
 
     def at(self, temperature: object) -> Aggregate:
         """The same aggregate, with a value for the symbol T."""
@@ -183,7 +181,7 @@ class Aggregate(AggregationResult):
         return None
 
     def _weighted(self, values: dict[int, sympy.Expr]) -> sympy.Expr:
-        return _tidy(_dot([self.weights[j] for j in values], list(values.values())))
+        return tidy(dot([self.weights[j] for j in values], list(values.values())))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -240,97 +238,19 @@ def aligned(test: Dataset, training: Dataset) -> Dataset:
     return test.keeping([places[name] for name in training.names])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ExponentialWeights(Aggregate):
-    """The aggregate with w_j ∝ π_j exp(−R_j/T). Its closed forms share one denominator."""
-
-    reported_by = "symagg.render.temperature:exponential_report"
-    plotted_by = "symagg.render.curves:exponential_plot"
-    sums_to_one = True
-
-    temperature: sympy.Expr
-    loss: Loss
-    masses: Exprs
-
-    @classmethod
-    def of(cls, problem: Dataset, temperature: sympy.Expr, loss: Loss) -> ExponentialWeights:
-        if loss not in ("mean", "sum"):
-            raise SymaggError(f'loss must be "mean" or "sum", not {loss!r}')
-        if loss == "sum" and problem.is_population:
-            raise SymaggError("a population has no summed loss: its rows have probabilities")
-        if loss == "sum" and not problem.n:
-            raise SymaggError("a Gram matrix has no summed loss: it does not count its rows")
-        if temperature is T and any(s.name == T.name and s != T for s in problem.free_symbols):
-            raise SymaggError("the data have a symbol T; give the temperature a symbol of its own")
-        factor = problem.n if loss == "sum" else 1
-        unnormalised = masses(problem.risks, temperature / factor, problem.prior)
-        return cls(problem, weights_at(temperature, unnormalised), temperature, loss, unnormalised)
-
-    def enclose(self, bits: int) -> list[arb]:
-        balls = [enclose(mass, bits) for mass in self.masses]
-        with precision(bits):
-            total = sum(balls)
-            return [ball / total for ball in balls]
-
-    def compare(self, j: int, value: fmpq) -> int:
-        # Like terms cancel here, so a weight that is a hair from the value is still placed.
-        return sign(self.masses[j] - to_sympy(value) * self._total)
-
-    @cached_property
-    def _free_symbols(self) -> set[sympy.Symbol]:
-        return sympy.Tuple(*self.masses).free_symbols
-
-    def _risk_on(self, problem: Dataset) -> sympy.Expr:
-        if problem.score == "log" or (self._rationals and problem.is_numeric):
-            return super()._risk_on(problem)
-        if problem is self.problem or len(self._used) <= _FEW:
-            return self._quadratic_on(problem)
-        return super()._risk_on(problem)
-
-    def _quadratic_on(self, problem: Dataset) -> sympy.Expr:
-        if len(self.weights) == 2:
-            return _risk_in_q(problem).xreplace({q: self.weights[1]})
-        return _quadratic(problem, self.masses) / self._total**2
-
-    @cached_property
-    def diversity(self) -> sympy.Expr:
-        """Σ_{j<k} w_j w_k mean (f_j − f_k)². No term is negative, so nothing cancels."""
-        if self._rationals or self.problem.score == "log":
-            return super().diversity
-        problem, two = self.problem, len(self.weights) == 2
-        parts, risks = self.weights if two else self.masses, problem.risks
-        spread = _over_pairs(
-            lambda j, k: _tidy(risks[j] - 2 * problem.gram_entry(j, k) + risks[k]), parts
-        )
-        return in_any_t(spread / (1 if two else self._total**2))
-
-    def at(self, temperature: object) -> ExponentialWeights:
-        value = read_temperature(temperature, floats=self.problem.floats)
-        return ExponentialWeights.of(self.problem, value, self.loss)
-
-    @cached_property
-    def _total(self) -> sympy.Expr:
-        return sympy.Add(*self.masses)
-
-    def _weighted(self, values: dict[int, sympy.Expr]) -> sympy.Expr:
-        if len(values) == len(self.weights) == 2:
-            return values[0] + _tidy(values[1] - values[0]) * self.weights[1]
-        return _dot([self.masses[j] for j in values], list(values.values())) / self._total
-
-
-def _risk_in_q(problem: Dataset) -> sympy.Expr:
+def risk_in_q(problem: Dataset) -> sympy.Expr:
     if problem.score == "log":
         return Aggregate(problem, (1 - q, q)).risk
     gram = problem.gram_entry
     slope, curvature = 2 * (gram(0, 1) - gram(0, 0)), gram(0, 0) - 2 * gram(0, 1) + gram(1, 1)
-    return gram(0, 0) + _tidy(slope) * q + _tidy(curvature) * q**2
+    return gram(0, 0) + tidy(slope) * q + tidy(curvature) * q**2
 
 
 def _risk_by_rows(problem: Dataset, weights: Exprs, intercept: sympy.Expr) -> sympy.Expr:
     problem.require_predictions("an intercept, or weights that need not sum to one,")
     rows = zip(problem.y, *problem.candidates, strict=True)
-    errors = [(_tidy(_dot(weights, values)) + intercept - y) ** 2 for y, *values in rows]
-    return _tidy(_dot(problem.probabilities, errors))
+    errors = [(tidy(dot(weights, values)) + intercept - y) ** 2 for y, *values in rows]
+    return tidy(dot(problem.probabilities, errors))
 
 
 def _irrational_risk(aggregate: Aggregate, gram: Gram, used: list[int]) -> sympy.Expr:
@@ -338,8 +258,8 @@ def _irrational_risk(aggregate: Aggregate, gram: Gram, used: list[int]) -> sympy
     block = gram.block(used).tolist()
     if all(entry == block[0][0] for row in block for entry in row):
         return to_sympy(gram[used[0], used[0]])
-    if len(used) <= _FEW:
-        return _over_pairs(lambda j, k: (2 - (j == k)) * to_sympy(gram[j, k]), aggregate.weights)
+    if len(used) <= FEW:
+        return over_pairs(lambda j, k: (2 - (j == k)) * to_sympy(gram[j, k]), aggregate.weights)
     values = [gram.denominator, *(entry for row in block for entry in row)]
     digest = hashlib.sha256(" ".join(map(hex, values)).encode()).hexdigest()
     key: Any = sympy.Tuple(sympy.Symbol(digest), *aggregate.weights)
@@ -355,27 +275,3 @@ def _enclose_form(
     with precision(bits):
         row = arb_mat([[balls[j] for j in used]])
         return (row * arb_mat(block) * row.transpose())[0, 0] / denominator
-
-
-def _dot(left: Sequence[sympy.Expr], right: Sequence[sympy.Expr]) -> sympy.Expr:
-    return sympy.Add(*(a * b for a, b in zip(left, right, strict=True)))
-
-
-def _quadratic(problem: Dataset, weights: Exprs) -> sympy.Expr:
-    """wᵀGw."""
-    return _over_pairs(lambda j, k: (1 if j == k else 2) * problem.gram_entry(j, k), weights)
-
-
-def _over_pairs(coefficient: Callable[[int, int], sympy.Expr], parts: Exprs) -> sympy.Expr:
-    """Σ_{j≤k} c_jk x_j x_k: term by term for a few, and else with each x_j taken out."""
-    used = [j for j, part in enumerate(parts) if part != 0]
-    rows = {j: [(coefficient(j, k), parts[k]) for k in used if k >= j] for j in used}
-    if len(used) <= _FEW:
-        return sympy.Add(*(sympy.Mul(c, parts[j], x) for j in used for c, x in rows[j]))
-    return sympy.Add(*(parts[j] * sympy.Add(*(c * x for c, x in rows[j])) for j in used))
-
-
-def _tidy(value: sympy.Expr) -> sympy.Expr:
-    """Polynomials read best multiplied out, and everything else as it stands."""
-    polynomial = not value.is_Rational and value.free_symbols and value.is_polynomial()
-    return sympy.expand(value) if polynomial else value

@@ -12,9 +12,8 @@ from flint import fmpz_mat
 
 from symagg.aggregation.data import Vector, expressions, is_negative
 from symagg.aggregation.gram import Gram
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.exact.columns import Column, over_one_denominator
-from symagg.exact.numbers import quoted
 
 # A matrix that floats cannot tell from a singular one is decided by its characteristic polynomial.
 MAX_NEARLY_SINGULAR = 200

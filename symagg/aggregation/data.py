@@ -10,9 +10,9 @@ import numpy as np
 import sympy
 from flint import fmpq
 
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.exact.columns import Column, over_one_denominator
-from symagg.exact.numbers import Floats, exact_text, quoted, rational, to_sympy
+from symagg.exact.numbers import Floats, exact_text, rational, to_sympy
 from symagg.exact.packing import read_array, read_texts
 from symagg.exact.reals import sign
 

@@ -16,10 +16,10 @@ from symagg.aggregation.data import Exprs, Vector
 from symagg.aggregation.gram import Gram
 from symagg.aggregation.log_score import LogScore, read_log_likelihoods
 from symagg.aggregation.result import AggregationResult
-from symagg.aggregation.symbols import read_substitution
-from symagg.errors import SymaggError
+from symagg.aggregation.substitution import read_substitution
+from symagg.errors import SymaggError, quoted
 from symagg.exact.columns import Column, over_one_denominator
-from symagg.exact.numbers import Floats, quoted, to_sympy
+from symagg.exact.numbers import Floats, to_sympy
 from symagg.exact.precision import cached_property
 
 Score = Literal["squared", "log"]

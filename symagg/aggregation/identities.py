@@ -13,8 +13,8 @@ from typing import Literal
 
 import sympy
 
-from symagg.aggregation.aggregate import ExponentialWeights
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.gram import Gram, gram
 from symagg.aggregation.steps.notation import combination, fractions, member
 from symagg.aggregation.weights import T

@@ -21,10 +21,10 @@ from flint import arb, arb_mat, fmpq, fmpz
 from symagg.aggregation import data
 from symagg.aggregation.data import Exprs, Vector
 from symagg.aggregation.stacking.likelihoods import Likelihoods
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, quoted
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.constants import CertifiedConstant
-from symagg.exact.numbers import MINUS_SIGNS, Floats, exact_text, quoted, to_sympy
+from symagg.exact.numbers import MINUS_SIGNS, Floats, exact_text, to_sympy
 from symagg.exact.precision import cached_property, precision
 
 # Past these, a risk is a number with a name, which evaluates to any precision: the bits of the

@@ -10,8 +10,9 @@ from typing import Any
 import sympy
 from flint import arb, fmpq
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
+from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.table import Entry, WeightRow, WeightTable, table
 from symagg.exact.digits import Rounded, round_real, rounded
 from symagg.exact.numbers import to_sympy

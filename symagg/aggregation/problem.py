@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from symagg.aggregation import data
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights, Loss
+from symagg.aggregation.aggregate import Aggregate, Loss
 from symagg.aggregation.constraints import Constraint, Model
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.dataset import DataSource as DataSource
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.least_squares import LeastSquares, least_squares
 from symagg.aggregation.selection import Selection, risk_gaps, select
 from symagg.aggregation.symbols import T

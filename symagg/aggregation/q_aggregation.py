@@ -20,8 +20,8 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.log_penalty import LogOptimum, minimise_with_logs
 from symagg.aggregation.temperature.levels import whole_shares
 from symagg.aggregation.weights import read_temperature
-from symagg.errors import SymaggError
-from symagg.exact.numbers import Floats, exact_text, quoted, rational, to_sympy
+from symagg.errors import SymaggError, quoted
+from symagg.exact.numbers import Floats, exact_text, rational, to_sympy
 from symagg.exact.precision import cached_property
 
 

@@ -11,7 +11,8 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from symagg.aggregation.aggregate import Aggregate
-from symagg.aggregation.mistakes import MISTAKES, Calculation, Mistake, Vector, dot
+from symagg.aggregation.miscalculations import Calculation, Vector, dot
+from symagg.aggregation.mistakes import MISTAKES, Mistake
 from symagg.aggregation.problem import Problem
 from symagg.aggregation.weights import T, exponential_weights, read_temperature
 from symagg.errors import SymaggError

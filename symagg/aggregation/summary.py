@@ -8,10 +8,11 @@ from typing import Any
 
 import sympy
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights, aligned
+from symagg.aggregation.aggregate import Aggregate, aligned
 from symagg.aggregation.constraints import SIMPLEX, Constraint, Model
 from symagg.aggregation.data import is_sequence
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.least_squares import least_squares
 from symagg.aggregation.q_aggregation import has_uneven_prior, q_aggregation
 from symagg.aggregation.result import AggregationResult

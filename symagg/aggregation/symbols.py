@@ -1,4 +1,4 @@
-"""Match a user's symbols to ours by name.
+"""The temperature T, and formulas that take a user's own symbol of that name for it.
 
 To SymPy, `Symbol("T")` and `Symbol("T", positive=True)` are unrelated, so the derivative of a
 formula in one with respect to the other would be 0.
@@ -6,46 +6,12 @@ formula in one with respect to the other would be 0.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import sympy
 
-from symagg.aggregation.data import is_negative, read_scalar
-from symagg.errors import SymaggError
-from symagg.exact.numbers import Floats, exact_text, quoted
-
 T = sympy.Symbol("T", positive=True)
-
-
-def read_substitution(
-    arguments: tuple, by_name: Mapping[str, Any], symbols: Iterable[sympy.Symbol], floats: Floats
-) -> dict[sympy.Symbol, sympy.Expr]:
-    """The arguments of `subs`: a symbol and its value, a dict, a list of pairs, or keywords."""
-    try:
-        pairs = dict([arguments]) if len(arguments) == 2 else dict(*arguments)
-    except (TypeError, ValueError):
-        raise SymaggError("subs takes a symbol and its value, or a dict of them") from None
-    values: dict[sympy.Symbol, sympy.Expr] = {}
-    for key, given in {**pairs, **by_name}.items():
-        if not (matches := [symbol for symbol in symbols if str(symbol) == str(key)]):
-            raise SymaggError(f"the problem has no symbol {quoted(str(key))}")
-        value = read_scalar(given, str(key), floats)
-        for symbol in matches:
-            # Formulas may have used what was assumed of the symbol.
-            if broken := _contradicted(symbol, value):
-                shown = quoted(exact_text(value))
-                raise SymaggError(f"{symbol} was declared {broken}, which {shown} is not")
-            values[symbol] = value
-    return values
-
-
-def _contradicted(symbol: sympy.Symbol, value: sympy.Expr) -> str | None:
-    if symbol.is_nonnegative and is_negative(value):
-        return "positive" if symbol.is_positive else "nonnegative"
-    facts = ("positive", "negative", "nonpositive", "nonzero", "integer", "even", "odd", "rational")
-    held = (fact for fact in facts if getattr(symbol, f"is_{fact}"))
-    return next((fact for fact in held if getattr(value, f"is_{fact}") is False), None)
 
 
 def _named_t(arguments: Any) -> Iterator[sympy.Symbol]:

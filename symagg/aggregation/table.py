@@ -14,18 +14,18 @@ import sympy
 from flint import arb, fmpq, fmpz
 from mpmath.libmp import MPZ, finf, fzero
 
-from symagg.aggregation.aggregate import ExponentialWeights
 from symagg.aggregation.data import is_sequence
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.temperature.best import best_temperature, problem_term
 from symagg.aggregation.temperature.levels import whole_shares
 from symagg.aggregation.temperature.values import exponentials
 from symagg.aggregation.weights import read_temperature
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.exact.digits import Rounded, check_digits, round_real, rounded
 from symagg.exact.expsum import MAX_BITS
-from symagg.exact.numbers import exact_text, quoted, to_sympy
+from symagg.exact.numbers import exact_text, to_sympy
 from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 

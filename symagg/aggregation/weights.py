@@ -18,8 +18,8 @@ from symagg.aggregation.data import (
 )
 from symagg.aggregation.likelihood_ratios import decay
 from symagg.aggregation.symbols import T, in_any_t
-from symagg.errors import SymaggError
-from symagg.exact.numbers import Floats, exact_text, quoted
+from symagg.errors import SymaggError, quoted
+from symagg.exact.numbers import Floats, exact_text
 from symagg.exact.reals import sign
 
 _INFINITY = {"inf", "+inf", "infinity", "oo", "∞"}

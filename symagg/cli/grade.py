@@ -93,7 +93,7 @@ def _mark_class(
 
 
 def _part(label: str, key: Path | None, paper: str | None) -> "Part":
-    from symagg.exact.numbers import quoted
+    from symagg.errors import quoted
     from symagg.exercises.key import part_label, read_key
 
     if key:

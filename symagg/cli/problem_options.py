@@ -156,8 +156,8 @@ def _inline(y: str | None, predictions: list[str] | None, options: dict[str, Any
 
     from symagg.aggregation.data import named_candidates
     from symagg.aggregation.problem import Problem
+    from symagg.files.choice import check_score
     from symagg.files.inline import values
-    from symagg.files.tabular import check_score
 
     check_score(options["score"])
     given = [text.rpartition("=") for text in predictions]

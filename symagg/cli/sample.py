@@ -111,7 +111,7 @@ def command(
 
 def _sizes(texts: list[str]) -> list[int]:
     from symagg.aggregation.sampling.limits import read_size
-    from symagg.exact.numbers import quoted
+    from symagg.errors import quoted
 
     sizes: set[int] = set()
     for item in ",".join(texts).split(","):

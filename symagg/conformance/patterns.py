@@ -7,8 +7,8 @@ from fnmatch import filter as wildcard_matches
 from pathlib import Path
 
 from symagg.conformance.case import Case
-from symagg.errors import LimitError, SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, quoted
+from symagg.files.text import whole_text
 
 Patterns = str | Path | Iterable[str]
 
@@ -39,17 +39,7 @@ def _placed(patterns: Patterns, what: str) -> Iterator[tuple[str, str]]:
         several = isinstance(patterns, Iterable) and not isinstance(patterns, str)
         yield from ((what, str(pattern)) for pattern in (patterns if several else [patterns]))
         return
-    for number, line in enumerate(_read(patterns).splitlines(), 1):
+    too_large = f"{patterns}: the list is past the limit of {MAX_LIST_BYTES:,} bytes"
+    for number, line in enumerate(whole_text(patterns, MAX_LIST_BYTES, too_large).splitlines(), 1):
         if pattern := line.partition("#")[0].strip():
             yield f"{patterns}, line {number}", pattern
-
-
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_LIST_BYTES:
-            raise LimitError(f"{path}: the list is past the limit of {MAX_LIST_BYTES:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise SymaggError(f"{path}: cannot read it: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise SymaggError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None

@@ -15,6 +15,7 @@ from symagg.conformance.results import SuiteOutcomes
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import MINUS_INFINITY, shown
 from symagg.render.formats import write
+from symagg.render.plain import counted
 from symagg.render.report import (
     Block,
     CodeListing,
@@ -49,7 +50,7 @@ def suite_report(result: SuiteOutcomes) -> Report:
     if result.not_run:
         blocks += [Paragraph(f"The run gave up after {result.not_run[0].reason}.")]
     if raised := result.commonest_exception:
-        times = f"{len(raised)} case{'s' * (len(raised) > 1)}"
+        times = counted(len(raised), "case")
         blocks += [Paragraph(f"The commonest exception, on {times}: {raised[0].reason}")]
     if result.failures:
         smallest, explained = result.failures[0], result.smallest_explained

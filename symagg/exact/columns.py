@@ -45,7 +45,7 @@ class Column:
 
     @classmethod
     def of_integers(cls, integers: np.ndarray, exponent: int = 0, denominator: int = 1) -> Column:
-        signs = np.where(integers < 0, np.int8(-1), np.int8(1))
+        signs = signs_of(integers)
         exponents = np.full(len(integers), exponent, np.int16)
         if integers.dtype.kind == "i":
             integers = integers.astype(np.int64)
@@ -132,3 +132,8 @@ def over_one_denominator(columns: Sequence[Column], rows: slice) -> tuple[np.nda
     """Some rows of the columns as integers, one column to a row, and their denominator."""
     denominator = common_denominator(columns, rows)
     return np.array([column._times(rows, denominator) for column in columns]), denominator
+
+
+def signs_of(values: np.ndarray) -> np.ndarray:
+    """The signs as a column holds them, in which that of 0 is 1."""
+    return np.where(values < 0, np.int8(-1), np.int8(1))

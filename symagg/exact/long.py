@@ -52,9 +52,9 @@ class _LongInteger(_Long, sympy.Integer):
 class _LongRational(_Long, sympy.Rational):
     __slots__ = ()
 
-
-# SymPy hashes and sorts by the name of a class.
-_LongInteger.__name__, _LongRational.__name__ = "Integer", "Rational"
+    def __hash__(self) -> int:
+        # SymPy would hash the name of the class too, though equal numbers must hash alike.
+        return hash(sympy.Rational.from_coprime_ints(self.p, self.q))
 
 
 def long_rational(value: fmpq) -> sympy.Rational:

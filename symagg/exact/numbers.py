@@ -5,11 +5,12 @@ from __future__ import annotations
 import numbers
 import re
 from decimal import Decimal
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from flint import fmpq, fmpz
 
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, quoted
 
 if TYPE_CHECKING:
     import sympy
@@ -106,10 +107,8 @@ def _read_decimal(part: str, text: str) -> fmpq:
     return -value if sign == "-" else value
 
 
-def quoted(text: str) -> str:
-    """A user's text, cut short and in quotes, for an error message."""
-    text = "".join(c if c.isprintable() else " " for c in text[:41]).strip()
-    return f'"{text[:37]}..."' if len(text) > 40 else f'"{text}"'
+def to_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
 
 
 def to_sympy(value: fmpq) -> sympy.Rational:

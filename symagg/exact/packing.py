@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import orjson
 
-from symagg.exact.columns import Column
+from symagg.exact.columns import Column, signs_of
 from symagg.exact.numbers import MAX_EXPONENT, Floats, rational
 from symagg.exact.shortest import shortest_decimals
 
@@ -111,7 +111,7 @@ def _stored_values(array: np.ndarray) -> Column:
     magnitudes = np.ldexp(fractions, 53).astype(np.uint64)
     zeros = np.bitwise_count(~magnitudes & (magnitudes - 1)) % 64
     exponents = np.where(magnitudes, exponents - 53 + zeros, 0).astype(np.int16)
-    return Column(np.where(array < 0, np.int8(-1), np.int8(1)), magnitudes >> zeros, exponents, 2)
+    return Column(signs_of(array), magnitudes >> zeros, exponents, 2)
 
 
 def _short_decimals(array: np.ndarray) -> Column | None:

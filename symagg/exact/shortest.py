@@ -13,7 +13,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from symagg.exact.columns import Column
+from symagg.exact.columns import Column, signs_of
 
 # Powers of ten up to this are doubles, and keep 2^s below 2^56.
 _MOST_PLACES = 22
@@ -50,5 +50,5 @@ def shortest_decimals(array: np.ndarray) -> Column | None:
     for i in others:
         written = Decimal(repr(float(sizes[i]))).as_tuple()
         magnitudes[i], exponents[i] = int("".join(map(str, written.digits))), written.exponent
-    signs = np.where(array < 0, np.int8(-1), np.int8(1))
+    signs = signs_of(array)
     return Column(signs, magnitudes.view(np.uint64), exponents.astype(np.int16))

@@ -4,16 +4,17 @@ from dataclasses import asdict, dataclass
 from typing import Literal
 
 from symagg.display import Displayed
-from symagg.render.report import Block, InlineCode, Items, Paragraph, Report, Strong, Text
+from symagg.render.report import (
+    Block,
+    InlineCode,
+    Items,
+    Paragraph,
+    Report,
+    Text,
+    status_word,
+)
 
 Status = Literal["correct", "incorrect", "invalid", "undecided"]
-
-_TONES: dict[str, Literal["good", "bad", "doubt"]] = {
-    "correct": "good",
-    "incorrect": "bad",
-    "invalid": "doubt",
-    "undecided": "doubt",
-}
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,6 @@ class Grade(Displayed):
     def to_report(self) -> Report:
         facts: list[Text] = [("Read as: ", InlineCode(self.read_as))] if self.read_as else []
         facts += [f"Likely mistake: {' or '.join(self.mistakes)}"] if self.mistakes else []
-        blocks: list[Block] = [
-            Paragraph(Strong(self.status, _TONES[self.status]), f": {self.reason}")
-        ]
+        blocks: list[Block] = [Paragraph(status_word(self.status), f": {self.reason}")]
         blocks += [Items(facts)] if facts else []
         return Report("", blocks, {"schema": "symagg.grade/1", **asdict(self)})

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, quoted
 from symagg.exercises.spelling import E_OR_TEN, split
 from symagg.exercises.theories import matrix_entries
 from symagg.kernel import names

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import quoted, rational
+from symagg.exact.numbers import rational
 from symagg.exercises.accounts import Account, Entry, account
 from symagg.exercises.feedback import Grade, Status
 from symagg.exercises.forms import WrittenForm

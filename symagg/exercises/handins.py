@@ -11,7 +11,7 @@ from typing import Any
 from symagg.errors import LimitError, SymaggError
 from symagg.exercises.roster import Student
 from symagg.exercises.scripts import Script, Scripts
-from symagg.files.grid import whole_text
+from symagg.files.text import whole_text
 
 MAX_FILES = 20_000
 MAX_NOTEBOOK_BYTES = 100_000_000

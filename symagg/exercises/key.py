@@ -8,15 +8,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import exact_text, quoted
+from symagg.exact.numbers import exact_text
 from symagg.exercises.grading import grade
 from symagg.exercises.papers import KEY_SCHEMA, PAPERS_SCHEMA, paper_id
 from symagg.exercises.parts import USUAL_RANGES, Part, Trap, Value, entries, read_points
 from symagg.exercises.roster import Student
 from symagg.exercises.subjects import Subject
-from symagg.files.grid import whole_text
+from symagg.files.text import whole_text
 
 MAX_KEY_BYTES = 2**29
 

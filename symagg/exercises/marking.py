@@ -7,9 +7,8 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, located, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import quoted
 from symagg.exercises.feedback import Grade
 from symagg.exercises.grading import grade
 from symagg.exercises.handins import read_notebooks
@@ -121,11 +120,9 @@ def mark(
 
     @cache
     def graded(id: str, label: str, answer: str) -> Grade:
-        try:
+        with located(f"the key, part {label}", SymaggError):
             part = by_id[id].parts[label]
             return grade(answer, part, digits=digits, assuming=assuming) if answer else BLANK
-        except SymaggError as error:
-            raise SymaggError(f"the key, part {label}: {error}") from None
 
     marked, skipped = [], list(found.skipped)
     for done, script in enumerate(found.scripts):

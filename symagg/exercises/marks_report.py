@@ -1,12 +1,13 @@
 """The marks of a class, as reports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict
 from fractions import Fraction
 
 from symagg.exercises.feedback import Grade
 from symagg.exercises.marking import Marked, Marks, Tally
 from symagg.exercises.parts import points_number
+from symagg.render.plain import abridged
 from symagg.render.report import (
     Block,
     Items,
@@ -19,6 +20,7 @@ from symagg.render.report import (
 )
 
 COMMONEST = 3
+MOST_LISTED = 10
 
 
 def marks_report(marks: Marks) -> Report:
@@ -90,16 +92,12 @@ def omissions(marks: Marks) -> Iterator[str]:
         yield f"One student's paper is marked more than once: {places}"
     if absent := ", ".join(str(paper.student) for paper in marks.absent):
         yield f"Nothing is marked for these students: {absent}"
-    if parts := _some(marks.missing):
+    if parts := abridged(marks.missing, MOST_LISTED):
         yield f"The file has no column for these parts, so they are not counted: {parts}"
-    if (skipped := _some(marks.skipped)) and isinstance(marks.skipped[0], int):
+    if (skipped := abridged(marks.skipped, MOST_LISTED)) and isinstance(marks.skipped[0], int):
         yield f"These rows hold totals or headings, so they are not marked: {skipped}"
     elif skipped:
         yield f"These files are no notebooks, so they are not marked: {skipped}"
-
-
-def _some(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items[:10])) + ", ..." * (len(items) > 10)
 
 
 def _names_owners(marks: Marks) -> bool:

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from symagg.aggregation.problem import Problem
-from symagg.exact.numbers import exact_text, rational
+from symagg.exact.numbers import exact_text, rational, to_fraction
 from symagg.exact.precision import cached_property
 from symagg.exercises.parts import Part, Value
 from symagg.render.report import Block
@@ -61,8 +61,7 @@ def _each(change: Callable[[Any], Any], value: Any) -> Any:
 
 
 def _fraction(text: str) -> Fraction:
-    number = rational(text)
-    return Fraction(int(number.p), int(number.q))
+    return to_fraction(rational(text))
 
 
 @dataclass(frozen=True)

@@ -10,17 +10,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from symagg.exercises.model import Exercise
 from symagg.exercises.parts import LETTERS, Part, Trap, entries, points_number
-from symagg.exercises.quizzes import (
-    Tolerance,
-    as_html,
-    escaped,
-    is_essay,
-    lead_in,
-    model_answer,
-    quiz_parts,
-    tolerance,
-)
+from symagg.exercises.quiz_html import as_html, escaped
+from symagg.exercises.quizzes import is_essay, lead_in, model_answer, quiz_parts
 from symagg.exercises.report import TITLE, Rubric, asking, heading, instructions
+from symagg.exercises.tolerances import Tolerance, tolerance
 from symagg.exercises.traps import distractors
 from symagg.render.plain import plain, printable
 

@@ -16,15 +16,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from symagg.exact.digits import Rounded
 from symagg.exercises.model import Exercise
 from symagg.exercises.parts import Part, entries, points_number
-from symagg.exercises.quizzes import (
-    as_html,
-    is_essay,
-    lead_in,
-    model_answer,
-    quiz_parts,
-    tolerance,
-)
+from symagg.exercises.quiz_html import as_html
+from symagg.exercises.quizzes import is_essay, lead_in, model_answer, quiz_parts
 from symagg.exercises.report import TITLE, instructions, option_texts
+from symagg.exercises.tolerances import tolerance
 from symagg.render.plain import printable
 from symagg.render.report import Math, Paragraph, Text, spans
 

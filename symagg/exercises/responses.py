@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, quoted
 from symagg.exercises.forms import WrittenForm, named, read_form, spread
 from symagg.exercises.labels import Label, is_word, read_label
 from symagg.exercises.matching import agrees

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from symagg.errors import LimitError, SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.files.grid import grids, is_comment, rows
 
 MAX_STUDENTS = 2_000

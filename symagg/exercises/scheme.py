@@ -59,14 +59,14 @@ class Scheme:
         value = self.subject.value(quantity, entry)
         return None if value is None else self.targets_of(value)[0]
 
-    def settled(self, label: Label, lone: bool = True) -> Label | None:
+    def settled(self, label: Label) -> Label | None:
         """The label without its arguments, if they are those of the question.
 
         `w(2)` is the weight at T = 2 if that is the temperature, and else the second weight.
         """
         if label.foreign or (self.subject.data and label.data - {self.subject.data}):
             return None
-        entry = 2 if lone and label.letter == "q" and label.entry is None else label.entry
+        entry = 2 if label.letter == "q" and label.entry is None else label.entry
         values = [text for name, text in label.arguments if not name]
         for name, text in label.arguments:
             other = read_label(name) if name else None

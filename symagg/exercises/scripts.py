@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from symagg.errors import LimitError, SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.exercises.key import part_label
 from symagg.exercises.roster import Student, is_summary
 from symagg.files.cells import rough

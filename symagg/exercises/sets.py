@@ -9,9 +9,8 @@ from pathlib import Path
 from random import Random
 
 from symagg.aggregation.problem import Problem
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import quoted
 from symagg.exercises.kinds import KINDS
 from symagg.exercises.kinds.own import OWN, own_given
 from symagg.exercises.model import Drawn, Exercise, Given, Kind

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, located
 from symagg.exact.digits import rounded
-from symagg.exact.numbers import rational
+from symagg.exact.numbers import rational, to_fraction
 from symagg.exercises.forms import named, read_expected, spread
 from symagg.exercises.matching import Target, check_defined, float_noise
 from symagg.exercises.parts import Value, entries
@@ -33,14 +33,12 @@ KNOWN_DIGITS = 200
 
 def targets(expected: Value, assumed: tuple[Relation, ...]) -> tuple[Target, ...]:
     """A target for each entry of a value, under these assumptions."""
-    try:
+    with located("the expected answer", SymaggError):
         values = entries(_listed(expected))
         if not values:
             raise SymaggError("it is empty")
         found = tuple(map(_target, values))
         return tuple(_under(target, assumed) for target in found) if assumed else found
-    except SymaggError as error:
-        raise SymaggError(f"the expected answer: {error}") from None
 
 
 def assumptions(assuming: Any) -> tuple[Relation, ...]:
@@ -48,10 +46,8 @@ def assumptions(assuming: Any) -> tuple[Relation, ...]:
     many = hasattr(assuming, "__iter__") and not isinstance(assuming, str)
     # SymPy has already turned T > 0, for a positive T, into True.
     listed = [entry for entry in (assuming if many else [assuming]) if entry != True]  # noqa: E712
-    try:
+    with located("the assumption", SymaggError):
         found = tuple(relation for entry in listed for relation in _relations(entry))
-    except SymaggError as error:
-        raise SymaggError(f"the assumption: {error}") from None
     if any(relation.sign == "~" for relation in found):
         raise SymaggError("the assumption: it must be exact; write two inequalities")
     return found
@@ -113,8 +109,7 @@ def _target(value: Value) -> Target:
         return _written_target(_read(value) if isinstance(value, str) else value)
     if hasattr(value, "free_symbols") and not value.is_Float:
         return _sympy_target(value)
-    number = rational(value)
-    exact = Fraction(int(number.p), int(number.q))
+    exact = to_fraction(rational(value))
     if not (exact and isinstance(value, float)):
         return Target(Number(exact))
     # Nobody means all the digits of the float 1/3, so the answer 1/3 is not refuted by them.

@@ -10,7 +10,7 @@ from symagg.aggregation.steps import DerivationStep, chain, data_steps
 from symagg.aggregation.steps.model import listed
 from symagg.notation import read, read_relations
 from symagg.render.formulas import formula
-from symagg.render.report import Block, Inline, InlineCode, Paragraph
+from symagg.render.report import Block, Inline, InlineCode, Paragraph, joined
 from symagg.reports.derivation import step_blocks
 from symagg.terms import Term
 
@@ -29,7 +29,7 @@ def breakable(value: Any) -> list[Inline]:
     """A value as a formula; a long vector as one for each entry, so that the line can break."""
     if not isinstance(value, tuple) or len(value) <= UNBROKEN_ENTRIES:
         return [formula(value)]
-    return ["(", *[span for entry in value for span in (", ", formula(entry))][1:], ")"]
+    return ["(", *joined(map(formula, value)), ")"]
 
 
 def sentence(template: str, *values: Any) -> Paragraph:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symagg.errors import SymaggError
+from symagg.files.choice import Choice, check_score
 
 if TYPE_CHECKING:
     from symagg.aggregation.problem import Problem
@@ -35,9 +36,9 @@ def load(
 
     if decimal not in (None, ".", ","):
         raise SymaggError(f'the decimal mark must be "." or ",", not {decimal!r}')
-    tabular.check_score(score)
+    check_score(score)
     names = [candidates] if isinstance(candidates, str) else candidates
-    choice = tabular.Choice(response, names, prior, probabilities, decimal, score)
+    choice = Choice(response, names, prior, probabilities, decimal, score)
     file = Path(path)
     if file.suffix.lower() in structured.PARSERS:
         return structured.read(file, choice)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, quoted
 from symagg.exact.columns import Column
-from symagg.exact.numbers import MINUS_SIGNS, quoted, rational
+from symagg.exact.digits import double
+from symagg.exact.numbers import MINUS_SIGNS, rational
 from symagg.exact.packing import Place, read_texts
 from symagg.files.grid import Grid
 from symagg.files.workbook import NEVER_CALCULATED, UNCALCULATED
@@ -97,10 +99,8 @@ def floats(column: Column) -> np.ndarray:
 
 
 def _float(value: Any) -> float:
-    try:
-        return int(value.p) / int(value.q)
-    except OverflowError:
-        return np.nan
+    number = double(value)
+    return np.nan if math.isinf(number) else number
 
 
 def rough(cells: Sequence[str], mark: str = ".") -> np.ndarray:

@@ -12,9 +12,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from symagg.errors import LimitError, SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import LimitError, SymaggError, quoted
 from symagg.files import workbook
+from symagg.files.text import NOT_TEXT, reading
 
 MAX_LINE_CHARACTERS = 10_000_000
 
@@ -33,25 +33,6 @@ class Grid:
     separator: str | None = None
     sheet: str | None = None
     first_quoted: bool = False  # Whether the lines quote their first cells, but not their last.
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Word the ways in which a file cannot be read."""
-    try:
-        yield
-    except UnicodeDecodeError:
-        raise SymaggError(f"{path}: the file is not UTF-8 text; save it again as UTF-8") from None
-    except OSError as error:
-        raise SymaggError(f"{path}: {error.strerror or error}") from None
-
-
-def whole_text(path: Path, limit: int, too_large: str) -> str:
-    """The text of a file. One of more than `limit` bytes is refused in the words `too_large`."""
-    with reading(path):
-        if path.stat().st_size > limit:
-            raise LimitError(too_large)
-        return path.read_text(encoding="utf-8-sig")
 
 
 def rows(path: Path) -> Iterator[Row]:
@@ -101,7 +82,7 @@ def _lines(path: Path, progress: Callable[[float], None] | None) -> Any:
             if len(line) == MAX_LINE_CHARACTERS:
                 raise LimitError(f"{path}, row {number}: longer than {len(line):,} characters")
             if "\0" in line:
-                raise SymaggError(f"{path}: the file is not UTF-8 text; save it again as UTF-8")
+                raise SymaggError(f"{path}: {NOT_TEXT}")
             done += len(line)
             if progress and size and not number % 10_000:
                 progress(min(done / size, 1))

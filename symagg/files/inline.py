@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, located, quoted
 
 # A letter on its own, other than the e of 1e-3, or a LaTeX command.
 _SYMBOL = re.compile(r"(?<![^\W\d])[^\W\d_eE](?![^\W\d_])|\\")
@@ -87,7 +86,5 @@ def formula(text: str, where: str) -> Any:
     from symagg.notation import read
     from symagg.terms.conversion import to_sympy
 
-    try:
+    with located(where):
         return to_sympy(read(text))
-    except SymaggError as error:
-        raise type(error)(f"{where}: {error}") from None

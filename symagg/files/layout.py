@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice, takewhile
 from pathlib import Path
 
-from symagg.errors import SymaggError
-from symagg.exact.numbers import MINUS_SIGNS, quoted
+from symagg.errors import SymaggError, quoted
+from symagg.exact.numbers import MINUS_SIGNS
 from symagg.exact.packing import Place
 from symagg.files import roles
 from symagg.files.cells import is_number
@@ -59,6 +59,10 @@ class DataTable:
         self._shapes = {_shape(cells[0]) for _, cells in below if not cells[0].startswith("#")}
         # What ended the rows early. It waits, since a bad cell above it comes first.
         self.fault: SymaggError | None = None
+
+    def require_header(self) -> None:
+        if not any(self.names):
+            raise SymaggError(f"{self.where}: the file is empty")
 
     def name(self, column: int) -> str:
         return self.names[column] or f"(column {column + 1})"

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from symagg.aggregation.log_score import is_minus_infinity
-from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, quoted
 from symagg.files import roles
 from symagg.files.cells import is_number, rough
 from symagg.files.layout import Block, DataTable
@@ -16,8 +15,7 @@ from symagg.files.layout import Block, DataTable
 
 def check_header(table: DataTable) -> None:
     """Numbers name the models only if they count them, as pandas does."""
-    if not any(table.names):
-        raise SymaggError(f"{table.where}: the file is empty")
+    table.require_header()
     table.names[0] = table.names[0].removeprefix("# ")
     names = list(filter(None, table.names))
     counts = [[str(k + first) for k in range(len(names))] for first in (0, 1)]

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, quoted
 from symagg.files.names import words
 
 _MODEL = {"model", "method", "candidate", "forecaster", "expert"}

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from symagg.errors import SymaggError
-from symagg.exact.numbers import quoted
+from symagg.errors import SymaggError, quoted
+from symagg.render.plain import abridged
 
 
 def folded(name: str) -> str:
@@ -33,5 +33,4 @@ def find(name: str, names: Sequence[str], where: str, kind: str = "column") -> i
 
 
 def listed(names: Sequence[str]) -> str:
-    shown = [quoted(name) for name in names if name]
-    return ", ".join(shown[:12]) + ", ..." * (len(shown) > 12) or "none"
+    return abridged([quoted(name) for name in names if name], 12) or "none"

@@ -14,13 +14,14 @@ from symagg.aggregation.data import expressions, in_candidate_order, named_candi
 from symagg.aggregation.problem import DataSource, Problem
 from symagg.certificate import SCHEMA as RESULT_SCHEMA
 from symagg.certificate import members
-from symagg.errors import LimitError, SymaggError
-from symagg.exact.numbers import quoted
-from symagg.files.grid import Grid, whole_text
+from symagg.errors import LimitError, SymaggError, located, quoted
+from symagg.files.choice import Choice, check_score
+from symagg.files.grid import Grid
 from symagg.files.inline import in_symbols, with_formulas
 from symagg.files.layout import DataTable
 from symagg.files.names import find
-from symagg.files.tabular import Choice, check_score, problem
+from symagg.files.tabular import problem
+from symagg.files.text import whole_text
 
 SCHEMA = "symagg.problem/1"
 MAX_BYTES = 500_000_000
@@ -71,10 +72,8 @@ def read(path: Path, choice: Choice) -> Problem:
     if not known.keys() & {"candidates", *_MATRICES}:
         columns = {k: v for k, v in document.items() if k.lower() == "y" or k.lower() not in known}
         return _from_columns(path, columns, choice)
-    try:
+    with located(path):
         return _from_members(path, known, choice)
-    except SymaggError as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def _parse(path: Path) -> Any:

@@ -14,7 +14,7 @@ from functools import cache
 
 import numpy as np
 
-from symagg.exact.numbers import quoted
+from symagg.errors import quoted
 
 Labels = Sequence[str] | np.ndarray
 

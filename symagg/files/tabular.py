@@ -1,53 +1,38 @@
-"""A problem from a table: choose the columns, and read them in blocks."""
+"""A problem from a table, whose chosen columns are read in blocks."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from symagg.aggregation.data import MAX_CANDIDATES, named_candidates
+from symagg.aggregation.data import named_candidates
 from symagg.aggregation.log_score import LogLikelihoods
 from symagg.aggregation.problem import DataSource, Problem
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, located, quoted
 from symagg.exact.columns import Column
-from symagg.exact.numbers import quoted
 from symagg.files import likelihoods, longform, roles
-from symagg.files.bounds import bounds
 from symagg.files.cells import Numerals, floats
+from symagg.files.choice import Choice
+from symagg.files.columns import (
+    guess_candidates,
+    may_be_models,
+    named_columns,
+    probability_column,
+    refuse_forecasts,
+    response_column,
+)
 from symagg.files.grid import grids
 from symagg.files.layout import Block, DataTable
-from symagg.files.names import find, folded, listed
+from symagg.files.names import find, listed
 from symagg.files.summaries import summaries
 
 MAX_VALUES = 200_000_000
 # This many columns are enough to tell a summary.
 _TELLING = 12
-
-
-@dataclass(frozen=True)
-class Choice:
-    """What the user asked for. None leaves it to the file."""
-
-    response: str | None = None
-    candidates: Sequence[str] | None = None
-    prior: Any = None
-    probabilities: Any = None
-    decimal: str | None = None
-    score: str | None = None
-
-    @property
-    def likelihoods(self) -> bool:
-        return self.score == "log-likelihood"
-
-
-def check_score(score: object) -> None:
-    if score not in (None, "squared", "log", "log-likelihood"):
-        raise SymaggError(f"the score must be squared, log or log-likelihood, not {score!r}")
 
 
 def read(
@@ -92,17 +77,17 @@ def _taken(column: Column, rows: np.ndarray) -> Column:
 def problem(table: DataTable, choice: Choice) -> Problem:
     if choice.likelihoods:
         return _log_likelihoods(table, choice)
-    response, blocks = _response(table, choice), table.blocks()
+    response, blocks = response_column(table, choice), table.blocks()
     first = _first(table, blocks)
-    shares = _probability_column(table, choice, response)
-    guess = choice.candidates is None or _may_be_models(choice.candidates, table, first[1])
+    shares = probability_column(table, choice, response)
+    guess = choice.candidates is None or may_be_models(choice.candidates, table, first[1])
     if guess:
         try:
-            candidates, texts = _guess_candidates(table, first[1], response, shares, choice.decimal)
+            candidates, texts = guess_candidates(table, first[1], response, shares, choice.decimal)
         except SymaggError as error:
             raise table.fault or error from None
     else:
-        candidates, texts = _chosen(table, choice), []
+        candidates, texts = named_columns(table, choice), []
     used = [response, *candidates] + ([] if shares is None else [shares])
     data = _read(table, chain([first], blocks), used, texts, choice.decimal)
     skipped = [k for k in data.labels if table.names[k] or not k]
@@ -115,11 +100,11 @@ def problem(table: DataTable, choice: Choice) -> Problem:
             raise SymaggError(f"{table.where}: the column {name} differs between the models")
         data = data.taken(long.rows[0])
     else:
-        _chosen(table, choice)
+        named_columns(table, choice)
     _refuse_summaries(table, data, [data.columns[response], *columns])
     if shares is not None and choice.probabilities is None:
-        _refuse_forecasts(table, shares, data.columns[shares])
-    try:
+        refuse_forecasts(table, shares, data.columns[shares])
+    with located(table.where):
         return Problem(
             data.columns[response],
             columns,
@@ -131,8 +116,6 @@ def problem(table: DataTable, choice: Choice) -> Problem:
                 str(table.path), table.names[response], tuple(map(table.name, skipped))
             ),
         )
-    except SymaggError as error:
-        raise type(error)(f"{table.where}: {error}") from None
 
 
 def _first(table: DataTable, blocks: Iterator[Block]) -> Block:
@@ -147,9 +130,9 @@ def _log_likelihoods(table: DataTable, choice: Choice) -> Problem:
     likelihoods.check_header(table)
     first, shares = (
         _first(table, blocks := table.blocks()),
-        _probability_column(table, choice, None),
+        probability_column(table, choice, None),
     )
-    models, texts = _chosen(table, choice), list[int]()
+    models, texts = named_columns(table, choice), list[int]()
     if choice.candidates is None:
         others = (k for k in range(len(table.names)) if k != shares)
         models, texts = likelihoods.guess_models(table, first[1], others)
@@ -161,121 +144,12 @@ def _log_likelihoods(table: DataTable, choice: Choice) -> Problem:
     _refuse_summaries(table, data, [data.columns[k] for k in models])
     columns = [LogLikelihoods(data.columns[k], np.concatenate(masks[k])) for k in models]
     skipped = tuple(table.name(k) for k in data.labels if table.names[k] or not k)
-    try:
+    with located(table.where):
         return Problem.from_log_likelihoods(
             named_candidates(columns, [table.names[k] for k in models]),
             prior=choice.prior,
             probabilities=choice.probabilities if shares is None else data.columns[shares],
             source=DataSource(str(table.path), None, skipped),
-        )
-    except SymaggError as error:
-        raise type(error)(f"{table.where}: {error}") from None
-
-
-def _may_be_models(names: Sequence[str], table: DataTable, cells: list[tuple[str, ...]]) -> bool:
-    """Whether candidates that are not all columns could be the models of a table in long form."""
-    wanted = set(map(folded, names)) - set(map(folded, table.names))
-    return bool(wanted) and (
-        any(map(longform.names_models, table.names))
-        or any(folded(cell) in wanted for column in cells for cell in set(column[:1000]))
-    )
-
-
-def _chosen(table: DataTable, choice: Choice) -> list[int]:
-    """The columns that the user named. It is an error if one is missing."""
-    return [find(name, table.names, table.where) for name in choice.candidates or ()]
-
-
-def _response(table: DataTable, choice: Choice) -> int:
-    if not any(table.names):
-        raise SymaggError(f"{table.where}: the file is empty")
-    if choice.response is None and sum(name in ("y", "Y") for name in table.names) != 1:
-        raise SymaggError(
-            f'{table.where}: the header needs just one column "y", or else name the response '
-            f"with --response; it has {listed(table.names)}"
-        )
-    return find(choice.response or "y", table.names, table.where)
-
-
-def _probability_column(table: DataTable, choice: Choice, response: int | None) -> int | None:
-    if isinstance(choice.probabilities, str):
-        return find(choice.probabilities, table.names, table.where)
-    taken = set(map(folded, choice.candidates or ()))
-    named = [
-        k
-        for k, name in enumerate(table.names)
-        if folded(name) in roles.PROBABILITY_NAMES and folded(name) not in taken and k != response
-    ]
-    if len(named) > 1:
-        raise SymaggError(f"{table.where}: choose a column with --probabilities")
-    return named[0] if named and choice.probabilities is None else None
-
-
-def _refuse_forecasts(table: DataTable, position: int, column: Column) -> None:
-    """Chances that are far from summing to one may be a classifier's predictions."""
-    values = column.values()
-    if max(values) <= 1 and len(set(values)) > 1 and abs(sum(values) - 1) * 50 > 1:
-        raise SymaggError(
-            f"{table.where}: the column {quoted(table.names[position])} does not sum to 1, so it "
-            "could weigh the rows or predict them; name it in --probabilities or in --candidates"
-        )
-
-
-def _guess_candidates(
-    table: DataTable,
-    cells: list[tuple[str, ...]],
-    response: int,
-    shares: int | None,
-    mark: str | None,
-) -> tuple[list[int], list[int]]:
-    """The candidates' columns, and those that are skipped for holding no number."""
-    names, where = table.names, table.where
-    numerals = Numerals(mark, table.grid)
-    numerals.observe([column[:50] for column in cells])
-    sample = roles.FirstRows(names, cells, response, numerals.mark or ".")
-    others = [
-        k
-        for k, name in enumerate(names)
-        if k not in (response, shares) and folded(name) not in roles.PROBABILITY_NAMES
-    ]
-    found = roles.roles(sample, others)
-    found |= {k: "index" for k in others if _numbers_models(sample, k, found)}
-    _ask(table, found, "number the rows or predict them")
-    candidates = [k for k in others if found[k] == "candidate"]
-    if len(candidates) > MAX_CANDIDATES:
-        raise LimitError(f"{where}: more than {MAX_CANDIDATES:,} candidates")
-    ends = bounds(sample, candidates)
-    _ask(table, ends, "bound an interval or be a forecast")
-    candidates = [k for k in candidates if k not in ends]
-    if unnamed := [k for k in candidates if not names[k]]:
-        raise SymaggError(f"{where}: column {unnamed[0] + 1} has values but no name")
-    if not candidates:
-        raise SymaggError(
-            f"{where}: no column of {listed(names)} looks like a candidate; "
-            "name them with --candidates"
-        )
-    return candidates, [k for k in others if found[k] == "label"]
-
-
-def _numbers_models(sample: roles.FirstRows, k: int, found: dict[int, roles.Role]) -> bool:
-    """Whether a column such as "model" holds the numbers of models in long form, not forecasts."""
-    if found[k] == "label" or not longform.names_models(sample.names[k]):
-        return False
-    cells = sample.cells[k]
-    if sample.names[k][-1].isdigit() or not all(cell.strip().isdigit() for cell in cells):
-        return False
-    responses: dict[str, list[str]] = {}
-    for model, y in zip(cells, sample.cells[sample.response], strict=True):
-        responses.setdefault(model, []).append(y)
-    first, *others = map(set, responses.values())
-    return len(first) > 2 and any(2 * len(first & other) > len(other) > 2 for other in others)
-
-
-def _ask(table: DataTable, found: dict[int, roles.Role], either: str) -> None:
-    if doubtful := [k for k, role in found.items() if role == "either"]:
-        raise SymaggError(
-            f"{table.where}: the column {quoted(table.name(min(doubtful)))} could {either}; "
-            "name the candidates with --candidates"
         )
 
 

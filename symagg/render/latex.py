@@ -45,8 +45,7 @@ _LONG_WORD = re.compile(rf"\S{{{LONGEST_WORD + 1},}}")
 
 def write(report: Report) -> str:
     """The report as a document that compiles as it stands."""
-    blocks = [ReportHeading(report.title, 0), *report.blocks] if report.title else report.blocks
-    body = "\n\n".join("\n".join(_lines(block)) for block in unfolded(blocks))
+    body = "\n\n".join("\n".join(_lines(block)) for block in unfolded(report.titled()))
     body = body.replace("\n\n\\[\n", "\n\\[\n")  # A display belongs to the paragraph before it.
     lines = [_PREAMBLE, *declarations(body), r"\begin{document}", body, r"\end{document}"]
     return "\n".join(lines) + "\n"

@@ -33,13 +33,13 @@ _OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=:](?!\d))")
 
 def write(report: Report) -> str:
     """The report as a Markdown document."""
-    return _Writer(dollar=r"\$", depth=1).document(report.blocks, report.title) + "\n"
+    return _Writer(dollar=r"\$", depth=1).document(report.titled()) + "\n"
 
 
-def for_jupyter(blocks: Sequence[Block], title: str = "", depth: int = 1) -> str:
-    """Blocks for a notebook, under a title that is a heading of the given depth."""
+def for_jupyter(blocks: Sequence[Block], depth: int = 1) -> str:
+    """Blocks for a notebook, in which a title is a heading of the given depth."""
     # MathJax reads the page after Markdown has dropped the backslash, but not across an element.
-    return _Writer(dollar=r"<span>\$</span>", depth=depth).document(blocks, title)
+    return _Writer(dollar=r"<span>\$</span>", depth=depth).document(blocks)
 
 
 def span(text: Text) -> str:
@@ -52,10 +52,9 @@ class _Writer:
     dollar: str
     depth: int
 
-    def document(self, blocks: Sequence[Block], title: str) -> str:
-        shown = [ReportHeading(title, 0), *blocks] if title else blocks
+    def document(self, blocks: Sequence[Block]) -> str:
         # A rule on the first line would open front matter.
-        return "\n\n".join(map(self.block, shown)).removeprefix("---\n\n")
+        return "\n\n".join(map(self.block, blocks)).removeprefix("---\n\n")
 
     def block(self, block: Block) -> str:
         match block:

@@ -36,8 +36,7 @@ _SIGN = re.compile(f"([{re.escape(''.join(_SIGNS))}])")
 
 def write(report: Report) -> str:
     """The report as an array with one line for each block."""
-    blocks = [ReportHeading(report.title), *report.blocks] if report.title else report.blocks
-    lines = r" \\[4pt] ".join(line for block in blocks for line in _lines(block))
+    lines = r" \\[4pt] ".join(line for block in report.titled() for line in _lines(block))
     return rf"$\displaystyle \begin{{array}}{{l}} {lines} \end{{array}}$"
 
 

@@ -45,8 +45,8 @@ def _runs(block: Block) -> bool:
 
 def _groups(report: Report) -> Iterator[list[Block]]:
     """The blocks of each cell. A heading starts a cell, and code has one to itself."""
-    group: list[Block] = [ReportHeading(report.title, 0)] if report.title else []
-    for block in report.blocks:
+    group: list[Block] = []
+    for block in report.titled():
         if group and (isinstance(block, ReportHeading) or _runs(block) or _runs(group[0])):
             yield group
             group = []

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symagg.render.report import Block, Numeral, Paragraph, ReportTable, Strong, Text, spans
 
@@ -36,6 +36,11 @@ def plain(text: Text) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 row`, `1,000 rows`."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def abridged(items: Sequence[object], most: int) -> str:
+    """`a, b, c`, with dots for all after the first so many."""
+    return ", ".join(map(str, items[:most])) + ", ..." * (len(items) > most)
 
 
 def width(line: str) -> int:

@@ -3,11 +3,13 @@
 A `str` is always plain text, which each writer escapes. Only `Math.latex` is taken on trust.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 JSON_DIGITS = 17
+
+Tone = Literal["plain", "good", "bad", "doubt"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Strong:
     """Bold text. The tone gives it a colour on a terminal."""
 
     text: str
-    tone: Literal["plain", "good", "bad", "doubt"] = "plain"
+    tone: Tone = "plain"
 
 
 Inline = str | int | Math | Numeral | InlineCode | Strong
@@ -133,8 +135,25 @@ class Report:
     data: Mapping[str, object] = field(default_factory=dict)
     digits: int = JSON_DIGITS
 
+    def titled(self) -> list[Block]:
+        """The blocks, under any title as a heading."""
+        return [ReportHeading(self.title, 0), *self.blocks] if self.title else [*self.blocks]
+
 
 def spans(text: Text) -> list[Span]:
     """The pieces of a text in order, with integers as numerals."""
     pieces = [text] if isinstance(text, Inline) else text
     return [Numeral(str(piece)) if isinstance(piece, int) else piece for piece in pieces]
+
+
+def joined(items: Iterable[Inline], between: str = ", ") -> list[Inline]:
+    """The items with words between them."""
+    return [piece for item in items for piece in (between, item)][1:]
+
+
+_TONES: dict[str, Tone] = {"proved": "good", "correct": "good", "wrong": "bad", "incorrect": "bad"}
+
+
+def status_word(status: str) -> Strong:
+    """The status of a claim or an answer, in its tone."""
+    return Strong(status, _TONES.get(status, "doubt"))

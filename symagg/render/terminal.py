@@ -37,9 +37,11 @@ _TIE = "\x00"
 
 def write(report: Report, colour: bool = False) -> str:
     """The report as lines of text, with bold and colour if asked for."""
-    blocks = [ReportHeading(report.title, 0), *report.blocks] if report.title else report.blocks
     text = (
-        "\n\n".join("\n".join(map(str.rstrip, _lines(block))) for block in unfolded(blocks)) + "\n"
+        "\n\n".join(
+            "\n".join(map(str.rstrip, _lines(block))) for block in unfolded(report.titled())
+        )
+        + "\n"
     )
     return text if colour else _STYLE_CODE.sub("", text)
 

@@ -11,7 +11,7 @@ from symagg.aggregation.steps.notation import member
 from symagg.exact.digits import double
 from symagg.render.formulas import decimal, formula, is_plain, is_short
 from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Paragraph, ReportTable, Text
+from symagg.render.report import Block, Inline, Paragraph, ReportTable, Text, joined
 
 FEW = 12
 MAX_LISTED = 40
@@ -27,7 +27,7 @@ def label(problem: Dataset, index: int) -> Inline:
 
 def enumeration(items: Sequence[Inline]) -> list[Inline]:
     """Items with commas between them. Of a great many, the first and the count of the rest."""
-    pieces = [piece for item in items[:MAX_LISTED] for piece in (", ", item)][1:]
+    pieces = joined(items[:MAX_LISTED])
     return [*pieces, f" and {len(items) - MAX_LISTED:,} more"] if items[MAX_LISTED:] else pieces
 
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import mpmath
 import numpy as np
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
+from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.least_squares import least_squares
 from symagg.aggregation.log_table import table_by_score
 from symagg.aggregation.scale import gap_decades
@@ -60,7 +61,7 @@ def temperature_plot(problem: Dataset, best: BestTemperature | None = None) -> P
     ]
     shown = leading([-max(curve) for curve in curves], MAX_CURVES)
     weights = [Series(problem.names[j], grid, curves[j]) for j in shown]
-    title = "weight" if len(shown) == len(curves) else f"weight ({len(shown)} of {len(curves):,})"
+    title = _weight_label(len(shown), len(curves))
     return Plot("temperature T", [Panel("risk", risks), Panel(title, weights)], log_x=True)
 
 
@@ -85,7 +86,7 @@ def aggregate_plot(aggregate: Aggregate) -> Plot:
     """The responses and the predictions, where there are any, over the largest weights."""
     problem, weights = aggregate.problem, aggregate.to_numpy()
     shown = leading((-abs(weights)).tolist(), MAX_BARS)
-    title = "weight" if len(shown) == len(weights) else f"weight ({len(shown)} of {len(weights):,})"
+    title = _weight_label(len(shown), len(weights))
     bars = Bars(title, [problem.names[j] for j in shown], weights[shown].tolist())
     if problem.given.y is None:
         return Plot("", [], bars=bars)
@@ -109,3 +110,7 @@ def _float(value: float) -> float:
 def _check_range(*decades: float) -> None:
     if max(map(abs, decades)) > MAX_DECADE:
         raise LimitError(f"a plot needs values, risks and temperatures within 1e±{MAX_DECADE}")
+
+
+def _weight_label(shown: int, count: int) -> str:
+    return "weight" if shown == count else f"weight ({shown} of {count:,})"

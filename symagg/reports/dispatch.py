@@ -2,8 +2,9 @@
 
 from functools import singledispatch
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
+from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.least_squares import LeastSquares
 from symagg.aggregation.online import OnlineWeights
 from symagg.aggregation.progressive import ProgressiveMixture

@@ -16,7 +16,16 @@ from symagg.aggregation.sampling.worse import count_conditions
 from symagg.aggregation.weights import T
 from symagg.render.formulas import DIGITS, decimal, formula, is_short, number
 from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Paragraph, Report, ReportHeading, ReportTable, Text
+from symagg.render.report import (
+    Block,
+    Inline,
+    Paragraph,
+    Report,
+    ReportHeading,
+    ReportTable,
+    Text,
+    joined,
+)
 from symagg.reports.candidates import LONGEST_FORMULA, MAX_LISTED, label
 from symagg.reports.results import description, source_data
 from symagg.reports.temperature import finding
@@ -144,8 +153,7 @@ def _pieces_table(probability: sympy.Expr, digits: int) -> ReportTable:
     for term in sympy.Add.make_args(probability):
         if isinstance(term, sympy.Piecewise):
             value, condition = term.args[0]
-            first, *others = map(formula, sympy.ordered(sympy.Or.make_args(condition)))
-            where = (first, *(piece for other in others for piece in (" or ", other)))
+            where = joined(map(formula, sympy.ordered(sympy.Or.make_args(condition))), " or ")
             rows.append([shown(value, digits), where])
         else:
             rows.append([shown(term, digits), "always"])

@@ -11,7 +11,14 @@ from symagg.aggregation.solution import Solution
 from symagg.aggregation.stored import problem_data
 from symagg.aggregation.symbolic.cases import SymbolicOptimum
 from symagg.certificate import SCHEMA
-from symagg.render.report import Block, Items, Paragraph, Report, ReportHeading, Strong, Text
+from symagg.render.report import (
+    Block,
+    Items,
+    Paragraph,
+    Report,
+    ReportHeading,
+    status_word,
+)
 from symagg.reports.derivation import step_blocks, step_data
 from symagg.reports.results import (
     least_squares_report,
@@ -119,9 +126,4 @@ def _member(report: Report, key: str = "") -> object:
 
 def _identities(identities: tuple[Identity, ...]) -> Iterator[Block]:
     yield Paragraph("For these data and every positive temperature, by an exact zero test:")
-    items: list[Text] = []
-    for identity in identities:
-        tone = {"proved": "good", "wrong": "bad", "undecided": "doubt"}[identity.status]
-        verdict = Strong(identity.status, tone)  # type: ignore[arg-type]
-        items.append((verdict, f": {identity.statement}"))
-    yield Items(items)
+    yield Items([(status_word(each.status), f": {each.statement}") for each in identities])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from symagg.aggregation.aggregate import ExponentialWeights, q
+from symagg.aggregation.aggregate import q
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.log_table import table_by_score
 from symagg.aggregation.steps import general_weight
 from symagg.aggregation.steps.notation import F_T, T, risk_of, weight_at
@@ -15,7 +16,16 @@ from symagg.aggregation.table import WeightRow, WeightTable
 from symagg.exact.numbers import rational
 from symagg.render.formulas import DIGITS, equation, formula, is_short, number, stated
 from symagg.render.plain import counted
-from symagg.render.report import Block, Inline, Numeral, Paragraph, Report, ReportTable, Text
+from symagg.render.report import (
+    Block,
+    Inline,
+    Numeral,
+    Paragraph,
+    Report,
+    ReportTable,
+    Text,
+    joined,
+)
 from symagg.reports.candidates import (
     FEW,
     LONGEST_FORMULA,
@@ -150,15 +160,11 @@ def finding(best: Minimum, digits: int) -> list[Inline]:
     if best.flat:
         return ["The risk is flat: it is the same at every temperature."]
     if not best.attained:
-        ends = _joined([formula(T, "→", end) for end in best.temperatures], " and as ")
+        ends = joined([formula(T, "→", end) for end in best.temperatures], " and as ")
         return ["The infimum is not attained: the risk approaches it as ", *ends, "."]
-    places = _joined([formula(T, *stated(t, digits)) for t in best.temperatures], " and at ")
+    places = joined([formula(T, *stated(t, digits)) for t in best.temperatures], " and at ")
     tie = ". These minima tie exactly. At the first:" if best.temperatures[1:] else "."
     return ["The risk is least at ", *places, tie]
-
-
-def _joined(items: Sequence[Inline], between: str) -> list[Inline]:
-    return [piece for item in items for piece in (between, item)][1:]
 
 
 def _has_many_terms(aggregate: ExponentialWeights) -> bool:

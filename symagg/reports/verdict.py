@@ -1,11 +1,11 @@
 """The report of a verdict: how the claim was read, then the decision and its grounds."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from symagg.errors import SymaggError
 from symagg.prover import Counterexample, Verdict
 from symagg.render.formulas import formula
+from symagg.render.plain import counted
 from symagg.render.report import (
     JSON_DIGITS,
     Block,
@@ -16,7 +16,8 @@ from symagg.render.report import (
     Paragraph,
     Report,
     ReportHeading,
-    Strong,
+    joined,
+    status_word,
 )
 from symagg.reports.proof import numbered
 from symagg.statements import Quantifier, Reading
@@ -24,13 +25,6 @@ from symagg.statements.reading import Hypothesis
 from symagg.statements.unsaid import letter_of
 from symagg.terms import ONE, Matrix, Number, Quantified, Relation, Space, Symbol, Term, Tuple
 from symagg.terms.printing import text
-
-_TONES: dict[str, Literal["good", "bad", "doubt"]] = {
-    "proved": "good",
-    "wrong": "bad",
-    "undecided": "doubt",
-}
-
 
 _TRUSTED = {
     "z3": "The proof rests on z3.",
@@ -54,12 +48,8 @@ def verdict_report(verdict: Verdict, steps: bool = False) -> Report:
 
 
 def _series(label: str, items: Iterable[Term | Relation | Math]) -> Iterator[Paragraph]:
-    if parts := _joined(each if isinstance(each, Math) else formula(each) for each in items):
+    if parts := joined(each if isinstance(each, Math) else formula(each) for each in items):
         yield Paragraph(f"{label}: ", *parts)
-
-
-def _joined(items: Iterable[Inline], between: str = ", ") -> list[Inline]:
-    return [part for item in items for part in (between, item)][1:]
 
 
 def _range(quantifier: Quantifier) -> Math:
@@ -77,8 +67,8 @@ def _hypothesis(hypothesis: Hypothesis) -> list[Inline]:
     if isinstance(relation, Quantified) and not relation.some:
         relation = Relation(relation.left, relation.sign, relation.right)
     implied = [each for quantifier in quantifiers for each in quantifier.relations]
-    scope = _joined(map(_range, quantifiers))
-    guards = _joined((formula(each) for each in restrictions if each not in implied), " and ")
+    scope = joined(map(_range, quantifiers))
+    guards = joined((formula(each) for each in restrictions if each not in implied), " and ")
     return [
         formula(relation),
         *([" for all ", *scope] if scope else ()),
@@ -122,13 +112,13 @@ def _value(name: Term, value: Term, is_set: bool) -> Math | Relation:
 
 
 def _decision(verdict: Verdict) -> Iterator[Block]:
-    yield Paragraph(Strong(verdict.status, _TONES[verdict.status]), f": {verdict.reason}.")
+    yield Paragraph(status_word(verdict.status), f": {verdict.reason}.")
     yield from _series("In conflict" if verdict.contradictory else "Used", verdict.used)
     yield from _series("Side conditions", verdict.conditions)
     for source in verdict.rests_on:
         yield Paragraph(_TRUSTED[source])
     if verdict.trials:
-        yield Paragraph(f"It held in {verdict.trials} exact trial{'s' * (verdict.trials > 1)}.")
+        yield Paragraph(f"It held in {counted(verdict.trials, 'exact trial')}.")
     if found := verdict.counterexample:
         values = (_value(name, value, name in found.sets) for name, value in found.values)
         yield from _series("Counterexample", values)

@@ -153,7 +153,7 @@ def test_junit(tmp_path):
         (["selection", "--", "no-such-program"], "cannot run it"),
         (["boosting", "--", sys.executable], "the procedure must be one of"),
         (["selection", "--timeout=0", "--", sys.executable], "the timeout must be"),
-        (["selection", "--expected-failures=absent.txt", "--", sys.executable], "cannot read it"),
+        (["selection", "--expected-failures=absent.txt", "--", sys.executable], "No such file"),
     ],
 )
 def test_bad_input(arguments, message):

@@ -17,8 +17,7 @@ from symagg.aggregation.sampling.expected_temperature import check_curve
 from symagg.aggregation.sampling.limits import check_work, read_size
 from symagg.aggregation.sampling.population import Population
 from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find
-from symagg.errors import LimitError, SymaggError, UndecidedError
-from symagg.exact.numbers import quoted
+from symagg.errors import LimitError, SymaggError, UndecidedError, quoted
 
 # Over all procedures and sizes together.
 MAX_COMPARED_SAMPLES = 2_000_000

@@ -23,9 +23,9 @@ from symagg.aggregation.sampling.procedures import PROCEDURES, Procedure, find, 
 from symagg.aggregation.sampling.sums import MOST_TIDIED, Element, balanced_sum
 from symagg.aggregation.sampling.worse import worse_than_best
 from symagg.aggregation.symbols import T, in_any_t
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, quoted
 from symagg.exact.expsum import ball_sign
-from symagg.exact.numbers import Floats, exact_text, quoted, rational
+from symagg.exact.numbers import Floats, exact_text, rational
 from symagg.exact.precision import cached_property, precision
 from symagg.exact.reals import enclose, sign
 

@@ -17,9 +17,8 @@ from symagg.aggregation.stacking import ties
 from symagg.aggregation.stacking.face import Face, gains
 from symagg.aggregation.stacking.guess import Guess, float_guess, refined
 from symagg.aggregation.stacking.likelihoods import Likelihoods, as_matrix
-from symagg.errors import UndecidedError
+from symagg.errors import UndecidedError, quoted
 from symagg.exact.expsum import ball_sign, precisions
-from symagg.exact.numbers import quoted
 from symagg.exact.precision import precision
 
 FIRST_BITS = 128

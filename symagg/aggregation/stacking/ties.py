@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from symagg.aggregation.simplex.optima import pivot_columns
 from symagg.aggregation.stacking.likelihoods import Likelihoods, as_matrix
 from symagg.errors import UndecidedError
 from symagg.exact.expsum import ExpSum
+from symagg.exact.numbers import to_fraction
 
 # Of one product, when a sum of quotients of exponentials is put over one denominator.
 _MAX_TERMS = 20_000
@@ -44,7 +44,7 @@ def rational_optimum(data: Likelihoods, face: Sequence[int], balls: Sequence[arb
 
 def _short_fraction(ball: arb) -> fmpq | None:
     middle, bits = ball.mid().fmpq(), (ball.rel_accuracy_bits() - _SURPRISE) // 2
-    near = Fraction(int(middle.p), int(middle.q)).limit_denominator(2 ** max(bits, 0))
+    near = to_fraction(middle).limit_denominator(2 ** max(bits, 0))
     fraction = fmpq(near.numerator, near.denominator)
     return fraction if abs(fraction - middle) <= ball.rad().fmpq() else None
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
+from symagg.aggregation.aggregate import Aggregate
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.steps.model import DerivationStep, DisplayedChain, chain
 from symagg.aggregation.steps.notation import (
     DIGITS,
@@ -36,7 +37,7 @@ AVERAGE, DIVERSITY = Symbol("A"), Symbol("D")
 LONGEST_VECTOR = 12
 
 
-def aggregate_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[DerivationStep]:
+def aggregate_steps(aggregate: Aggregate) -> list[DerivationStep]:
     """The predictions, then the risk from those predictions."""
     problem = aggregate.problem
     if not _depends_on_temperature(aggregate):
@@ -46,14 +47,14 @@ def aggregate_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Derivati
     else:
         mixture, risk = _in_weights(problem)
     if _depends_on_temperature(aggregate) and not any(w.free_symbols for w in aggregate.weights):
-        mixture, risk = _evaluated(aggregate, mixture, risk, digits)
+        mixture, risk = _evaluated(aggregate, mixture, risk)
     return [
         DerivationStep(("With these weights, define the aggregate",), (mixture,)),
         DerivationStep(("Its risk comes from its own errors:",), (risk,)),
     ]
 
 
-def diversity_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[DerivationStep]:
+def diversity_steps(aggregate: Aggregate) -> list[DerivationStep]:
     """The weighted average of the candidates' risks, and how far below it the aggregate is."""
     problem = aggregate.problem
     risks = [risk_of(member("f", j), problem.is_population) for j in range(len(problem.names))]
@@ -68,8 +69,8 @@ def diversity_steps(aggregate: Aggregate, digits: int = DIGITS) -> list[Derivati
         gain = ["=", combination([quadratic(problem, on=1)[2]], [Q * (ONE - Q)])]
     else:
         name, weighted = F_T, total([weight_at(j) * risk for j, risk in enumerate(risks)])
-    average += comes_to(aggregate.average_risk, digits)
-    gain += comes_to(aggregate.diversity, digits)
+    average += comes_to(aggregate.average_risk)
+    gain += comes_to(aggregate.diversity)
     difference = AVERAGE - risk_of(name, problem.is_population)
     return [
         DerivationStep(
@@ -127,15 +128,15 @@ def _in_weights(problem: Dataset) -> tuple[DisplayedChain, DisplayedChain]:
 
 
 def _evaluated(
-    aggregate: Aggregate, mixture: DisplayedChain, risk: DisplayedChain, digits: int
+    aggregate: Aggregate, mixture: DisplayedChain, risk: DisplayedChain
 ) -> list[DisplayedChain]:
     """The two chains, each continued to its value at the aggregate's temperature."""
     values = aggregate.predictions
     shown = [
-        textbook(value) if value.is_Rational else approximation(value, digits) for value in values
+        textbook(value) if value.is_Rational else approximation(value, DIGITS) for value in values
     ]
     sign = "=" if all(value.is_Rational for value in values) else "~"
-    return [mixture.then(sign, vector(shown)), risk.then(*comes_to(aggregate.risk, digits))]
+    return [mixture.then(sign, vector(shown)), risk.then(*comes_to(aggregate.risk))]
 
 
 def _risk(problem: Dataset, name: Term, predictions: list[Term], *rest: Any) -> DisplayedChain:

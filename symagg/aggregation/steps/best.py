@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from symagg.aggregation.aggregate import ExponentialWeights
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.steps.aggregates import quadratic
 from symagg.aggregation.steps.model import DerivationStep, Words, chain, listed
 from symagg.aggregation.steps.notation import (
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from symagg.aggregation.temperature.best import BestTemperature
 
 
-def best_temperature_steps(best: BestTemperature, digits: int = DIGITS) -> list[DerivationStep]:
+def best_temperature_steps(best: BestTemperature) -> list[DerivationStep]:
     """Where the risk of the exponential weights is least, or why it is nowhere least."""
     if best.flat:
         risk = textbook(best.risk)
@@ -36,13 +36,13 @@ def best_temperature_steps(best: BestTemperature, digits: int = DIGITS) -> list[
     elif best.status == "undecided":
         steps = [DerivationStep((f"The best temperature is undecided: {best.reason}.",))]
     elif len(best.weights) == 2:
-        steps = _along_the_parabola(best, digits)
+        steps = _along_the_parabola(best)
     else:
-        steps = [DerivationStep(_found_by_search(best, digits))]
+        steps = [DerivationStep(_found_by_search(best))]
     return [replace(steps[0], title="Best temperature"), *steps[1:]]
 
 
-def _along_the_parabola(best: BestTemperature, digits: int) -> list[DerivationStep]:
+def _along_the_parabola(best: BestTemperature) -> list[DerivationStep]:
     problem = best.problem
     vertex, identity = completed_square(quadratic(problem, on=1), Q)
     steps = (
@@ -54,9 +54,7 @@ def _along_the_parabola(best: BestTemperature, digits: int) -> list[DerivationSt
     if not best.attained:
         never = ", which no positive temperature gives. "
         return [*steps, DerivationStep((*vanishes, never, *_limit(best)))]
-    temperature = chain(
-        T, "=", textbook(best.temperature), *approximately(best.temperature, digits)
-    )
+    temperature = chain(T, "=", textbook(best.temperature), *approximately(best.temperature))
     weight = textbook(ExponentialWeights.of(problem, SYMBOL_T, "mean").weights[1])
     reached = (
         chain(Q, "=", weight, "=", exact(vertex)),
@@ -70,12 +68,12 @@ def _along_the_parabola(best: BestTemperature, digits: int) -> list[DerivationSt
     ]
 
 
-def _found_by_search(best: BestTemperature, digits: int) -> Words:
+def _found_by_search(best: BestTemperature) -> Words:
     opening = "The zeros of the risk's derivative are isolated with certified bounds. "
     if not best.attained:
         return (opening, *_limit(best))
-    places = listed(approximation(temperature, digits) for temperature in best.temperatures)
-    risk = approximation(best.risk, digits)
+    places = listed(approximation(temperature, DIGITS) for temperature in best.temperatures)
+    risk = approximation(best.risk, DIGITS)
     return (opening, "The least risk, about ", risk, ", is at a temperature near ", *places, ".")
 
 

@@ -9,7 +9,6 @@ from symagg.aggregation import weights
 from symagg.aggregation.data import expressions, read_distribution, read_vector
 from symagg.aggregation.steps.model import DerivationStep, Words, chain, listed
 from symagg.aggregation.steps.notation import (
-    DIGITS,
     Q,
     T,
     approximately,
@@ -26,7 +25,7 @@ TITLE = "Exponential weights"
 
 
 def weight_steps(
-    risks: Any, temperature: object = weights.T, prior: Any = None, *, digits: int = DIGITS
+    risks: Any, temperature: object = weights.T, prior: Any = None
 ) -> list[DerivationStep]:
     """The weights in the symbol T, at a value of it, or in the limit at 0 or ∞.
 
@@ -55,8 +54,8 @@ def weight_steps(
     masses = [combination([share], [decay]) for share, decay in zip(shares, decays, strict=True)]
     total = combination(shares, decays)
     if len(risks) == 2:
-        second = ("=", masses[1] / total, *_closed(results[1], digits))
-        first = ("=", ONE - Q, *_closed(results[0], digits))
+        second = ("=", masses[1] / total, *_closed(results[1]))
+        first = ("=", ONE - Q, *_closed(results[0]))
         return [
             DerivationStep((*setting, rule), (chain(weight_at(1), *second),), TITLE),
             DerivationStep(
@@ -64,7 +63,7 @@ def weight_steps(
             ),
         ]
     chains = [
-        chain(weight_at(j), "=", mass / NORMALISER, *comes_to(results[j], digits))
+        chain(weight_at(j), "=", mass / NORMALISER, *comes_to(results[j]))
         for j, mass in enumerate(masses)
     ]
     return [DerivationStep((*setting, rule), (chain(NORMALISER, "=", total), *chains), TITLE)]
@@ -76,8 +75,8 @@ def _exponent(risk: Fraction) -> Term:
     return -(Number(Fraction(risk.numerator)) / below) if risk else ZERO
 
 
-def _closed(value: Any, digits: int) -> list[Any]:
-    return ["=", textbook(value), *approximately(value, digits)]
+def _closed(value: Any) -> list[Any]:
+    return ["=", textbook(value), *approximately(value)]
 
 
 def _limit(results: tuple[Any, ...], cold: bool) -> DerivationStep:

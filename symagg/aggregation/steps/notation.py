@@ -48,9 +48,9 @@ def risk_of(prediction: Term, population: bool) -> Term:
     return Apply(Symbol("R" if population else "R_n"), (prediction,))
 
 
-def weight_at(index: int, temperature: Term = T) -> Term:
+def weight_at(index: int) -> Term:
     """`w_j(T)`."""
-    return Apply(member("w", index), (temperature,))
+    return Apply(member("w", index), (T,))
 
 
 def fractions(values: Iterable[Any]) -> list[Fraction]:
@@ -101,14 +101,14 @@ def approximation(value: Any, digits: int) -> Term:
     return Neg(size) if decimal.mantissa < 0 else size
 
 
-def approximately(value: Any, digits: int) -> list[Any]:
+def approximately(value: Any) -> list[Any]:
     """The link `≈ 0.1192`, for a number that is not rational."""
-    return [] if value.is_Rational or value.free_symbols else ["~", approximation(value, digits)]
+    return [] if value.is_Rational or value.free_symbols else ["~", approximation(value, DIGITS)]
 
 
-def comes_to(value: Any, digits: int) -> list[Any]:
+def comes_to(value: Any) -> list[Any]:
     """The end of a chain: a rational exactly, and any other number rounded."""
-    return ["=", textbook(value)] if value.is_Rational else approximately(value, digits)
+    return ["=", textbook(value)] if value.is_Rational else approximately(value)
 
 
 def combination(coefficients: Iterable[Fraction], terms: Iterable[Term]) -> Term:

@@ -30,11 +30,10 @@ def derivation(
     problem: Problem,
     best: BestTemperature | None = None,
     temperatures: Sequence[Any] = (),
-    digits: int = DIGITS,
 ) -> list[DerivationStep]:
     """From the data to every procedure, with the exponential weights at some temperatures."""
     if problem.n > MAX_WORKED_ROWS or not _has_few_short_risks(problem):
-        return _outline(problem, digits) + _weights_in_outline(problem, temperatures, digits)
+        return _outline(problem) + _weights_in_outline(problem, temperatures)
     steps = data_steps(problem) + risk_steps(problem) + selection_steps(problem)
     if len(problem.names) == 1:
         return steps
@@ -43,12 +42,12 @@ def derivation(
     last_in_symbol = [t for t in ordered if not _is_value(t)][-1]
     for temperature in ordered:
         aggregate = problem.exponential_weights(temperature)
-        steps += weight_steps(problem.risks, temperature, problem.prior, digits=digits)
-        steps += aggregate_steps(aggregate, digits)
+        steps += weight_steps(problem.risks, temperature, problem.prior)
+        steps += aggregate_steps(aggregate)
         if temperature.is_positive:
-            steps += diversity_steps(aggregate, digits)
+            steps += diversity_steps(aggregate)
         if best and temperature == last_in_symbol:
-            steps += best_temperature_steps(best, digits)
+            steps += best_temperature_steps(best)
     return steps
 
 
@@ -76,7 +75,7 @@ def _has_few_short_risks(problem: Problem) -> bool:
     return all((risk.p * risk.q).bit_length() <= MAX_WORKED_BITS for risk in problem.risks)
 
 
-def _outline(problem: Problem, digits: int) -> list[DerivationStep]:
+def _outline(problem: Problem) -> list[DerivationStep]:
     def over(index: str, size: str, body: Term) -> Term:
         return Big("sum", index, body, ONE, Symbol(size))
 
@@ -92,7 +91,7 @@ def _outline(problem: Problem, digits: int) -> list[DerivationStep]:
         "candidates of short numbers, so this is an outline. Everything follows from the mean "
         "products of the candidates' errors, and the diagonal holds the risks:"
     )
-    least = ("The least risk is about ", approximation(selection.risk, digits), ", that of ")
+    least = ("The least risk is about ", approximation(selection.risk, DIGITS), ", that of ")
     optimal = (
         "Weights in the simplex are optimal exactly when no candidate has a value below their "
         "risk. An exact solver finds such weights, and their risk is about "
@@ -103,13 +102,11 @@ def _outline(problem: Problem, digits: int) -> list[DerivationStep]:
         ),
         DerivationStep((*least, problem.names[selection.indices[0]], "."), title="Selection"),
         DerivationStep(("For any weights, define",), (slope,), "Least squares"),
-        DerivationStep((optimal, approximation(fit.risk, digits), ".")),
+        DerivationStep((optimal, approximation(fit.risk, DIGITS), ".")),
     ]
 
 
-def _weights_in_outline(
-    problem: Problem, temperatures: Sequence[Any], digits: int
-) -> list[DerivationStep]:
+def _weights_in_outline(problem: Problem, temperatures: Sequence[Any]) -> list[DerivationStep]:
     """The weights need only the risks, so a few candidates are worked through on any rows."""
     if not _has_few_short_risks(problem):
         weight, definition = general_weight()
@@ -117,5 +114,5 @@ def _weights_in_outline(
         return [DerivationStep(words, (chain(weight, "=", definition),), TITLE)]
     steps = given_risk_steps(problem.risks, problem.prior)
     for temperature in _in_order(temperatures):
-        steps += weight_steps(problem.risks, temperature, problem.prior, digits=digits)
+        steps += weight_steps(problem.risks, temperature, problem.prior)
     return steps

@@ -10,10 +10,11 @@ import sympy
 from flint import fmpq_mpoly
 from sympy.logic.boolalg import Boolean
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
+from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.covariance import principal_minors
 from symagg.aggregation.data import Exprs, expressions
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.symbolic.conditions import (
     NEGATIVE,
     NONNEGATIVE,
@@ -27,6 +28,7 @@ from symagg.aggregation.symbolic.polynomials import Variables, product
 from symagg.aggregation.weights import read_temperature
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.precision import cached_property
+from symagg.exact.subclassing import PrintedPlainly
 
 MAX_VALUES = 100_000
 
@@ -94,15 +96,12 @@ class SymbolicTemperature(SymbolicOptimum):
         return ExponentialWeights.of(self.problem, value, "mean")
 
 
-class _Pieces(sympy.Piecewise):
+class _Pieces(PrintedPlainly, sympy.Piecewise):
     """SymPy's own class rewrites joined conditions at each `subs`, in exponential time."""
 
     @classmethod
     def eval(cls, *pieces: Any) -> sympy.Expr | None:
         return pieces[0].expr if pieces[0].cond is sympy.true else None
-
-
-_Pieces.__name__ = "Piecewise"
 
 
 def _piecewise(cases: Sequence[ConditionalAnswer], values: Sequence[sympy.Expr]) -> sympy.Expr:

@@ -9,9 +9,10 @@ from functools import partial
 import sympy
 from flint import fmpq, fmpq_poly
 
-from symagg.aggregation.aggregate import Aggregate, ExponentialWeights
+from symagg.aggregation.aggregate import Aggregate
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
+from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.temperature.curve import RiskCurve, RiskTerm
 from symagg.aggregation.temperature.levels import Groups, Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.procedures.answer import Output, as_row, beyond, entry_fault
 from symagg.conformance.procedures.squared import SquaredAnswer, quadratic_form
 from symagg.conformance.tiers import Tier

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.case import Case
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, Number, nearest, versus

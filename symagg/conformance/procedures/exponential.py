@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.procedures.answer import Output, entry_fault
 from symagg.conformance.procedures.gibbs import GibbsAnswer, finite_doubles, weigh
 from symagg.conformance.procedures.squared import SquaredAnswer

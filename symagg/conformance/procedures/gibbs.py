@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from symagg.aggregation.mistakes import Vector
+from symagg.aggregation.miscalculations import Vector
 from symagg.conformance.procedures.answer import Answer, beyond
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, Number, decimal_number, nearest, rational_number

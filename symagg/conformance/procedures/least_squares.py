@@ -10,7 +10,7 @@ import numpy as np
 from flint import fmpq
 
 from symagg.aggregation import gram
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.aggregation.simplex import Optimum, minimise
 from symagg.conformance.case import Case
 from symagg.conformance.procedures.answer import MAX_DIAGNOSED_CANDIDATES, as_row, simplex_fault

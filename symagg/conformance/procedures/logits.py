@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.procedures.answer import Answer, Output, beyond, entry_fault
 from symagg.conformance.procedures.gibbs import GibbsAnswer, weigh
 from symagg.conformance.tiers import Tier

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.procedures.answer import (
     MAX_DIAGNOSED_CANDIDATES,
     Answer,

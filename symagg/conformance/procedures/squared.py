@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from symagg.aggregation import gram
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.case import Case
 from symagg.conformance.procedures.answer import Answer, Output
 from symagg.conformance.tiers import Tier

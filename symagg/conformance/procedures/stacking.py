@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from symagg.aggregation.mistakes import Calculation
+from symagg.aggregation.miscalculations import Calculation
 from symagg.aggregation.stacking import Likelihoods, StackingOptimum, stack
 from symagg.conformance.procedures.answer import Answer, Output, simplex_fault
 from symagg.conformance.procedures.gibbs import weigh

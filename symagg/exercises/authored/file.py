@@ -11,9 +11,8 @@ from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
-from symagg.errors import LimitError, SymaggError
+from symagg.errors import LimitError, SymaggError, located, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import quoted
 from symagg.exact.precision import cached_property
 from symagg.exercises.authored.formulas import FormulaReader, symbol_name
 from symagg.exercises.authored.template import Template
@@ -26,7 +25,7 @@ from symagg.exercises.authored.values import (
 )
 from symagg.exercises.parts import Value, entries, read_points
 from symagg.exercises.theories import shapes
-from symagg.files.grid import reading, whole_text
+from symagg.files.text import reading, whole_text
 from symagg.terms import Number, Relation, Term, Tuple, walk
 
 SCHEMA = "symagg.exercise/1"
@@ -138,10 +137,8 @@ def read_exercise_file(path: Path) -> ExerciseFile:
     except (ValueError, RecursionError) as error:
         hint = "; put wording with LaTeX in 'single quotes'" * ("Unescaped '\\'" in str(error))
         raise SymaggError(f"{path}: not valid TOML: {error}{hint}") from None
-    try:
+    with located(path, SymaggError):
         return _exercise(path, source, document)
-    except SymaggError as error:
-        raise SymaggError(f"{path}: {error}") from None
 
 
 class _Table:
@@ -209,10 +206,8 @@ class _Entries(FormulaReader):
     def conditions(self, entry: Any) -> dict[str, tuple[Relation, ...]]:
         found = {}
         for condition in map(_text, [entry] if isinstance(entry, str) else _listed(entry)):
-            try:
+            with located(quoted(condition), SymaggError):
                 found[condition] = self.relations(condition)
-            except SymaggError as error:
-                raise SymaggError(f"{quoted(condition)}: {error}") from None
         return found
 
     def wording(self, entry: Any) -> Template:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
 
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, located
 from symagg.exercises.authored import tex
 from symagg.render import markdown
 from symagg.render.report import (
@@ -99,10 +99,8 @@ class Template:
 
 
 def _hole(text: str, read: Callable[[str], Term]) -> Term:
-    try:
+    with located(f"{{@{text}@}}", SymaggError):
         return read(text.strip())
-    except SymaggError as error:
-        raise SymaggError(f"{{@{text}@}}: {error}") from None
 
 
 def _pieces(source: str, holes: Iterator[Term]) -> Iterator[Inline | _Mathematics | _Mark]:

@@ -11,9 +11,8 @@ from random import Random
 import sympy
 
 from symagg.aggregation.steps.notation import approximation, decimal_places, exact
-from symagg.errors import SymaggError
+from symagg.errors import SymaggError, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.numbers import quoted
 from symagg.exact.reals import Enclosed
 from symagg.exercises.authored import checking
 from symagg.exercises.authored.file import ExerciseFile, PartEntry, at, read_exercise_file

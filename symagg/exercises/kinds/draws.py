@@ -15,12 +15,12 @@ SHARES = tuple(
 )
 
 
-def sample(random: Random, sizes: Sequence[int] = (2, 3, 4), count: int = 2) -> Given:
-    """Responses and `count` candidates. Rows are sorted, so that no variant is another shuffled."""
+def sample(random: Random, sizes: Sequence[int] = (2, 3, 4)) -> Given:
+    """Responses and two candidates. Rows are sorted, so that no variant is another shuffled."""
     rows = []
     for _ in range(random.choice(sizes)):
         response = random.randint(0, 5)
-        rows.append((response, *(response + random.randint(-2, 3) for _ in range(count))))
+        rows.append((response, *(response + random.randint(-2, 3) for _ in range(2))))
     y, *candidates = zip(*sorted(rows), strict=True)
     return Given(y, tuple(candidates))
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from symagg.exercises.authored import tex
 from symagg.exercises.authored.template import Template
-from symagg.exercises.quizzes import as_html
+from symagg.exercises.quiz_html import as_html
 from symagg.notation import read
 from symagg.render.formats import write
 from symagg.render.report import Equation, Items, Math, Paragraph, Report, ReportTable
