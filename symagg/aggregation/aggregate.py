@@ -32,6 +32,11 @@ Loss = Literal["mean", "sum"]
 q = sympy.Symbol("q", nonnegative=True)
 
 
+def check_loss(loss: object) -> None:
+    if loss not in ("mean", "sum"):
+        raise SymaggError(f'loss must be "mean" or "sum", not {loss!r}')
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Aggregate(AggregationResult):
     """The prediction Σ w_j f_j. Tuples are in candidate order, and computed on first use."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import sympy
 from flint import arb, fmpq
 
-from symagg.aggregation.aggregate import Aggregate, Loss, q, risk_in_q
+from symagg.aggregation.aggregate import Aggregate, Loss, check_loss, q, risk_in_q
 from symagg.aggregation.closed_forms import FEW, dot, over_pairs, quadratic_risk, tidy
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
@@ -31,8 +31,7 @@ class ExponentialWeights(Aggregate):
 
     @classmethod
     def of(cls, problem: Dataset, temperature: sympy.Expr, loss: Loss) -> ExponentialWeights:
-        if loss not in ("mean", "sum"):
-            raise SymaggError(f'loss must be "mean" or "sum", not {loss!r}')
+        check_loss(loss)
         if loss == "sum" and problem.is_population:
             raise SymaggError("a population has no summed loss: its rows have probabilities")
         if loss == "sum" and not problem.n:
@@ -42,6 +41,11 @@ class ExponentialWeights(Aggregate):
         factor = problem.n if loss == "sum" else 1
         unnormalised = masses(problem.risks, temperature / factor, problem.prior)
         return cls(problem, weights_at(temperature, unnormalised), temperature, loss, unnormalised)
+
+    @classmethod
+    def read(cls, problem: Dataset, temperature: object, loss: Loss = "mean") -> ExponentialWeights:
+        """At a temperature as a user gives it."""
+        return cls.of(problem, read_temperature(temperature, floats=problem.floats), loss)
 
     def enclose(self, bits: int) -> list[arb]:
         balls = [enclose(mass, bits) for mass in self.masses]
@@ -82,8 +86,7 @@ class ExponentialWeights(Aggregate):
         return in_any_t(spread / (1 if two else self._total**2))
 
     def at(self, temperature: object) -> ExponentialWeights:
-        value = read_temperature(temperature, floats=self.problem.floats)
-        return ExponentialWeights.of(self.problem, value, self.loss)
+        return ExponentialWeights.read(self.problem, temperature, self.loss)
 
     @cached_property
     def _total(self) -> sympy.Expr:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import sympy
 
-from symagg.aggregation.aggregate import Loss
+from symagg.aggregation.aggregate import Loss, check_loss
 from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.result import AggregationResult
@@ -78,8 +78,7 @@ def online_weights(
     >>> online_weights(Problem([0, 1], [[0, 0], [2, 2]]), 2).predictions[0]
     1
     """
-    if loss not in ("mean", "sum"):
-        raise SymaggError(f'loss must be "mean" or "sum", not {loss!r}')
+    check_loss(loss)
     problem.require_squared("online weighting")
     problem.require_predictions("online weighting")
     if problem.is_population:

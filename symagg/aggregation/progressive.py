@@ -26,7 +26,6 @@ MAX_PROGRESSIVE_TERMS = 50_000
 class ProgressiveMixture(Aggregate):
     """After i rows, the weights are proportional to π_j exp(−L_j/T), with L_j the summed loss."""
 
-    reported_by = "symagg.render.procedures:progressive_report"
     sums_to_one = True
 
     temperature: sympy.Expr

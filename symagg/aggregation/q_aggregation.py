@@ -41,7 +41,6 @@ class QCertificate:
 class QAggregate(Aggregate):
     """Among several optimal weight vectors, `weights` is the one of least Euclidean norm."""
 
-    reported_by = "symagg.render.procedures:q_aggregation_report"
     sums_to_one = True
 
     nu: sympy.Rational

@@ -24,7 +24,6 @@ from symagg.exact.precision import cached_property
 class Stacking(Aggregate):
     """Among several optimal weight vectors, `weights` is the one of least Euclidean norm."""
 
-    reported_by = "symagg.render.results:stacking_report"
     sums_to_one = True
 
     optimum: StackingOptimum

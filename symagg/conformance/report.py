@@ -181,6 +181,5 @@ def _smallest(result: SuiteOutcomes) -> dict[str, Any] | None:
 
 def failure_list(result: SuiteOutcomes) -> str:
     """Every failing case, in the form that `expected_failures` reads."""
-    failed = (o for o in result.outcomes if o.status not in (PASS, NOT_RUN))
     note = f"# {len(result.not_run)} cases were not run\n" if result.not_run else ""
-    return note + "".join(f"{o.case.id}  # {o.status}\n" for o in failed)
+    return note + "".join(f"{o.case.id}  # {o.status}\n" for o in result.failed)

@@ -41,12 +41,16 @@ class SuiteOutcomes:
         found = Counter(outcome.status for outcome in self.outcomes)
         return {status: found[status] for status in STATUSES}
 
+    @property
+    def failed(self) -> list[CaseOutcome]:
+        """The cases that ran and did not pass, whether or not that was expected."""
+        return [outcome for outcome in self.outcomes if outcome.status not in (PASS, NOT_RUN)]
+
     @cached_property
     def failures(self) -> tuple[CaseOutcome, ...]:
         """The failures that were not expected: silently wrong ones first, and smallest first."""
-        failed = (o for o in self.outcomes if o.status not in (PASS, NOT_RUN))
         return tuple(
-            sorted((o for o in failed if o.case.id not in self.expected_failures), key=_rank)
+            sorted((o for o in self.failed if o.case.id not in self.expected_failures), key=_rank)
         )
 
     @cached_property

@@ -15,7 +15,7 @@ from symagg.exact.numbers import rational
 from symagg.exercises.accounts import Account, Entry, account
 from symagg.exercises.feedback import Grade, Status
 from symagg.exercises.forms import WrittenForm
-from symagg.exercises.matching import RIGHT, Match, Target, check_defined
+from symagg.exercises.matching import RIGHT, MarkingTarget, Match, check_defined
 from symagg.exercises.parts import LETTERS, Part, Value
 from symagg.exercises.responses import Response, unknown_name
 from symagg.exercises.scheme import Scheme
@@ -160,7 +160,7 @@ def _grade_response(response: Response, scheme: Scheme, digits: int) -> Grade:
 
 
 def _judged(
-    entry: Entry, target: Target, found: Account, scheme: Scheme, digits: int
+    entry: Entry, target: MarkingTarget, found: Account, scheme: Scheme, digits: int
 ) -> Match | _Referral:
     """One form must be right in itself. The others may be working, which must lead to it."""
     matches = [_match(form, target, found, scheme, digits) for form in entry]
@@ -189,7 +189,7 @@ def _judged(
 
 
 def _match(
-    form: WrittenForm, target: Target, found: Account, scheme: Scheme, digits: int
+    form: WrittenForm, target: MarkingTarget, found: Account, scheme: Scheme, digits: int
 ) -> Match | _Referral | None:
     """How one form stands to the key. None is for sound working that is not yet an answer."""
     match = target.match(form, digits)
@@ -238,7 +238,7 @@ def _may_mean_the_key(forms: Sequence[WrittenForm], scheme: Scheme) -> bool:
         return True
     if subject.quantity and subject.entry:
         whole = scheme.targets_of(getattr(subject.source, subject.quantity))
-        if len(whole) == len(forms) and all(map(Target.allows, whole, forms)):
+        if len(whole) == len(forms) and all(map(MarkingTarget.allows, whole, forms)):
             return True
     parts = [
         WrittenForm(part) for form in forms if form.rounded_inputs for part in children(form.term)

@@ -60,7 +60,7 @@ RIGHT = (Match.EXACT, Match.ROUNDED, Match.COMPUTED)
 
 
 @dataclass(frozen=True)
-class Target:
+class MarkingTarget:
     """An expected value. One that has no closed form lies within `radius` of its term.
 
     `unsigned` are the variables whose signs nobody has stated or left open on purpose.
@@ -218,7 +218,7 @@ def agrees(form: WrittenForm, term: Term) -> bool:
     """Whether a form is this value, to the digits that it shows."""
     try:
         check_defined(term)
-        return Target(term).allows(form)
+        return MarkingTarget(term).allows(form)
     except SymaggError:
         return False
 

@@ -8,7 +8,7 @@ from symagg.errors import SymaggError
 from symagg.exact.precision import cached_property
 from symagg.exercises.forms import WrittenForm, letters, read_form
 from symagg.exercises.labels import Label, read_label
-from symagg.exercises.matching import Target, holds
+from symagg.exercises.matching import MarkingTarget, holds
 from symagg.exercises.parts import Part, Value
 from symagg.exercises.responses import AnswerReader
 from symagg.exercises.subjects import Quantity, Subject
@@ -50,11 +50,11 @@ class Scheme:
     def subject(self) -> Subject:
         return self.part.find_subject()
 
-    def targets_of(self, value: Value) -> tuple[Target, ...]:
+    def targets_of(self, value: Value) -> tuple[MarkingTarget, ...]:
         """The entries of a value, under the assumptions."""
         return targets(value, self.assumed)
 
-    def known(self, quantity: Quantity, entry: int | None = None) -> Target | None:
+    def known(self, quantity: Quantity, entry: int | None = None) -> MarkingTarget | None:
         """A value of the question."""
         value = self.subject.value(quantity, entry)
         return None if value is None else self.targets_of(value)[0]
@@ -92,11 +92,11 @@ class Scheme:
         whole = len(self.targets) > 1 or label.entry in (None, self.subject.entry)
         return whole and label.quantities <= {asked}
 
-    def value_of(self, label: Label) -> Target | None:
+    def value_of(self, label: Label) -> MarkingTarget | None:
         """The value that a label has in the question, or by an assumption."""
         with suppress(SymaggError):
             if self.settings and (term := self.settings.get(self.form(label.text).term)):
-                return Target(term)
+                return MarkingTarget(term)
         if not (found := self.settled(label)) or len(found.quantities) != 1:
             return None
         if self.is_asked(found) and len(self.targets) == 1:
@@ -104,7 +104,7 @@ class Scheme:
         (quantity,) = found.quantities
         return self.known("risks" if quantity == "risk" and found.entry else quantity, found.entry)
 
-    def is_value(self, target: Target | None, text: str) -> bool:
+    def is_value(self, target: MarkingTarget | None, text: str) -> bool:
         """Whether a text states this value."""
         with suppress(SymaggError):
             return target is not None and target.allows(self.form(text))
@@ -130,9 +130,11 @@ class Scheme:
         if relation.sign not in "=~":
             return holds(filled, hypotheses)
         pairs = ((filled.left, filled.right), (filled.right, filled.left))
-        return any(Target(one, hypotheses).allows(WrittenForm(other)) for one, other in pairs)
+        return any(
+            MarkingTarget(one, hypotheses).allows(WrittenForm(other)) for one, other in pairs
+        )
 
-    def numbers(self) -> Iterator[Target]:
+    def numbers(self) -> Iterator[MarkingTarget]:
         """The risks and the weights of the question."""
         count = len(self.part.words) + 1
         each: list[tuple[Quantity, int | None]] = [("risk", None)]

@@ -10,7 +10,7 @@ from symagg.errors import SymaggError, located
 from symagg.exact.digits import rounded
 from symagg.exact.numbers import rational, to_fraction
 from symagg.exercises.forms import named, read_expected, spread
-from symagg.exercises.matching import Target, check_defined, float_noise
+from symagg.exercises.matching import MarkingTarget, check_defined, float_noise
 from symagg.exercises.parts import Value, entries
 from symagg.exercises.theories import is_elementary, worked_out
 from symagg.notation import read_hypotheses
@@ -31,7 +31,7 @@ from symagg.terms import (
 KNOWN_DIGITS = 200
 
 
-def targets(expected: Value, assumed: tuple[Relation, ...]) -> tuple[Target, ...]:
+def targets(expected: Value, assumed: tuple[Relation, ...]) -> tuple[MarkingTarget, ...]:
     """A target for each entry of a value, under these assumptions."""
     with located("the expected answer", SymaggError):
         values = entries(_listed(expected))
@@ -65,8 +65,8 @@ def settings(assumed: tuple[Relation, ...]) -> Mapping[Term, Term]:
 
 
 @lru_cache(maxsize=4096)
-def _under(target: Target, assumed: tuple[Relation, ...]) -> Target:
-    return Target(
+def _under(target: MarkingTarget, assumed: tuple[Relation, ...]) -> MarkingTarget:
+    return MarkingTarget(
         substitute(target.term, settings(assumed)),
         target.hypotheses + assumed,
         target.radius,
@@ -104,36 +104,40 @@ def _listed(expected: Value) -> Value:
 _read = lru_cache(maxsize=4096)(read_expected)
 
 
-def _target(value: Value) -> Target:
+def _target(value: Value) -> MarkingTarget:
     if isinstance(value, str | Term):
         return _written_target(_read(value) if isinstance(value, str) else value)
     if hasattr(value, "free_symbols") and not value.is_Float:
         return _sympy_target(value)
     exact = to_fraction(rational(value))
     if not (exact and isinstance(value, float)):
-        return Target(Number(exact))
+        return MarkingTarget(Number(exact))
     # Nobody means all the digits of the float 1/3, so the answer 1/3 is not refuted by them.
     unit = Fraction(10) ** int(Decimal(str(value)).normalize().as_tuple().exponent)
-    return Target(Number(exact), radius=float_noise(exact, unit))
+    return MarkingTarget(Number(exact), radius=float_noise(exact, unit))
 
 
 @lru_cache(maxsize=4096)
-def _written_target(written: Term) -> Target:
+def _written_target(written: Term) -> MarkingTarget:
     term = named(written)
     term = term if free_names(term) else worked_out(term)
     check_defined(term)
-    return Target(term, unsigned=free_variables(term) if is_elementary(term) else frozenset())
+    return MarkingTarget(
+        term, unsigned=free_variables(term) if is_elementary(term) else frozenset()
+    )
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _sympy_target(value: Any) -> Target:
+def _sympy_target(value: Any) -> MarkingTarget:
     from symagg.exact.reals import Enclosed
     from symagg.terms.conversion import assumed_signs, from_sympy
 
     if not value.has(Enclosed):
         term = from_sympy(value)
         term = term if free_names(term) else worked_out(term)
-        return Target(named(term, free_variables(term)), assumed_signs(value))
+        return MarkingTarget(named(term, free_variables(term)), assumed_signs(value))
     near = rounded(value, KNOWN_DIGITS)
     unit = Fraction(10) ** near.exponent
-    return Target(Number(near.mantissa * unit), radius=unit if near.mantissa else Fraction(0))
+    return MarkingTarget(
+        Number(near.mantissa * unit), radius=unit if near.mantissa else Fraction(0)
+    )

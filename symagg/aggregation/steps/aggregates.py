@@ -14,6 +14,7 @@ from symagg.aggregation.steps.notation import (
     F_W,
     Q,
     approximation,
+    candidate_risks,
     combination,
     comes_to,
     data_terms,
@@ -57,7 +58,7 @@ def aggregate_steps(aggregate: Aggregate) -> list[DerivationStep]:
 def diversity_steps(aggregate: Aggregate) -> list[DerivationStep]:
     """The weighted average of the candidates' risks, and how far below it the aggregate is."""
     problem = aggregate.problem
-    risks = [risk_of(member("f", j), problem.is_population) for j in range(len(problem.names))]
+    risks = candidate_risks(problem)
     values = fractions(problem.risks)
     average: list[Any] = []
     gain: list[Any] = []

@@ -48,6 +48,11 @@ def risk_of(prediction: Term, population: bool) -> Term:
     return Apply(Symbol("R" if population else "R_n"), (prediction,))
 
 
+def candidate_risks(problem: "Dataset") -> list[Term]:
+    """`R_n(f_1)`, `R_n(f_2)` and so on."""
+    return [risk_of(member("f", j), problem.is_population) for j in range(len(problem.names))]
+
+
 def weight_at(index: int) -> Term:
     """`w_j(T)`."""
     return Apply(member("w", index), (T,))

@@ -10,6 +10,7 @@ from symagg.aggregation.steps.model import DerivationStep, chain, listed
 from symagg.aggregation.steps.notation import (
     LONGEST_NUMERATOR,
     Y,
+    candidate_risks,
     data_terms,
     exact,
     fractions,
@@ -78,7 +79,7 @@ def selection_steps(problem: Problem) -> list[DerivationStep]:
     chosen = listed(member("f", j) for j in selection.indices)
     if len(problem.names) == 1:
         return [DerivationStep(("The only candidate is ", *chosen, "."), title="Selection")]
-    risks = [risk_of(member("f", j), problem.is_population) for j in range(len(problem.names))]
+    risks = candidate_risks(problem)
     least = chain(Call("min", tuple(risks)), "=", textbook(selection.risk))
     outcome = (
         ("The candidates ", *chosen, " tie, and selection may take any of them.")

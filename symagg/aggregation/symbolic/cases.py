@@ -25,7 +25,6 @@ from symagg.aggregation.symbolic.conditions import (
 )
 from symagg.aggregation.symbolic.intervals import by_intervals
 from symagg.aggregation.symbolic.polynomials import Variables, product
-from symagg.aggregation.weights import read_temperature
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.precision import cached_property
 from symagg.exact.subclassing import PrintedPlainly
@@ -92,8 +91,7 @@ class SymbolicTemperature(SymbolicOptimum):
         return self._by_case(lambda case: case.temperature)
 
     def at(self, temperature: object) -> ExponentialWeights:
-        value = read_temperature(temperature, floats=self.problem.floats)
-        return ExponentialWeights.of(self.problem, value, "mean")
+        return ExponentialWeights.read(self.problem, temperature)
 
 
 class _Pieces(PrintedPlainly, sympy.Piecewise):

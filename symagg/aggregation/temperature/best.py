@@ -17,7 +17,7 @@ from symagg.aggregation.temperature.curve import RiskCurve, RiskTerm
 from symagg.aggregation.temperature.levels import Groups, Levels, ranked, whole_shares
 from symagg.aggregation.temperature.minimum import Minimum, minimum
 from symagg.aggregation.temperature.points import Algebraic, EndPoint
-from symagg.aggregation.weights import normalise, read_temperature
+from symagg.aggregation.weights import normalise
 from symagg.exact.constants import PositiveConstant
 from symagg.exact.numbers import to_sympy
 from symagg.exact.precision import cached_property
@@ -28,8 +28,6 @@ from symagg.exact.reals import enclose
 class BestTemperature(Aggregate, Minimum):
     """The aggregate at `temperature`, the lowest of the best `temperatures`."""
 
-    reported_by = "symagg.render.temperature:best_temperature_report"
-    plotted_by = "symagg.render.curves:best_temperature_plot"
     sums_to_one = True
 
     _term: RiskTerm
@@ -52,9 +50,7 @@ class BestTemperature(Aggregate, Minimum):
         return self.problem.combine(list(weights), list(weights.values()))
 
     def at(self, temperature: object) -> ExponentialWeights:
-        return ExponentialWeights.of(
-            self.problem, read_temperature(temperature, floats=self.problem.floats), "mean"
-        )
+        return ExponentialWeights.read(self.problem, temperature)
 
     def _weighted(self, values: dict[int, sympy.Expr]) -> sympy.Expr:
         if isinstance(self.point, EndPoint):
