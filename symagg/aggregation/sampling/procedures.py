@@ -29,7 +29,7 @@ from symagg.aggregation.selection import Selection
 from symagg.aggregation.simplex.active_set import Rows
 from symagg.aggregation.star import Star, selected, star_fits
 from symagg.aggregation.weights import T, read_temperature
-from symagg.errors import SymaggError, located, quoted
+from symagg.errors import SymaggError, quoted
 from symagg.exact.numbers import Floats, to_sympy
 
 # A list of rationals that sum to one, a tuple of any SymPy values, or formulas that wait.
@@ -177,8 +177,10 @@ def _own_fitter(function: Callable, name: str, population: Population, n: int) -
         except Exception as error:
             error.add_note(f"In {place}.")
             raise
-        with located(place, SymaggError):
+        try:
             return [(chance, _plainest(problem.mix(tie).weights)) for chance, tie in _ties(result)]
+        except SymaggError as error:
+            raise SymaggError(f"{place}: {error}") from None
 
     return partial(map, fit)
 
