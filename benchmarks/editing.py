@@ -20,8 +20,8 @@ EDITS = 12
 # Each edit is made to the text as it was first opened, at places spread evenly over it.
 KINDS = {
     "a word": (r"(?<=[a-z] )(?=[a-z]+ [a-z]+ )", "quite "),
-    "a new line": (r"(?<=\n\n)", "\n"),
-    "a digit of a formula": (r"(?<=[-+=] )\d(?=[^$\n]*(?:\$|\\\\))", "7"),
+    "a new line": (r"(?<=\.\n)", "\n"),
+    "a digit of a formula": (r"(?:(?<=[+=])|(?<=[+=] ))\d", "7"),
 }
 
 

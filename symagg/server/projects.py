@@ -34,10 +34,11 @@ class Projects:
     def __init__(self) -> None:
         self.rechecker = Rechecker()
         self._sources: dict[tuple[Path, ...], dict[Path, set[Path]]] = {}
-        self._reviews: dict[Path, Review] = {}
+        self._texts: Mapping[Path, str] = {}
+        self._reviews: dict[Path, Review] = {}  # By each file of a document, with those texts.
 
     def forget_files(self) -> None:
-        """Files have been saved, so that others may now input them."""
+        """Files have changed on disk, and with them perhaps the settings and what inputs what."""
         self._sources.clear()
         self._reviews.clear()
 
@@ -45,18 +46,25 @@ class Projects:
         self, buffer: Buffer, texts: Mapping[Path, str], is_stale: Callable[[], bool]
     ) -> Review | Refusal | None:
         """The check of the document that a buffer is part of. None if it is excluded."""
+        if is_stale():
+            raise StaleError
+        changed = {path for path, _ in texts.items() ^ self._texts.items()}
+        self._texts = texts
+        self._reviews = {
+            path: review
+            for path, review in self._reviews.items()
+            if changed.isdisjoint(review.checked.document.texts)
+        }
+        if buffer.path in self._reviews:
+            return self._reviews[buffer.path]
         document = None
         try:
-            if is_stale():
-                raise StaleError
             settings = load_settings(buffer.path)
             if (document := self._document(buffer, settings, texts)) is None:
                 return None
-            file = Path(document.file).resolve()
-            old = self._reviews.get(file)
-            if not old or (old.checked.document.texts, old.settings) != (document.texts, settings):
-                self._reviews[file] = Review(self.rechecker.check(document, is_stale), settings)
-            return self._reviews[file]
+            review = Review(self.rechecker.check(document, is_stale), settings)
+            self._reviews |= dict.fromkeys((Path(document.file), *document.inputs), review)
+            return review
         except StaleError:
             raise
         except (SymaggError, OSError) as error:
