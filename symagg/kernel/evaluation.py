@@ -74,6 +74,8 @@ class FiniteModel:
     is read from its entries. `worked` holds closed forms of integrals and series of numbers.
     """
 
+    guesses = False  # Whether an opaque term takes values, as it may only in a search.
+
     def __init__(
         self,
         cells: Mapping[Cell, Any],
@@ -167,7 +169,7 @@ class FiniteModel:
         return Real(found.ball, name, *operands) if isinstance(found, Real) else found
 
     def _read(self, symbol: Declaration, parts: list[Value], outcome: Outcome) -> Any:
-        if symbol.opaque:
+        if symbol.opaque and not self.guesses:
             raise UndecidedError(f"the meaning of {symbol.name} is not known")
         point = tuple(map(_coordinate, parts))
         result = None

@@ -48,12 +48,14 @@ def models(
     work: int,
     start: Mapping[Cell, fmpq],
     integrals: Integrals | None = None,
+    guesses: bool = False,
 ) -> Iterator[DrawnModel]:
     """Models of the facts in which the claim has a value. The caller sets the precision."""
     budget = Budget(work + WORK_FOR_EACH_PART * claim.gap.size)
     integrals = integrals or Integrals(WITNESS_INTEGRALS)
     for attempt in attempts:
         model = DrawnModel(statement, attempt, budget, start, integrals)
+        model.guesses = guesses
         with suppress(UndecidedError, LimitError):
             if satisfy_in_turn(model, facts, claim):
                 model.budget = Budget(budget.left + work)  # For reading the result.

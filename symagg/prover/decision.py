@@ -21,7 +21,7 @@ from symagg.prover import account, conditions, smt
 from symagg.prover.closed_forms import worked_out
 from symagg.prover.counterexamples import Trials
 from symagg.prover.equations import ContradictionError, after, eliminate, multiple_of_one
-from symagg.prover.guide import Guide
+from symagg.prover.guide import Guide, HopelessError
 from symagg.prover.linear import from_premises
 from symagg.prover.moves import PLAIN
 from symagg.prover.rounds import by_induction, solved
@@ -184,7 +184,7 @@ class _Decision:
         self.claim, self.statement, self.refute = claim, statement, refute
         self.elaboration, self.display = elaboration, elaboration.display
         self.setting = StatementPremises(statement, Budget(work))
-        self.trials = Trials(self.setting)
+        self.trials, self.hasty = Trials(self.setting), work < MAX_WORK
         self.cause = "no proof and no counterexample was found" if refute else "no proof was found"
 
     def verdict(self) -> Verdict:
@@ -200,7 +200,8 @@ class _Decision:
         early = 1 if equation else FIRST_ATTEMPTS
         if proof is None and not (found := self._try(self.trials.run, range(early))):
             work = SEARCH_WORK if self.refute or not equation else QUICK_WORK
-            proof = self._try(check, partial(_by_rules, work=work, guide=Guide(self.statement)))
+            guide = Guide(self.statement, self.setting.budget, self.hasty)
+            proof = self._try(check, partial(_by_rules, work=work, guide=guide))
         if proof is not None:
             return self._proved(proof)
         if not self.refute:
@@ -244,7 +245,7 @@ class _Decision:
             return method(*arguments)
         except ContradictionError:
             raise
-        except RefusedError:
+        except (RefusedError, HopelessError):
             return None
         except (UndecidedError, LimitError) as error:
             self.cause = str(error)
@@ -253,8 +254,9 @@ class _Decision:
     def _holds_with(self, facts: list[Fact]) -> bool:
         statement = replace(self.statement, hypotheses=(*self.statement.hypotheses, *facts))
         setting = StatementPremises(statement, self.setting.budget)
-        with suppress(SymaggError):
-            if setting.check(partial(_by_rules, work=QUICK_WORK, guide=Guide(statement))):
+        guide = Guide(statement, setting.budget)
+        with suppress(SymaggError, HopelessError):
+            if setting.check(partial(_by_rules, work=QUICK_WORK, guide=guide)):
                 conditions.check_possible(setting, [])
                 return True
         return False

@@ -41,10 +41,13 @@ class Attempt:
         )
 
     def decided(self, refute: bool = True) -> Verdict:
-        work = MAX_WORK
-        if self.context.hypotheses or self.relation.sign != "=":
-            work = self.work or (SEARCH_WORK if self.samples.models or refute else BLIND_WORK)
-        return _decide(self.relation, self.context, refute, True, work)
+        return _decide(self.relation, self.context, refute, True, self.allowed(refute))
+
+    def allowed(self, refute: bool = False) -> int:
+        """The work that it may take."""
+        if not self.context.hypotheses and self.relation.sign == "=":
+            return MAX_WORK
+        return self.work or (SEARCH_WORK if self.samples.models or refute else BLIND_WORK)
 
     @property
     def samples(self) -> Samples:

@@ -62,7 +62,7 @@ class Failure:
         self.obligation, self.ledger, self.relation = obligation, ledger, obligation.relation
         self.chain, self.environment = obligation.chain, obligation.environment
         # Unproved steps count as true, unless no values can be found that meet them.
-        self.prover = Prover(obligation, ledger, Trust.UNPROVED)
+        self.prover = Prover(obligation, ledger, Trust.UNPROVED, thorough=True)
         self.depth = self.prover.evaluating(self.relation)
         self.attempt = self.prepared(self.relation)
         if rounds := self._rounds():

@@ -53,6 +53,7 @@ MAX_PREMISES = 14  # The latest hypotheses that bear on a step are those that th
 MAX_SEARCHES = 4  # Under hypotheses, for one relation.
 MAX_BLIND_SEARCHES = 2  # Of those, with no sample to go by.
 MAX_WASTED = 24_000_000  # The work of the searches that fail, for one step.
+BRIEF_WORK = 3_500_000
 MOST_DOUBTED = 2
 _RUNNING = frozenset("ijklt")
 Selection = Callable[[list[Stated]], list[Stated]]
@@ -86,7 +87,10 @@ class _Allowance:
 
 
 class Prover:
-    """The attempts on one obligation, at one level of trust."""
+    """The attempts on one obligation, at one level of trust.
+
+    A proof from unproved lines verifies nothing, so its searches are brief unless `thorough`.
+    """
 
     def __init__(
         self,
@@ -95,7 +99,10 @@ class Prover:
         trust: Trust,
         recalled: tuple[Stated, ...] = (),
         rough: bool = False,
+        thorough: bool = False,
     ) -> None:
+        self.thorough = thorough or trust is Trust.SURE
+        self._ended: set[Attempt] = set()  # Those that failed with work to spare.
         self.obligation, self.ledger, self.trust = obligation, ledger, trust
         self.environment = environment = obligation.environment.recalling(
             obligation.cited + recalled
@@ -132,10 +139,15 @@ class Prover:
         for attempt in map(pruned, attempts):
             plain = Attempt(attempt.relation, attempt.context)
             cheap = attempt.relation.sign == "=" and not attempt.context.hypotheses
-            worth = plain not in tried and (cheap or self._work > 0) and left.covers(attempt)
-            if worth and (verdict := attempt.decided(refute=False)).status == "proved":
-                return attempt.proved_by(verdict)
-            self._work -= verdict.work if worth else 0
+            fresh = plain not in tried and plain not in self._ended
+            if fresh and (cheap or self._work > 0) and left.covers(attempt):
+                if not self.thorough:
+                    attempt = replace(attempt, work=min(attempt.allowed(), BRIEF_WORK))
+                if (verdict := attempt.decided(refute=False)).status == "proved":
+                    return attempt.proved_by(verdict)
+                self._work -= verdict.work
+                if verdict.work < attempt.allowed():
+                    self._ended.add(plain)
             tried.add(plain)
         return None
 
