@@ -200,6 +200,8 @@ class _Decision:
         early = 1 if equation else FIRST_ATTEMPTS
         if proof is None and not (found := self._try(self.trials.run, range(early))):
             work = SEARCH_WORK if self.refute or not equation else QUICK_WORK
+            if self.refute:
+                work = min(work, self.setting.budget.left - QUICK_WORK)  # The rest is for z3.
             guide = Guide(self.statement, self.setting.budget, self.hasty)
             proof = self._try(check, partial(_by_rules, work=work, guide=guide))
         if proof is not None:

@@ -20,7 +20,7 @@ from symagg.prover.models import Constraint, DrawnModel, Integrals, certain_sign
 
 ATTEMPTS = 2, 11, 4, 3, 20, 0  # Each has its own pool of values.
 LATER_ATTEMPTS = range(21, 60)
-PATIENCE = 1_000_000  # The work of a search, after which the claim is tried at more values.
+PATIENCE = 700_000  # The work of a search, after which the claim is tried at more values.
 BLIND_PATIENCE = 3_000_000
 MAX_MODELS = 4
 MAX_POINTS = 4  # Of one model, for the local variables.

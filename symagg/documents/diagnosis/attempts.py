@@ -15,7 +15,7 @@ from symagg.prover.samples import Samples
 from symagg.terms import Relation, Space
 
 SEARCH_WORK = 12_000_000  # For one attempt at more than an identity. A document has hundreds.
-BLIND_WORK = 2_000_000
+BLIND_WORK = 1_500_000
 
 # A text often states a relation twice.
 _decide = lru_cache(maxsize=2**10)(decide)
