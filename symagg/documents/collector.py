@@ -1,7 +1,7 @@
 """The pytest plugin behind `--symagg-docs`: each document is a test, which its check decides."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import pytest
@@ -60,6 +60,8 @@ class DocumentFile(pytest.File):
 
 
 class DocumentItem(pytest.Item):
+    funcargs: Mapping[str, object] = {}  # The hook of pytest-lsp fails on an item that has none.
+
     def runtest(self) -> None:
         strict = self.config.getoption("symagg_strict") or None
         try:
