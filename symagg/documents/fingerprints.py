@@ -16,6 +16,7 @@ from symagg.documents.discourse.tree import Chain, Description, Section
 from symagg.documents.places import Span
 from symagg.documents.scope.facts import Environment, Stated, Theorem
 from symagg.documents.scope.obligations import Obligation
+from symagg.documents.source import Stretch
 from symagg.documents.tracing import TRACED, Read, value_of
 from symagg.terms import Relation, Term
 
@@ -141,6 +142,18 @@ class Fingerprints:
         keys, facts, lines, examples = zip(*parts, strict=True)
         every = frozenset[Stated]().union(*facts)
         return _Outline(_token((kind, keys)), every, sum(lines, ()), sum(examples, ()))
+
+
+def placeless(value: Any, places: dict[Span | Stretch, int]) -> object:
+    """A tree of discourse with only the line of each place. `places` numbers them as they come."""
+    if isinstance(value, Span | Stretch):
+        number = places.setdefault(value, len(places))
+        return number, value.line if isinstance(value, Span) else value.kind
+    if isinstance(value, tuple):
+        return [placeless(each, places) for each in value]
+    if isinstance(value, Term | Relation) or not is_dataclass(value):
+        return value
+    return type(value), [placeless(getattr(value, f.name), places) for f in fields(value)]
 
 
 @lru_cache(maxsize=2**18)

@@ -2,14 +2,15 @@
 
 import re
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 from symagg.documents.diagnosis.findings import Finding, Ledger
 from symagg.documents.diagnosis.steps import judged, steps
 from symagg.documents.discourse.blocks import sections
-from symagg.documents.fingerprints import Fingerprint, Fingerprints
+from symagg.documents.discourse.tree import Section
+from symagg.documents.fingerprints import Fingerprint, Fingerprints, placeless
 from symagg.documents.results import Step
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.walk import obligations
@@ -25,14 +26,20 @@ class StaleError(Exception):
     """The text has changed since its check began."""
 
 
-@dataclass(frozen=True)
-class Checked:
-    """A document with its steps, and the obligations and findings that they were made from."""
+class Judged(NamedTuple):
+    """Steps, with the obligations and the findings that they were made from."""
 
-    document: Document
     steps: list[Step]
     obligations: list[Obligation]
     ledger: Ledger
+
+
+class _Latest(NamedTuple):
+    """The last check of a file: what its words said, where they stood, and its steps."""
+
+    said: object
+    places: list[Any]
+    steps: list[Step]
 
 
 class _Remembered(NamedTuple):
@@ -56,10 +63,21 @@ class Rechecker:
 
     def __init__(self) -> None:
         self._remembered: OrderedDict[Hashable, _Remembered] = OrderedDict()
+        self._latest: dict[str, _Latest] = {}
         self._reads: OrderedDict[Hashable, list[tuple[Read, ...]]] = OrderedDict()
 
-    def check(self, document: Document, is_stale: Callable[[], bool] = bool) -> Checked:
+    def check(self, document: Document, is_stale: Callable[[], bool] = bool) -> list[Step]:
         """Raises `StaleError` at the next obligation once `is_stale`. Its work is not lost."""
+        tree, places = sections(document), dict[Any, int]()
+        said, latest = placeless(tree, places), self._latest.get(document.file)
+        if latest and latest.said == said:  # As after most edits of prose.
+            now = dict(zip(latest.places, places, strict=True))
+            return [replace(s, sign=now[s.sign], extent=now[s.extent]) for s in latest.steps]
+        found = self.judged(tree, is_stale).steps
+        self._latest[document.file] = _Latest(said, list(places), found)
+        return found
+
+    def judged(self, tree: Sequence[Section], is_stale: Callable[[], bool]) -> Judged:
         fingerprints, last = Fingerprints(), Ledger()
 
         def judge(obligation: Obligation, ledger: Ledger) -> Finding:
@@ -69,8 +87,8 @@ class Rechecker:
             last = ledger
             return self._finding(obligation, ledger, fingerprints)
 
-        owed = obligations(sections(document))
-        return Checked(document, steps(owed, judge), owed, last)
+        owed = obligations(tree)
+        return Judged(steps(owed, judge), owed, last)
 
     def _finding(self, obligation: Obligation, ledger: Ledger, prints: Fingerprints) -> Finding:
         rough = prints.rough(obligation)

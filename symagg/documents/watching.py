@@ -57,7 +57,7 @@ class Watcher:
             advance(done, len(documents))
             old = self._checked.get(document.file)
             if old is None or old[0].texts != document.texts:
-                old = self._checked[document.file] = document, self._rechecker.check(document).steps
+                old = self._checked[document.file] = document, self._rechecker.check(document)
             documents[done] = old[0]
             steps += old[1]
         self._shown = CheckResult(tuple(steps), tuple(documents), settings.strict)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from symagg.documents.diagnosis import cures
 from symagg.documents.diagnosis.failures import Failure
+from symagg.documents.diagnosis.findings import Ledger
 from symagg.documents.places import Span
-from symagg.documents.rechecking import Checked
 from symagg.documents.results import Cause, Step
 from symagg.documents.scope.obligations import Obligation
-from symagg.documents.source import formulas
+from symagg.documents.source import Document, formulas
 from symagg.server.edits import Edit
 from symagg.terms import Relation, Space, Symbol, free_names
 from symagg.terms.printing import latex
@@ -21,12 +21,14 @@ _BLANK_LINE = re.compile(r"^[ \t]*\n", re.M)
 _PLAIN_START = re.compile(r"[^\W\d_]\w*[ ,]|[^\W\d_]{3}|\$|\\[\[(b]")
 
 
-def assumptions(step: Step, obligation: Obligation, checked: Checked) -> Iterator[Edit]:
+def assumptions(
+    step: Step, obligation: Obligation, ledger: Ledger, document: Document
+) -> Iterator[Edit]:
     source = step.sign.source
-    spans = (each.span for each in formulas(checked.document.items) if each.span.source is source)
+    spans = (each.span for each in formulas(document.items) if each.span.source is source)
     around = [span for span in spans if span.start <= step.sign.start]
     lapsed = step.code is Cause.LAPSED
-    for stated in _lapsed(obligation) if lapsed else _cures(Failure(obligation, checked.ledger)):
+    for stated in _lapsed(obligation) if lapsed else _cures(Failure(obligation, ledger)):
         # A chain may have begun in the formula before.
         for formula in reversed(around[-1 - (not obligation.opens) :]):
             for at, comment in _comments(formula, f"symagg: assume {stated}"):

@@ -11,13 +11,13 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symagg.documents.diagnosis.failures import Failure
+from symagg.documents.diagnosis.findings import Ledger
 from symagg.documents.diagnosis.repairs import Repair, repairs
 from symagg.documents.places import Span, Text
-from symagg.documents.rechecking import Checked
 from symagg.documents.results import Cause, Step
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import is_datum
-from symagg.documents.source import formulas
+from symagg.documents.source import Document, formulas
 from symagg.errors import SymaggError
 from symagg.notation.reading import read
 from symagg.prover import Context, decide
@@ -48,13 +48,15 @@ _FRACTION_ENDS = re.compile(r"(?:\}\{(?:[^{}]|\{[^{}]*\})*\}|frac\s*\w\s*\w)$")
 _FRACTION = re.compile(r"\\[dt]?frac")
 
 
-def corrections(step: Step, obligation: Obligation, checked: Checked) -> Iterator[Edit]:
+def corrections(
+    step: Step, obligation: Obligation, ledger: Ledger, document: Document
+) -> Iterator[Edit]:
     sign, extent, relation = step.sign, step.extent.to(step.sign), obligation.relation
-    left = _tex(Span(sign.source, extent.start, sign.start), checked)
+    left = _tex(Span(sign.source, extent.start, sign.start), document)
     in_table = sign.end == extent.end  # The value stands for the sign.
-    right = _tex(sign if in_table else Span(sign.source, sign.end, extent.end), checked)
+    right = _tex(sign if in_table else Span(sign.source, sign.end, extent.end), document)
     if step.code is Cause.COUNTEREXAMPLE:
-        proved = Failure(obligation, checked.ledger).repair
+        proved = Failure(obligation, ledger).repair
         found = [proved[0]] if proved else []
     else:
         found = [each for each in repairs(relation) if each.advice == step.slip]
@@ -67,10 +69,10 @@ def corrections(step: Step, obligation: Obligation, checked: Checked) -> Iterato
         yield from _edits("value", right, _values(right.text, step))
 
 
-def _tex(span: Span, checked: Checked) -> Text | None:
+def _tex(span: Span, document: Document) -> Text | None:
     """The TeX that was read from a stretch of the source, with its macros expanded."""
     pieces = []
-    for formula in formulas(checked.document.items):
+    for formula in formulas(document.items):
         for tex in (row.tex for row in formula.rows if row.tex.source is span.source):
             inside = [k for k, at in enumerate(tex.offsets[:-1]) if span.start <= at < span.end]
             pieces += [tex[inside[0] : inside[-1] + 1].strip()] if inside else []

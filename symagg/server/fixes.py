@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from symagg.documents.discourse.blocks import sections
 from symagg.documents.readers import read_document
 from symagg.documents.rechecking import Rechecker
 from symagg.documents.results import Cause, Step
@@ -29,16 +30,16 @@ def fixes(
     step: Step, review: Review, rechecker: Rechecker, is_stale: Callable[[], bool] = bool
 ) -> list[Edit]:
     """The likeliest edit that makes a step hold, if there is one."""
-    checked = review.checked
     if step.code not in _PROPOSERS or step.expected:
         return []
-    for obligation in checked.obligations:
+    _, obligations, ledger = rechecker.judged(sections(review.document), is_stale)
+    for obligation in obligations:
         own = obligation.link.sign == step.sign and obligation.readings
-        if own and checked.ledger.findings[obligation.number].code is step.code:
+        if own and ledger.findings[obligation.number].code is step.code:
             with suppress(SymaggError, RecursionError):
-                proposed = _PROPOSERS[step.code](step, obligation, checked)
+                proposed = _PROPOSERS[step.code](step, obligation, ledger, review.document)
                 for edit in islice(proposed, MAX_TRIED):
-                    if _cures(edit, step, checked.steps, _after(edit, review, rechecker, is_stale)):
+                    if _cures(edit, step, review.steps, _after(edit, review, rechecker, is_stale)):
                         return [edit]
     return []
 
@@ -46,11 +47,11 @@ def fixes(
 def _after(
     edit: Edit, review: Review, rechecker: Rechecker, is_stale: Callable[[], bool]
 ) -> list[Step]:
-    document = review.checked.document
+    document = review.document
     texts = {**document.texts, file_of(edit.span): edit.applied()}
     with suppress(SymaggError):
         edited = read_document(Path(document.file), review.settings, texts, document.named)
-        return rechecker.check(edited, is_stale).steps
+        return rechecker.judged(sections(edited), is_stale).steps
     return []
 
 

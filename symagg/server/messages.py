@@ -33,7 +33,7 @@ def diagnostics(
 ) -> Iterator[tuple[Path, types.Diagnostic]]:
     """The steps that the text report lists, with each condition once."""
     listed: dict[object, list[Step]] = {}
-    for step in review.checked.steps:
+    for step in review.steps:
         if step.fails(strict=True) and is_notable(step, review.settings.strict):
             cause = (step.file, step.reason) if step.status == "conditional" else step
             listed.setdefault(cause, []).append(step)
@@ -75,7 +75,7 @@ def steps_within(review: Review, ruler: Ruler, chosen: types.Range) -> list[Step
     """The steps that a range touches: first by their sign or right side, then by their left."""
     found: list[tuple[int, Step]] = []
     offsets: dict[Source, tuple[int, int] | None] = {}
-    for step in review.checked.steps:
+    for step in review.steps:
         source, own = step.sign.source, marked(step)
         if source not in offsets:
             here = source.cell is None and file_of(own) == ruler.buffer.path

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symagg.documents.readers import is_document, read_document
-from symagg.documents.rechecking import Checked, Rechecker, StaleError
+from symagg.documents.rechecking import Rechecker, StaleError
+from symagg.documents.results import Step
 from symagg.documents.selection import documents_among
 from symagg.documents.settings import Settings, load_settings, project_root
 from symagg.documents.source import Document
@@ -24,7 +25,8 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Review:
-    checked: Checked
+    document: Document
+    steps: list[Step]
     settings: Settings
 
 
@@ -53,7 +55,7 @@ class Projects:
         self._reviews = {
             path: review
             for path, review in self._reviews.items()
-            if changed.isdisjoint(review.checked.document.texts)
+            if changed.isdisjoint(review.document.texts)
         }
         if buffer.path in self._reviews:
             return self._reviews[buffer.path]
@@ -62,7 +64,7 @@ class Projects:
             settings = load_settings(buffer.path)
             if (document := self._document(buffer, settings, texts)) is None:
                 return None
-            review = Review(self.rechecker.check(document, is_stale), settings)
+            review = Review(document, self.rechecker.check(document, is_stale), settings)
             self._reviews |= dict.fromkeys((Path(document.file), *document.inputs), review)
             return review
         except StaleError:

@@ -1,5 +1,7 @@
+import re
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from symagg.documents import check_document, rechecking
@@ -24,8 +26,21 @@ PASSAGES = [
     "So $\\log e = 1$ and $x = 2$.",
     "<!-- symagg: skip -->",
 ]
-PIECES = ["\n", "\n\n", "\n" * 9, " ", "1", "2", "-", "+", "x", "$", "not ", "Suppose ", "é"]
-EDITS = st.tuples(st.integers(0, 99), st.integers(0, 2), st.sampled_from(["", *PIECES, *PASSAGES]))
+# Each edit replaces one match of a pattern.
+EDITS = [
+    (r"\d", "3"),
+    (r"(?<=[>=] )", "-"),
+    (r"[+>]", "<"),
+    (r" \+ ", " - "),
+    (r"(?<=[a-z] )(?=[a-z])", "quite "),
+    (r"(?<=\. )", "É 𝔼. "),
+    (r"(?m)^", "\n" * 9),
+    (r" (?=\$)", "\n"),
+    (r"\n+", " "),
+    (r"Let|Assume|If", "So"),
+    (r"(?s).", ""),
+    (r"(?m)^.*$", ""),
+]
 
 
 def outcome(check, text):
@@ -36,20 +51,36 @@ def outcome(check, text):
     return [{**vars(s), "sign": str(s.sign), "extent": s.extent.text} for s in steps]
 
 
-@settings(max_examples=25)
-@given(
-    st.lists(st.sampled_from(PASSAGES), min_size=2, max_size=5),
-    st.lists(EDITS, min_size=3, max_size=5),
-)
-def test_after_any_edits_the_steps_are_those_of_a_fresh_check(passages, edits):
-    text, rechecker = "\n\n".join(passages), Rechecker()
+@settings(max_examples=30, phases=[Phase.generate])
+@given(st.randoms(use_true_random=True))
+def test_after_any_edits_the_steps_are_those_of_a_fresh_check(random):
+    text, rechecker = "\n\n".join(random.sample(PASSAGES, 3)), Rechecker()
     rechecker.check(read_text(text))
-    for percent, removed, added in edits:
-        at = len(text) * percent // 100
-        if added in PASSAGES or "\n" in added:
-            at, removed, added = text.rfind("\n", 0, at) + 1, 0, added + "\n" * (added in PASSAGES)
-        text = text[:at] + added + text[at + removed :]
-        assert outcome(lambda d: rechecker.check(d).steps, text) == outcome(check_document, text)
+    for _ in range(6):
+        inserted = (r"(?<=\n\n)", f"{random.choice(PASSAGES)}\n\n")
+        pattern, new = random.choice([*EDITS, *EDITS[:2], inserted])
+        if places := list(re.finditer(pattern, text)):
+            place = random.choice(places)
+            text = text[: place.start()] + new + text[place.end() :]
+            assert outcome(rechecker.check, text) == outcome(check_document, text), text
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("Let $g(s) = 2s$.\n\n# Next\n\nSo $g(1) = 2$.", "2s", "3s"),
+        ("Assume $z > 1$. So $\\sqrt{z^2} = z$.", "> 1", "< -1"),
+        ("If $z > 1$, then $z^2 > 0$. Hence $\\sqrt{z^2} = z$.", "> 1", "< -1"),
+        ("So $a > b$.\n\nHence $a + 1 > b$.", "So $a > b$", "<!-- symagg: claim a > b -->"),
+        ("Let $x = 2$. So $x + 1 = 3$.", "So", "And so, É,"),
+    ],
+)
+def test_an_edit_above_a_step_reaches_it(text, old, new):
+    rechecker = Rechecker()
+    before, edited = outcome(rechecker.check, text), text.replace(old, new)
+    after = outcome(rechecker.check, edited)
+    assert after == outcome(check_document, edited)
+    assert after[-1] != before[-1]
 
 
 @pytest.mark.parametrize("passage", PASSAGES)
@@ -61,7 +92,7 @@ def test_lines_in_messages_follow_the_text(passage):
         passage.replace("\n", "\n\n\n"),
         passage.replace("\n", " "),
     ):
-        assert outcome(lambda d: rechecker.check(d).steps, text) == outcome(check_document, text)
+        assert outcome(rechecker.check, text) == outcome(check_document, text)
 
 
 @pytest.fixture
@@ -111,4 +142,4 @@ def test_stale_work_stops_and_is_not_lost(judged):
     with pytest.raises(StaleError):
         rechecker.check(read_text(TEXT), lambda: len(judged) == 2)
     assert len(judged) == 2
-    assert len(rechecker.check(read_text(TEXT)).steps) == len(judged) == 6
+    assert len(rechecker.check(read_text(TEXT))) == len(judged) == 6

@@ -13,9 +13,9 @@ SQUARE = "So $(a+b)^2 = "
 
 def fixed(text, name="chapter.md"):
     """The text after each fix of its first finding."""
-    rechecker = Rechecker()
-    review = Review(rechecker.check(read_text(text, name)), Settings())
-    step = next(s for s in review.checked.steps if s.status in ("wrong", "conditional"))
+    rechecker, document = Rechecker(), read_text(text, name)
+    review = Review(document, rechecker.check(document), Settings())
+    step = next(s for s in review.steps if s.status in ("wrong", "conditional"))
     return [edit.applied() for edit in fixing.fixes(step, review, rechecker)]
 
 
@@ -99,7 +99,7 @@ def test_no_fix_for_two_slips_a_slip_in_a_macro_or_one_that_is_meant(text):
     [("- 2ab", "+ 3ab"), ("a^2 + 2ab + b^2 =", "a^2 - 2ab + b^2 ="), ("- 2ab + b^2$", "$ $")],
 )
 def test_an_edit_that_fails_or_spoils_an_earlier_step_is_not_offered(monkeypatch, old, new):
-    def proposed(step, obligation, checked):
+    def proposed(step, obligation, ledger, document):
         source = step.sign.source
         start = source.text.index(old)
         yield Edit("Guess", source.whole().span(start, start + len(old)), new)
