@@ -116,9 +116,8 @@ def _value_of(number: float) -> fmpq:
     return fmpq(*number.as_integer_ratio())
 
 
-def decimal_text(value: sympy.Expr | fmpq, digits: int = 5, *, places: int | None = None) -> str:
-    result = rounded(value, digits, places=places)
-    return str(result) if places is None else result.positional
+def decimal_text(value: sympy.Expr | fmpq, digits: int = 5) -> str:
+    return str(rounded(value, digits))
 
 
 def _round_rational(p: fmpz, q: fmpz, digits: int, places: int | None) -> Rounded:

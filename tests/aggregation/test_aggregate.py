@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sympy import E, Rational, exp, expand, log, oo, symbols
 
 from symagg import Problem, SymaggError, T, exponential_weights
-from symagg.exact.digits import decimal_text
+from symagg.exact.digits import decimal_text, rounded
 from symagg.exact.reals import sign
 from tests.aggregation.enumeration import dot, small_data
 
@@ -36,8 +36,8 @@ def test_closed_forms_read_as_in_a_textbook():
 )
 def test_the_first_tutorials_table(temperature, weight, risk):
     aggregate = FIRST.exponential_weights().at(temperature)
-    assert decimal_text(aggregate.weights[1], places=4) == weight
-    assert decimal_text(aggregate.risk, places=4) == risk
+    assert rounded(aggregate.weights[1], places=4).positional == weight
+    assert rounded(aggregate.risk, places=4).positional == risk
 
 
 def test_a_single_observation():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sympy import E, Rational, exp, log, sqrt
 
 from symagg import UndecidedError
-from symagg.exact.digits import decimal_text, double
+from symagg.exact.digits import decimal_text, double, rounded
 from symagg.exact.reals import sign
 
 ONE = 1 / (1 + E) + 1 / (1 + exp(-1))
@@ -42,7 +42,7 @@ def test_significant_digits(value, digits, text):
     [(1 / (1 + exp(4)), "0.0180"), (exp(-99), "0.0000"), (ONE - 1, "0.0000"), (-E, "-2.7183")],
 )
 def test_places(value, text):
-    assert decimal_text(value, places=4) == text
+    assert rounded(value, places=4).positional == text
 
 
 @given(st.integers(-(10**30), 10**30), st.integers(1, 10**30), st.integers(1, 40))

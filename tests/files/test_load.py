@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sympy import Rational, Symbol
 
 from symagg import SymaggError, load
-from symagg.exact.digits import decimal_text
+from symagg.exact.digits import rounded
 from symagg.files import layout
 from symagg.files.inline import numbers
 
@@ -245,4 +245,6 @@ def test_published_weights(shared, name, published):
     fit = problem.least_squares()
     found = {problem.names[j]: fit.weights[j] for j in fit.support}
     assert fit.unique
-    assert {k: decimal_text(w, places=len(published[k]) - 2) for k, w in found.items()} == published
+    assert {
+        k: rounded(w, places=len(published[k]) - 2).positional for k, w in found.items()
+    } == published

@@ -11,7 +11,7 @@ from sympy import Rational, log, oo
 from symagg import Problem
 from symagg.aggregation.temperature import minimum
 from symagg.errors import SymaggError
-from symagg.exact.digits import decimal_text
+from symagg.exact.digits import decimal_text, rounded
 from tests.aggregation import plain_mpmath
 from tests.aggregation.enumeration import small_data
 
@@ -70,7 +70,7 @@ def test_the_second_local_minimum_is_the_lower():
 
 def test_tied_minima_are_all_listed():
     best = assert_globally_best(*TIED)
-    assert [decimal_text(t, places=3) for t in best.temperatures] == ["4.478", "10.420"]
+    assert [rounded(t, places=3).positional for t in best.temperatures] == ["4.478", "10.420"]
     assert (best.risk, best.predictions) == (0, (0,))
 
 
