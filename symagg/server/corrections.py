@@ -13,12 +13,15 @@ from fractions import Fraction
 from symagg.documents.diagnosis.failures import Failure
 from symagg.documents.diagnosis.findings import Ledger
 from symagg.documents.diagnosis.repairs import Repair, repairs
+from symagg.documents.discourse.lexicon import document_names
+from symagg.documents.discourse.sentences import Wording, events
 from symagg.documents.places import Span, Text
 from symagg.documents.results import Cause, Step
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import is_datum
 from symagg.documents.source import Document, formulas
 from symagg.errors import SymaggError
+from symagg.notation import Names
 from symagg.notation.reading import read
 from symagg.prover import Context, decide
 from symagg.server.edits import Edit
@@ -64,7 +67,8 @@ def corrections(
         if repair.kind == "direction":
             yield from (_edit(repair.kind, sign, turned) for turned in _turned(sign.text))
         elif side := (left if repair.relation.right == relation.right else right):
-            yield from _edits(repair.kind, side, _respellings(side.text, relation, repair))
+            names = document_names([e for e in events(document.items) if isinstance(e, Wording)])
+            yield from _edits(repair.kind, side, _respellings(side.text, relation, repair, names))
     if right and step.value and is_datum(relation.right) and relation.sign in ("=", "~"):
         yield from _edits("value", right, _values(right.text, step))
 
@@ -121,7 +125,7 @@ def _values(tex: str, step: Step) -> Iterator[Change]:
         yield 0, len(tex), step.value
 
 
-def _respellings(tex: str, relation: Relation, repair: Repair) -> Iterator[Change]:
+def _respellings(tex: str, relation: Relation, repair: Repair, names: Names) -> Iterator[Change]:
     """The changes that give the repaired side, shortest first, and last the side as printed."""
     old, new = relation.right, repair.relation.right
     if old == new:
@@ -131,12 +135,12 @@ def _respellings(tex: str, relation: Relation, repair: Repair) -> Iterator[Chang
     changes = sorted(
         dict.fromkeys(_changes(tex, repair.kind, added)), key=lambda c: len(c[2]) - (c[1] > c[0])
     )
-    wanted = _reading(latex(new))
+    wanted = _reading(latex(new), names)
     for start, end, text in changes if wanted else ():
         in_script = tex[:start].rstrip().endswith(("^", "_"))
         if in_script and not (start < end and (len(text) == 1 or text.startswith("{"))):
             continue
-        found = _reading(tex[:start] + text + tex[end:])
+        found = _reading(tex[:start] + text + tex[end:], names)
         # To turn a sign that is there is neater than to add one, where both come to the same.
         turned = found and wanted and tex[start:end] in ("+", "-") and _are_equal(found, wanted)
         if found == wanted or turned:
@@ -182,9 +186,9 @@ def _are_equal(one: Term, other: Term) -> bool:
     return False
 
 
-def _reading(tex: str) -> Term | None:
+def _reading(tex: str, names: Names) -> Term | None:
     with suppress(SymaggError, ZeroDivisionError):
-        return _normal(read(tex))
+        return _normal(read(tex, names))
     return None
 
 
@@ -192,6 +196,9 @@ def _normal(term: Term) -> Term:
     """A term whose every product has its sign and numbers in front, and its divisors behind."""
     if isinstance(term, Pow) and term.exponent == ONE:
         return _normal(term.base)
+    if isinstance(term, Add):
+        parts = map(_normal, term.terms)
+        return Add(tuple(t for p in parts for t in (p.terms if isinstance(p, Add) else (p,))))
     if not isinstance(term, Mul | Div | Neg | Number):
         return rebuild(term, _normal)
     scale, above, below = Fraction(1), list[Term](), list[Term]()

@@ -40,6 +40,12 @@ def fixed(text, name="chapter.md"):
         (MACROS + r"So $\sq{\al+b} = b^2 + ", "", "2", r"\al b + \al^2$."),
         ("$$\n(a+b)^2 = a^2 \\\\\n\\quad + ", "4", "2", "ab + b^2\n$$"),
         (r"So $\frac12+\frac13 = ", r"\dfrac{2}{5}", r"\dfrac{5}{6}", "$."),
+        (
+            r"For a matrix $X$ and vectors $a$, $b$, $(Xa - Xb)^\mathrm{T} a = (X(a ",
+            *"+-",
+            r" b))^\mathrm{T} a$.",
+        ),
+        ("So $(1+8q)-(1+", "3", "2", "q)^2 = 4q(1-q)$."),
         ("So $1/2+1/3 = ", "2/5", "5/6", "$."),
         (r"So $e \approx ", "2.728", "2.718", "$."),
         ("Let $g(x)=x^2$.\n\n| $x$ | $g(x)$ |\n|--|--|\n| 2 | 4 |\n| 3 | ", "8", "9", " |\n"),
