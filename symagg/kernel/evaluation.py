@@ -102,6 +102,8 @@ class FiniteModel:
             return bindings[term] if term in bindings else self._unbound()
         if type(term) is Unknown:
             parts = [self.value(part, bindings, outcome) for part in term.parts]
+            if term.head.within:
+                self._check_place(term.head, parts)
             return (self._read if term.shape == SCALAR else self._matrix)(term.head, parts, outcome)
         if type(term) is Binder:
             return self._fold(term, bindings, outcome)
@@ -118,6 +120,12 @@ class FiniteModel:
 
     def _size(self, size: Expr | int) -> range:
         return range(1, int(self.value(term_of(size), {}, {})) + 1)
+
+    def _check_place(self, entries: Declaration, parts: list[Value]) -> None:
+        place = parts[entries.indices - len(entries.within) : entries.indices]
+        for k, size in zip(place, entries.within, strict=True):
+            if not is_integer(k) or int(k) not in self._size(size):
+                raise UndecidedError("an entry is outside its matrix")
 
     def _array(self, shape: tuple, entry: Callable[[int, int], Value]) -> Array:
         rows, columns = map(self._size, shape)

@@ -55,6 +55,7 @@ class Declaration:
     depends: tuple[Name, ...] = ()
     opaque: bool = False
     entries: Declaration | None = None
+    within: tuple[Expr | int, ...] = ()  # Of entries, the dimensions that their last indices count.
 
     @property
     def key(self) -> tuple[str, int, int, int]:
@@ -62,10 +63,12 @@ class Declaration:
 
     def shaped(self, shape: Dimensions) -> Declaration:
         """A symbol like this one, of a shape, with a new family for its entries."""
-        plain = replace(self, sort=self.sort._replace(kind="scalar", shape=SCALAR), entries=None)
+        sort = self.sort._replace(kind="scalar", shape=SCALAR)
+        plain = replace(self, sort=sort, entries=None, within=())
         if shape == SCALAR:
             return plain
-        entries = replace(plain, indices=self.indices + 2 - shape.count(1))
+        within = tuple(size for size in shape if size != 1)
+        entries = replace(plain, indices=self.indices + len(within), within=within)
         return replace(plain, sort=plain.sort._replace(kind="matrix", shape=shape), entries=entries)
 
     @cached_property

@@ -18,6 +18,7 @@ from symagg.terms import (
     Apply,
     Big,
     Bound,
+    Call,
     Limit,
     Moment,
     Relation,
@@ -78,9 +79,10 @@ def _unlinked(formulas: Formulas, symbols: Symbols, context: Context) -> Iterato
         if whole and key[1] and not linked and key[0] not in sorts.counts:
             yield f"{key[0]} may stand for the entries of {whole}"
     if shapes.made:
-        for name in sorted(
-            free_variables(claim) & set("dkmnpKMN") - sorts.counts - {k[0] for k in shapes.of}
-        ):
+        counted = {"trace", "det", "ones"} & {call.name for call in parts_of(claim, Call)}
+        lone = free_variables(claim.left) ^ free_variables(claim.right) if counted else ()
+        sizes = free_variables(claim) & set("dkmnpKMN").union(set("qrDLPT").intersection(lone))
+        for name in sorted(sizes - sorts.counts - {key[0] for key in shapes.of}):
             yield f"{name} may be a dimension; declare the shapes"
 
 

@@ -97,6 +97,8 @@ class Display:
         if term.head == "pow" and (power := rational_value(term.parts[1])) is not None:
             term = term.with_parts(term.parts[0], Rational(power))  # A derivative's x^(2 - 1).
         parts = tuple(self._term(part, letters) for part in term.parts)
+        if term.head == "ones" and " " in getattr(parts[0], "name", ""):  # Its length is unsaid.
+            return written.Symbol("bold(1)")
         if not isinstance(term, Unknown):
             return _operation(term, parts)
         symbol = term.head

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from symagg.kernel.names import named
 from symagg.notation.names import INDEX_LETTERS
@@ -10,6 +11,7 @@ from symagg.statements.formulas import Formulas, listed
 from symagg.statements.occurrences import free_uses, head_of, parts_of, scoped, shape_of, shifted
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.symbols import Symbols
+from symagg.statements.translation import whole_of
 from symagg.statements.widths import is_head
 from symagg.terms import (
     ONE,
@@ -79,6 +81,7 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
         yield Scoped(Relation(Call("floor", (power,)), "=", power))
     yield from _deviations(formulas)
     yield from _guessed_shapes(formulas)
+    yield from map(Scoped, _dimensions(formulas, symbols))
     yield from map(Scoped, _between(list(formulas.hypotheses)))
     yield from map(Scoped, _covariances(formulas.claim))
     yield from map(Scoped, _sizes(formulas, symbols))
@@ -105,6 +108,23 @@ def _guessed_shapes(formulas: Formulas) -> Iterator[Scoped]:
             if is_head(part) and shape_of(part) in squares:
                 running = tuple(sorted(free_variables(part).intersection(around)))
                 yield Scoped(Relation(part, "=", Call("transpose", (part,))), running)
+
+
+def _dimensions(formulas: Formulas, symbols: Symbols) -> Iterator[Relation]:
+    """A dimension or a range that is left unsaid may be any count or entry of the claim."""
+    shapes, sorts = formulas.shapes, symbols.sorts
+    ranges = formulas.unsaid.made.keys() - sorts.sets
+    sizes = {size for pair in shapes.of.values() for size in pair} if ranges else set()
+    sizes = sizes.union(map(Symbol, shapes.made)).difference(shapes.loose, [ONE])
+    counts = (free_variables(formulas.claim) & sorts.counts).difference(shapes.made)
+    for count, size in product(map(Symbol, sorted(counts)), sorted(sizes, key=str)):
+        if count != size and (text(size) in shapes.made or count.name in ranges):
+            yield Relation(count, "=", size)
+    entries = (e for e in parts_of(formulas.claim, Symbol) if whole_of(shape_of(e), shapes.of))
+    places = (shifted(index) for entry in entries for index in entry.indices)
+    if (last := max((k for letter, k in places if k and not letter), default=0)) > 1:
+        unsaid = (size for size in sorted(sizes, key=str) if text(size) in shapes.made)
+        yield from (Relation(size, "=", as_term(last)) for size in unsaid)
 
 
 def _deviations(formulas: Formulas) -> Iterator[Scoped]:

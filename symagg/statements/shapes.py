@@ -162,6 +162,12 @@ class _Inference:
         units = {Symbol("I"), Symbol("I", (ONE,))}
         if ("I", 0, 0) not in wide and any(units & {*parts_of(r, Symbol)} for r in explicit):
             doubt = "I may be the number 1"
+        letters = {key: named(key[0]).letter for key in sorted(wide)}
+        for key, letter in letters.items():
+            usual = {"I": "the identity", "e": "a unit vector" * key[1]}.get(letter)
+            said = (r for r in relations[1:] if not isinstance(r.right, Space))
+            if usual and not any(key in map(shape_of, heads_in(r)) for r in said):
+                doubt = f"{text(Symbol(key[0]))} may be {usual}"
         return explicit, Shapes(wide, made, guessed, free, doubt)
 
     def sizes(self, pair: Pair, made: dict[str, Shape]) -> tuple[Term, Term]:
@@ -318,6 +324,7 @@ class _Inference:
         if self.widths.is_constant(term):
             pair = Size(), self.unit if name.letter == "1" else Size()
             sizes = [*children(term), *map(Symbol, name.labels)]
+            sizes = sizes or list(self.widths.declared.get(key, Space("reals")).dimensions)
             self.join(*pair) if name.letter == "I" else None
             if len(sizes) == 1 and name.letter != "0":
                 self.join(pair[0], self.size(sizes[0]))
