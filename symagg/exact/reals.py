@@ -14,6 +14,7 @@ from mpmath.libmp import from_man_exp
 from symagg.errors import SymaggError, UndecidedError
 from symagg.exact.expsum import ExpSum, ball_sign, precisions
 from symagg.exact.precision import exclusive, precision
+from symagg.exact.subclassing import PrintedPlainly
 
 # Where no exact form shows that a value is not zero, the search for its sign stops here.
 MAX_BLIND_BITS = 2**16
@@ -169,7 +170,7 @@ def _raise(base: Fraction, power: int) -> Fraction:
     return reduce(_multiply, [base] * abs(power), (_ONE, _ONE))
 
 
-class _LongPower(sympy.exp):
+class _LongPower(PrintedPlainly, sympy.exp):
     """exp(r·log b) for a long rational r, where SymPy would try to multiply b^r out."""
 
     @classmethod
@@ -179,11 +180,13 @@ class _LongPower(sympy.exp):
     def as_base_exp(self) -> tuple[sympy.Expr, sympy.Expr]:
         return self, sympy.S.One
 
+    def _eval_evalf(self, prec: int) -> sympy.Expr | None:
+        return self.plain._eval_evalf(prec)
+
     def _eval_power(self, power: sympy.Expr) -> sympy.Expr:
         return exponential(self.args[0] * power)
 
 
-_LongPower.__name__ = "exp"
 _FUNCTIONS[_LongPower] = arb.exp
 
 

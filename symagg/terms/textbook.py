@@ -27,7 +27,8 @@ def textbook(expression: Any) -> Term:
             return Call("sqrt", (textbook(expression.base),))
         return Pow(textbook(expression.base), textbook(expression.exp))
     if isinstance(expression, sympy.exp | sympy.log):
-        return Call(type(expression).__name__, (textbook(expression.args[0]),))
+        name = "exp" if isinstance(expression, sympy.exp) else "log"
+        return Call(name, (textbook(expression.args[0]),))
     if isinstance(expression, sympy.Tuple):
         return Tuple(tuple(map(textbook, expression)))
     return from_sympy(expression)
