@@ -6,10 +6,14 @@ formula in one with respect to the other would be 0.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cmp_to_key
+from itertools import pairwise
 from typing import Any
 
 import sympy
+
+from symagg.exact.subclassing import PrintedPlainly
 
 T = sympy.Symbol("T", positive=True)
 
@@ -31,12 +35,10 @@ def _in_callers_t(name: str) -> Callable:
     return method
 
 
-class _InT:
+class _InT(PrintedPlainly):
     """A formula in T, whose methods take any symbol called T for it. It equals the plain one."""
 
     __slots__ = ()
-    args: tuple
-    is_commutative: bool
 
     @property
     def func(self) -> type:
@@ -44,13 +46,13 @@ class _InT:
 
     @property
     def plain(self) -> sympy.Expr:
-        return _copy(self, self.func)
+        return _unevaluated(self.func, self.args)
 
     def __eq__(self, other: object) -> bool:
         return self.plain == (other.plain if isinstance(other, _InT) else other)
 
     def __hash__(self) -> int:
-        return super().__hash__()
+        return hash(self.plain)
 
     def __reduce_ex__(self, protocol: Any) -> tuple:
         return in_any_t, (self.plain,)
@@ -67,21 +69,45 @@ class _InT:
     )
 
 
-# SymPy hashes and sorts by the name of a class.
-_KINDS = {
-    kind: type(kind.__name__, (_InT, kind), {"__slots__": ()})
-    for kind in (sympy.Add, sympy.Mul, sympy.Pow)
+class _SumInT(_InT, sympy.Add):
+    __slots__ = ()
+
+
+class _ProductInT(_InT, sympy.Mul):
+    __slots__ = ()
+
+
+class _PowerInT(_InT, sympy.Pow):
+    __slots__ = ()
+
+
+_KINDS = {sympy.Add: _SumInT, sympy.Mul: _ProductInT, sympy.Pow: _PowerInT}
+
+
+def _of_plain_parts(built: sympy.Expr) -> sympy.Expr:
+    """Nothing is evaluated again, and parts that were in SymPy's order are so still."""
+    parts = [part.plain if isinstance(part, _InT) else part for part in built.args]
+    in_order = all(a.compare(b) <= 0 for a, b in pairwise(built.args))
+    if in_order and not built.is_Pow and built.is_commutative:
+        parts.sort(key=cmp_to_key(sympy.Basic.compare))
+    return _unevaluated(built.func, parts)
+
+
+# SymPy orders the parts of an expression by their classes, so it is built from the plain ones.
+sympy.Basic._constructor_postprocessor_mapping[_InT] = {
+    name: [_of_plain_parts] for name in ("Add", "Mul", "Pow")
 }
 
 
-def _copy(expression: Any, kind: type) -> sympy.Expr:
-    copy = sympy.Expr.__new__(kind, *expression.args)
-    copy.is_commutative = expression.is_commutative
-    return copy
+def _unevaluated(kind: type, parts: Sequence[sympy.Expr]) -> sympy.Expr:
+    built = sympy.Expr.__new__(kind, *parts)
+    built.is_commutative = all(part.is_commutative for part in parts)
+    return built
 
 
 def in_any_t(value: Any) -> Any:
     """A formula, or a tuple of them, for which `diff` and `subs` take the user's own T."""
     if isinstance(value, tuple):
         return tuple(map(in_any_t, value))
-    return _copy(value, _KINDS[type(value)]) if type(value) in _KINDS and value.has(T) else value
+    kind = _KINDS.get(type(value))
+    return _unevaluated(kind, value.args) if kind and value.has(T) else value
