@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from symagg.kernel import matrices
+from symagg.kernel.groups import linked
 from symagg.kernel.operators import mean
 from symagg.kernel.propositions import NIL, Comparison
 from symagg.kernel.ring import Form
@@ -197,15 +198,8 @@ def _sources(term: Expr) -> set[Expr] | None:
 
 def _by_source(factors: list[Expr]) -> list[Expr]:
     """The factors, with those that share a source multiplied together."""
-    blocks: list[tuple[set[Expr], list[Expr]]] = []
-    for factor in factors:
-        if (own := _sources(factor)) is None:
-            return []
-        joined = [block for block in blocks if block[0] & own]
-        blocks = [block for block in blocks if not block[0] & own]
-        parts = [part for block in joined for part in block[1]]
-        blocks.append((own.union(*(block[0] for block in joined)), [*parts, factor]))
-    return [product(parts) for _, parts in blocks]
+    parts = [(own, [factor]) for factor in factors if (own := _sources(factor)) is not None]
+    return list(map(product, linked(parts))) if len(parts) == len(factors) else []
 
 
 def _same(a: Expr, b: Expr) -> Expr:

@@ -11,13 +11,13 @@ from symagg.notation import events, lists, regions
 from symagg.notation.ellipses import Operator, elided
 from symagg.notation.interpreter import Interpreter
 from symagg.notation.names import plain_name, split, subscripts_in
-from symagg.notation.ranges import Range, approach, ranges, with_conditions
+from symagg.notation.ranges import WrittenRange, approach, ranges, with_conditions
 from symagg.notation.reach import EVENT, INTEGRAND
 from symagg.notation.refusal import NotationError
 from symagg.notation.rows import (
-    OPERATORS,
     Row,
     brackets_ahead,
+    factor_ahead,
     only_index,
 )
 from symagg.notation.syntax import Node
@@ -167,7 +167,7 @@ def _integral(
 def _over(
     reader: Interpreter,
     base: Node,
-    found: list[Range],
+    found: list[WrittenRange],
     row: Row,
     conditions: list[Node],
     ends: tuple[Term | None, Term | None] = (None, None),
@@ -187,7 +187,7 @@ def _over(
     reader.names, reader.bound, reader.ends = outer_names, outer_bound, outer_ends
     loose = sorted(free_indices(body) - {*indices, *reader.bound})
     if not found:
-        found = [Range(only_index(base, loose), *ends)]
+        found = [WrittenRange(only_index(base, loose), *ends)]
     for skipped in found[0].excluding:
         double = isinstance(skipped, Symbol) and skipped.name in loose
         if double and reader.usual("double sum") == (found[0].lower is None):
@@ -201,7 +201,7 @@ def _over(
     return reduce(partial(_of_range, operator), reversed(found), body)
 
 
-def _of_range(operator: Operator, body: Term, span: Range) -> Term:
+def _of_range(operator: Operator, body: Term, span: WrittenRange) -> Term:
     if not span.values:
         return Big(operator, span.index, body, span.lower, span.upper, span.over, span.excluding)
     if next(islice(walk(body), _MAX_WRITTEN_OUT // len(span.values), None), None):
@@ -218,7 +218,7 @@ def _of_range(operator: Operator, body: Term, span: Range) -> Term:
 
 def _ends_body(reader: Interpreter, base: Node, indices: list[str], row: Row) -> bool:
     r"""A body ends before another operator on its index, and `\prod` may end with its index."""
-    following, scripts = split(row[-2] if row[-1].kind in OPERATORS else row[-1])
+    following, scripts = split(factor_ahead(row))
     if following.kind == "BIG":
         letters = [leaf.text for s in scripts for leaf in s.leaves() if leaf.kind == "NAME"]
         skips = any(leaf.text == "!=" for script in scripts for leaf in script.leaves())

@@ -16,6 +16,7 @@ from symagg.notation.rows import (
     OPERATORS,
     Row,
     brackets_ahead,
+    factor_ahead,
 )
 from symagg.notation.symbols import RUN, is_sequence, symbol
 from symagg.notation.syntax import Node
@@ -90,7 +91,7 @@ def _is_lagged(scripts: tuple[Node, ...], argument: Node) -> bool:
 
 
 def _repeats(name: str, row: Row) -> bool:
-    return (row[-2] if row[-1].kind in OPERATORS else row[-1]).spelling().startswith(name)
+    return factor_ahead(row).spelling().startswith(name)
 
 
 def _constant(reader: Interpreter, head: Symbol) -> Term | None:

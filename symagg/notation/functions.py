@@ -10,6 +10,7 @@ from symagg.notation.rows import (
     OPERATORS,
     Row,
     brackets_ahead,
+    factor_ahead,
 )
 from symagg.notation.syntax import Node
 from symagg.terms import (
@@ -165,7 +166,7 @@ def _ends_argument(reader: Interpreter, row: Row) -> bool:
 
 def _ends_moment(row: Row) -> bool:
     """With no brackets, a mean takes its whole product, up to the next one."""
-    return split(row[-2] if row[-1].kind in OPERATORS else row[-1])[0].kind == "MOMENT"
+    return split(factor_ahead(row))[0].kind == "MOMENT"
 
 
 def _goes_on(first: Node, row: Row) -> bool:

@@ -24,7 +24,7 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True)
-class Range:
+class WrittenRange:
     """With a `condition`, the index takes those values of an unsaid range that meet it."""
 
     index: str
@@ -42,9 +42,9 @@ class Range:
         return self.listed or (self.upper is not None and self.index in INDEX_LETTERS - {"t"})
 
 
-def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Range]:
+def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[WrittenRange]:
     """The ranges of `j=1`, `j`, `i,j=1`, `1 <= j <= M`, `x in I` or `j != k`, outermost first."""
-    found: list[Range] = []
+    found: list[WrittenRange] = []
     lower, bound, parts = reader.term, reader.bound, items(below)[::2]
     if any(part.kind == "DOTS" for part in parts) and parts[0].kind == "relation" and not above:
         name, sign, *start = parts[0].parts
@@ -61,14 +61,14 @@ def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Range]:
             continue
         if signs == ["<=", "<", "<="]:  # 1 <= i < j <= n
             first, i, j, last = part.parts[::2]
-            found.append(Range(_index(j), lower(first), lower(last)))
-            found.append(Range(_index(i), lower(first), Symbol(_index(j)) - 1))
+            found.append(WrittenRange(_index(j), lower(first), lower(last)))
+            found.append(WrittenRange(_index(i), lower(first), Symbol(_index(j)) - 1))
             continue
         if len(signs) == 1 and signs[0] in _MIRRORED and not found:
             found = _one_sided(reader, part, above is not None)
             continue
         new = _range(part, signs, bound, lower)
-        bare = [old for old in found if old == Range(old.index)]  # the i of `i, j = 1`
+        bare = [old for old in found if old == WrittenRange(old.index)]  # the i of `i, j = 1`
         if bare and new.condition:
             raise part.refusal("this range is beyond the notation")
         found = [replace(new, index=old.index) if old in bare else old for old in found] + [new]
@@ -84,7 +84,7 @@ def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Range]:
     return found
 
 
-def _one_sided(reader: Interpreter, part: Node, has_end: bool) -> list[Range]:
+def _one_sided(reader: Interpreter, part: Node, has_end: bool) -> list[WrittenRange]:
     """`t <= T`, `k >= 0`, `j > i`, or the pairs `i < j`."""
     index, sign, end = part.parts[0], part.parts[1].text, part.parts[2]
     if not plain_name(index) or (plain_name(index) in reader.bound and plain_name(end)):
@@ -92,20 +92,22 @@ def _one_sided(reader: Interpreter, part: Node, has_end: bool) -> list[Range]:
     name, other = _index(index), plain_name(end) or ""
     free = other not in reader.bound and {name, other} <= set("ijkl")
     if free and reader.usual("double sum") == (name < other and sign[0] == "<"):
-        return [Range(other), Range(name, condition=part)]
+        return [WrittenRange(other), WrittenRange(name, condition=part)]
     leaves = [leaf for leaf in end.leaves() if not leaf.text.isdigit()]
     if name in _WHOLE and all(leaf.text in _ENDS for leaf in leaves):
         value = reader.term(end)
         if sign[0] == "<" and not has_end:
             first = ONE if reader.usual("first index") else ZERO
-            return [Range(name, first, value if "=" in sign else value - 1)]
+            return [WrittenRange(name, first, value if "=" in sign else value - 1)]
         last = reader.ends.get(other) if leaves else INFINITY  # In j > i, j ends where i does.
         if sign[0] == ">" and (has_end or last):
-            return [Range(name, value if "=" in sign else value + 1, None if has_end else last)]
-    return [Range(name, condition=part)]
+            return [
+                WrittenRange(name, value if "=" in sign else value + 1, None if has_end else last)
+            ]
+    return [WrittenRange(name, condition=part)]
 
 
-def _listed(index: str, parts: Sequence[Node], lower: Lower) -> Range:
+def _listed(index: str, parts: Sequence[Node], lower: Lower) -> WrittenRange:
     """`1, 2, ..., n`, `0, 1, 2` or `-1, 1`."""
     dots = next((k for k, part in enumerate(parts) if part.kind == "DOTS"), len(parts))
     shown, last = list(map(lower, parts[:dots])), list(map(lower, parts[dots + 1 :]))
@@ -113,11 +115,11 @@ def _listed(index: str, parts: Sequence[Node], lower: Lower) -> Range:
     plain = bool(shown) and len(set(numbers)) == len(shown)
     counts = plain and numbers == list(range(numbers[0], numbers[0] + len(shown)))
     if parts[dots:] and (counts or len(shown) == 1) and len(last) < 2:
-        return Range(index, shown[0], last[0] if last else INFINITY, listed=True)
+        return WrittenRange(index, shown[0], last[0] if last else INFINITY, listed=True)
     if plain and not parts[dots:]:
         if counts:
-            return Range(index, shown[0], shown[-1], listed=True)
-        return Range(index, listed=True, values=tuple(shown))
+            return WrittenRange(index, shown[0], shown[-1], listed=True)
+        return WrittenRange(index, listed=True, values=tuple(shown))
     raise parts[0].refusal("this range is beyond the notation")
 
 
@@ -137,31 +139,31 @@ def with_conditions(below: Node) -> tuple[Node, list[Node]]:
     return below, []
 
 
-def _range(part: Node, signs: list[str], bound: Collection[str], lower: Lower) -> Range:
+def _range(part: Node, signs: list[str], bound: Collection[str], lower: Lower) -> WrittenRange:
     sides = part.parts[::2]
     if not signs:
-        return Range(_index(part))
+        return WrittenRange(_index(part))
     if signs == ["="]:
-        return Range(_index(sides[0]), lower(sides[1]))
+        return WrittenRange(_index(sides[0]), lower(sides[1]))
     if signs == ["in"]:
         return _in_set(part, bound, lower)
     if signs == ["notin"]:
-        return Range(_index(sides[0]), condition=part)
+        return WrittenRange(_index(sides[0]), condition=part)
     if signs == ["<=", "<="]:
-        return Range(_index(sides[1]), lower(sides[0]), lower(sides[2]))
+        return WrittenRange(_index(sides[1]), lower(sides[0]), lower(sides[2]))
     if len(signs) == 2 and set(signs) <= {"<", "<="} and _index(sides[1]) in _WHOLE - {"t", "s"}:
         first, last = lower(sides[0]), lower(sides[2])
         first, last = first + 1 if signs[0] == "<" else first, last - 1 if signs[1] == "<" else last
         if all(leaf.text.isdigit() or leaf.text in _ENDS for s in sides for leaf in s.leaves()):
-            return Range(_index(sides[1]), first, last)
+            return WrittenRange(_index(sides[1]), first, last)
     raise part.refusal("this range is beyond the notation")
 
 
-def _in_set(part: Node, bound: Collection[str], lower: Lower) -> Range:
+def _in_set(part: Node, bound: Collection[str], lower: Lower) -> WrittenRange:
     """`j in [n]`, or a finite set. A name cannot say how a set varies with an index."""
     index, within = _index(part.parts[0]), part.parts[2].unbraced()
     if within.kind == "brackets" and within.parts[0].text == "[" and within.parts[1].kind != "list":
-        return Range(index, ONE, lower(within.parts[1]))
+        return WrittenRange(index, ONE, lower(within.parts[1]))
     if within.kind == "brackets" and within.parts[0].text == "{":
         return _listed(index, items(within.parts[1])[::2], lower)
     base, scripts = split(within.parts[0] if within.kind == "product" else within)
@@ -170,17 +172,19 @@ def _in_set(part: Node, bound: Collection[str], lower: Lower) -> Range:
     if name is None or named(name).font == "bb":
         raise within.refusal("this range is beyond the notation")
     if within.kind == "product" or letters & {*bound, *INDEX_LETTERS}:
-        return Range(index, condition=part)
-    return Range(index, over=name + "".join(script.spelling() for script in scripts))
+        return WrittenRange(index, condition=part)
+    return WrittenRange(index, over=name + "".join(script.spelling() for script in scripts))
 
 
-def _excluded(found: list[Range], part: Node, bound: Collection[str], lower: Lower) -> list[Range]:
+def _excluded(
+    found: list[WrittenRange], part: Node, bound: Collection[str], lower: Lower
+) -> list[WrittenRange]:
     first, second = part.parts[::2]
     if plain_name(first) in bound and plain_name(second):
         first, second = second, first
     index = _index(first)
     if all(old.index != index for old in found):
-        found = [*found, Range(index)]
+        found = [*found, WrittenRange(index)]
     elif found[-1].index == plain_name(second):
         index, second = found[-1].index, first
     return [

@@ -14,6 +14,11 @@ def multiplied(factors: list[Term]) -> Term:
     return factors[0] if len(factors) == 1 else Mul(tuple(factors))
 
 
+def factor_ahead(row: Row) -> Node:
+    """The next factor, past any operator."""
+    return row[-2] if row[-1].kind in OPERATORS else row[-1]
+
+
 def brackets_ahead(row: Row) -> Node | None:
     """The brackets that come next, without their scripts."""
     base = split(row[-1])[0] if row else None

@@ -19,7 +19,7 @@ from symagg.prover.curves import Curves, abstracted, variables_in
 from symagg.prover.equations import after
 from symagg.prover.intervals import ends
 from symagg.prover.monotone import signed_sides
-from symagg.prover.moves import PLAIN, Known, combined, scaled, until_stuck
+from symagg.prover.moves import PLAIN, Known, combined, guarded, scaled, until_stuck
 from symagg.prover.pointwise import Body
 
 Pointwise = Callable[[Goal], Certificate | None]
@@ -82,8 +82,7 @@ class _Average:
         return self.known(gap, partial(self._applied, rule))
 
     def _applied(self, rule: Lemma, goal: Goal) -> Certificate | None:
-        guards = [self.aside(each) for each in rule.subgoals(goal)]
-        return Certificate(rule, tuple(filter(None, guards))) if all(guards) else None
+        return guarded(rule, rule.subgoals(goal), self.aside)
 
     def bounds(self, value: Expr) -> Iterator[Known]:
         scope, form = self.scope, self.scope.form(value)

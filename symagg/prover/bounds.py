@@ -27,7 +27,7 @@ from symagg.kernel.terms import (
 )
 from symagg.prover.curves import turning_point
 from symagg.prover.monotone import squared
-from symagg.prover.moves import Known, Prove
+from symagg.prover.moves import Known, Prove, guarded
 from symagg.statements.lemmas import lemma, table
 
 MAX_PAIRS = 3
@@ -170,8 +170,7 @@ class Bounds:
 
         def proof() -> Certificate | None:
             left = self.scope.attempt(rule.subgoals, goal)
-            parts = [None] if left is None else list(map(self.prove, left))
-            return Certificate(rule, tuple(filter(None, parts))) if all(parts) else None
+            return None if left is None else guarded(rule, left, self.prove)
 
         if form := self.scope.attempt(self.scope.form, stated.gap):
             yield Known(form, stated.signs, proof)

@@ -26,7 +26,7 @@ from symagg.kernel.terms import (
     walk,
 )
 from symagg.kernel.variation import Concave, Least
-from symagg.prover.intervals import End, ends
+from symagg.prover.intervals import Endpoint, ends
 from symagg.prover.monotone import signed_sides
 from symagg.prover.moves import (
     PLAIN,
@@ -217,17 +217,17 @@ def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Lea
     free = fresh(Range(), form.term.variables)
     body = abstracted(scope, form, z, free)
 
-    def has_value(end: End) -> bool:
+    def has_value(end: Endpoint) -> bool:
         return scope.attempt(scope.form, substitute(body, {free: end.form.term})) is not None
 
-    def curve(a: End | None, b: End | None) -> Binder:
+    def curve(a: Endpoint | None, b: Endpoint | None) -> Binder:
         closed = tuple(end is not None and (end.closed or has_value(end)) for end in (a, b))
         u = fresh(Range(a and a.form.term, b and b.form.term, interval=closed), body.variables)
         return Binder("inf", u, substitute(body, {free: u}))
 
-    def widened(end: End | None, side: int, anchor: Expr) -> End | None:
+    def widened(end: Endpoint | None, side: int, anchor: Expr) -> Endpoint | None:
         at = scope.form(anchor)
-        return End(at) if end and scope.shows((end.form - at) * side, NONNEGATIVE, 1) else end
+        return Endpoint(at) if end and scope.shows((end.form - at) * side, NONNEGATIVE, 1) else end
 
     stated = [end.form.term for end in (lower, upper) if end]
     whole = curve(lower, upper)
@@ -238,7 +238,7 @@ def _rules(goal: Goal, form: Form, z: Form, anchors: list[Expr]) -> Iterator[Lea
             whole = curve(widened(lower, 1, anchor), widened(upper, -1, anchor))
             yield Least(whole, z.term, anchor, strictly=not value and 0 not in signs)
     if lower and upper:
-        yield Concave(curve(End(lower.form), End(upper.form)), z.term)
+        yield Concave(curve(Endpoint(lower.form), Endpoint(upper.form)), z.term)
 
 
 def turning_point(scope: SignedScope, body: Expr, u: Variable) -> Expr | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from symagg.errors import UndecidedError
 from symagg.kernel.propositions import NIL, Comparison, Signs
 from symagg.kernel.ring import Form, Poly, Ring
-from symagg.kernel.rules import Certificate, Combine, Goal, Plain
+from symagg.kernel.rules import Certificate, Combine, Goal, Plain, Rule
 from symagg.kernel.terms import Expr
 
 Item = TypeVar("Item")
@@ -83,3 +83,9 @@ def until_stuck(items: Iterator[Item]) -> Iterator[Item]:
     """The items, up to one that has no normal form."""
     with suppress(UndecidedError):
         yield from items
+
+
+def guarded(rule: Rule, guards: Iterable[Goal], prove: Prove) -> Certificate | None:
+    """A rule with a proof of each goal that it leaves."""
+    parts = list(map(prove, guards))
+    return Certificate(rule, tuple(filter(None, parts))) if all(parts) else None

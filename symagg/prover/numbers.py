@@ -1,12 +1,12 @@
 """The value and the sign of a formula that has no symbols."""
 
-from fractions import Fraction
 from functools import lru_cache
 
 from flint import fmpq
 
 from symagg import terms as written
 from symagg.errors import UndecidedError
+from symagg.exact.numbers import to_fraction
 from symagg.kernel import evaluation
 from symagg.kernel.terms import Expr, Sort
 from symagg.kernel.values import Value
@@ -40,4 +40,4 @@ def closed_sign(term: written.Term) -> int | None:
 
 
 def numeral(value: fmpq) -> written.Number:
-    return written.Number(Fraction(int(value.p), int(value.q)))
+    return written.Number(to_fraction(value))

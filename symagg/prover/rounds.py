@@ -36,7 +36,7 @@ from symagg.kernel.terms import (
 from symagg.kernel.variation import Induct
 from symagg.prover.equations import Lemmas, after
 from symagg.prover.monotone import squared
-from symagg.prover.moves import PLAIN, Known, Move, Prove, until_stuck
+from symagg.prover.moves import PLAIN, Known, Move, Prove, guarded, until_stuck
 from symagg.prover.pointwise import Body
 
 
@@ -63,8 +63,7 @@ def _summed(goal: Goal, position: int, span: Range, prove: Prove) -> Iterator[Kn
     sides, signs = stated.sides, stated.signs
 
     def instance() -> Certificate | None:
-        guards = [prove(each) for each in rule.subgoals(inner.to(stated.gap, signs))]
-        return Certificate(rule, tuple(filter(None, guards))) if all(guards) else None
+        return guarded(rule, rule.subgoals(inner.to(stated.gap, signs)), prove)
 
     def logged() -> Certificate | None:
         found = instance()

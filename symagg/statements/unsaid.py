@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symagg.errors import UndecidedError
+from symagg.kernel.groups import linked
 from symagg.kernel.names import named
 from symagg.notation.vocabulary import GREEK
 from symagg.statements.occurrences import free_uses, parts_of, shifted, uses
@@ -124,13 +125,7 @@ def _linked(bigs: list[Big], relations: Sequence[Relation]) -> list[list[Big]]:
         (places(each, k), []) for each in relations for k in sorted(free_indices(each))
     ]
     links += [(places(big.body, big.index) | {big.index}, [big]) for big in dict.fromkeys(bigs)]
-    groups: list[tuple[set[Hashable], list[Big]]] = []
-    for keys, own in links:
-        joined = [group for group in groups if group[0] & keys]
-        groups = [group for group in groups if not group[0] & keys]
-        members = [member for _, others in joined for member in others]
-        groups.append((keys.union(*(group[0] for group in joined)), members + own))
-    return [members for _, members in groups if members]
+    return linked(links)
 
 
 def _stated(group: list[Big], indices: set[str]) -> list[Big]:

@@ -81,17 +81,19 @@ def is_notable(step: Step, strict: bool) -> bool:
     return step.fails(strict) or (step.status == "conditional" and step.code != Cause.INHERITED)
 
 
+def notable(steps: Iterable[Step], strict: bool) -> list[list[Step]]:
+    """The findings that are listed, with those together that need the same condition."""
+    listed: dict[object, list[Step]] = {}
+    for step in (each for each in steps if each.fails(strict=True) and is_notable(each, strict)):
+        cause = (step.file, step.reason) if step.status == "conditional" else step
+        listed.setdefault(cause, []).append(step)
+    return list(listed.values())
+
+
 def _by_cause(result: CheckResult) -> Iterator[Block]:
     """Each wrong step, each condition once, and then how many steps each other cause has left."""
-    listed: dict[object, list[Step]] = {}
-    counted: Counter[Cause] = Counter()
-    for step in findings(result):
-        if is_notable(step, result.strict):
-            cause = (step.file, step.reason) if step.status == "conditional" else step
-            listed.setdefault(cause, []).append(step)
-        else:
-            counted[step.code] += 1
-    for first, *others in listed.values():
+    counted = Counter(s.code for s in findings(result) if not is_notable(s, result.strict))
+    for first, *others in notable(result.steps, result.strict):
         yield from step_blocks(first)
         if others:
             yield Paragraph(f"The same holds at {', '.join(str(step.sign) for step in others)}.")

@@ -10,6 +10,7 @@ from symagg.documents.readers.stream import Stream
 from symagg.documents.settings import Settings, project_root
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.precision import cached_property
+from symagg.files.text import NOT_TEXT, whole_text
 
 MAX_DOCUMENT_BYTES = 20_000_000  # of a document with all that it inputs
 MAX_NOTEBOOK_BYTES = 200_000_000  # of a notebook, whose outputs are not read
@@ -18,16 +19,9 @@ MAX_DEPTH = 30  # of files within files, and of tables or headings within each o
 
 
 def read_file(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> str:
-    try:
-        if path.stat().st_size > limit:
-            raise LimitError(f"{path}: the file is larger than {limit:,} bytes; split it")
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SymaggError(f"{path}: the file is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise SymaggError(f"{path}: {error.strerror}") from None
+    text = whole_text(path, limit, f"{path}: the file is larger than {limit:,} bytes; split it")
     if "\0" in text:
-        raise SymaggError(f"{path}: the file is not UTF-8 text; save it as UTF-8")
+        raise SymaggError(f"{path}: {NOT_TEXT}")
     return text
 
 

@@ -18,7 +18,7 @@ from symagg.documents.readers.tex import (
     up_to_closer,
 )
 from symagg.documents.readers.unread import UNKNOWN_SETTING, bare_relation, holds_formula
-from symagg.documents.source import Apart, Begin, Cell, End, Heading, Item, Reference
+from symagg.documents.source import Apart, Begin, Cell, Code, End, Heading, Item, Reference
 from symagg.errors import LimitError
 
 _CODE = (
@@ -229,7 +229,9 @@ class _Walker:
                 self.stream.leave(Apart.ITEM)
                 self.stream.enter(Apart.ITEM, Apart.ITEM)
         elif _SILENT.fullmatch(name):
-            after = self.groups.argument(self._after_options(end))[1]
+            keys, after = self.groups.argument(self._after_options(end))
+            if keys and name.startswith("cite"):
+                self.stream.add(Code(f"[{keys.text}]"))
             return self._after_options(after) if name == "newtheorem" else after
         elif name in _APART and self.text.text.startswith("{", self._after_options(end)):
             inside, end = self.groups.argument(self._after_options(end))
