@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from symagg.documents.outputs.report import details, is_notable
+from symagg.documents.outputs.report import details, notable
 from symagg.documents.places import Source, Span
 from symagg.documents.results import Cause, Step
 from symagg.documents.source import Comment
@@ -32,12 +32,7 @@ def diagnostics(
     review: Review, ruler_of: Callable[[Path], Ruler]
 ) -> Iterator[tuple[Path, types.Diagnostic]]:
     """The steps that the text report lists, with each condition once."""
-    listed: dict[object, list[Step]] = {}
-    for step in review.steps:
-        if step.fails(strict=True) and is_notable(step, review.settings.strict):
-            cause = (step.file, step.reason) if step.status == "conditional" else step
-            listed.setdefault(cause, []).append(step)
-    for first, *others in listed.values():
+    for first, *others in notable(review.steps, review.settings.strict):
         ruler = ruler_of(file_of(first.sign))
         alike = (types.Location(ruler.buffer.uri, ruler.range(marked(each))) for each in others)
         related = [types.DiagnosticRelatedInformation(at, "The same holds here.") for at in alike]
