@@ -7,6 +7,7 @@ from math import prod
 
 from symagg.kernel.names import named
 from symagg.terms import (
+    ZERO,
     Add,
     Apply,
     Big,
@@ -102,6 +103,11 @@ def is_marked(term: Term) -> bool:
     """Whether a symbol's hat, star or label names one value of a variable, as in `w^*`."""
     name = named(key_of(term)[0])
     return isinstance(term, Symbol) and bool("hat" in name.marks or name.labels)
+
+
+def is_chosen(term: Term) -> bool:
+    """Whether a symbol may name the value of a variable that is chosen: `w^*`, or `w_0`."""
+    return is_marked(term) or (isinstance(term, Symbol) and term.indices == (ZERO,))
 
 
 def letter_of(name: str) -> str:

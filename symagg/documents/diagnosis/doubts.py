@@ -76,6 +76,8 @@ def doubt_about(failure: Failure) -> str:
     incurable = residual is not None and is_closed(residual) and failure.relation.sign == "="
     if failure.is_evident_slip or (incurable and not obligation.opens):
         return ""
+    if attempt.facts and Cue.UNIT in failure.environment.section.topics:
+        return "it does not hold in general, but words may have made a factor 1"
     everything = replace(failure.depth, withheld=frozenset())
     if failure.prover.first_proof([failure.prover.unfolded(failure.relation, everything)]):
         return "it holds only at the values in scope"

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product, tee
 
 from symagg.documents.diagnosis.attempts import SEARCH_WORK, Attempt
@@ -16,13 +17,19 @@ from symagg.documents.diagnosis.search import Prover
 from symagg.documents.scope.facts import Stated
 from symagg.documents.scope.recurrences import as_update, updates
 from symagg.documents.scope.unfolding import Depth
-from symagg.documents.shapes import is_closed, is_head, key_of, slots
+from symagg.documents.shapes import has_families, is_closed, is_head, key_of, slots
 from symagg.errors import SymaggError
+from symagg.prover import simplified
+from symagg.statements.occurrences import shifted
 from symagg.terms import (
     ONE,
     ZERO,
+    Add,
     Big,
+    Call,
     Div,
+    Mul,
+    Neg,
     Relation,
     Space,
     Symbol,
@@ -30,6 +37,7 @@ from symagg.terms import (
     children,
     free_indices,
     free_names,
+    substitute,
     walk,
 )
 
@@ -38,6 +46,7 @@ MAX_UNFOLDINGS = 6
 MAX_LEVELS = 4
 SHORT_WORK = 3_500_000
 RECURRING_WORK = 7_000_000  # An induction is three proofs.
+_HORIZONS = ("T", "n", "N")
 
 Origins = dict[Relation, tuple[Stated | str, ...]]
 
@@ -59,9 +68,19 @@ class Folding:
         if is_closed(relation) or not self.prover.shows_all(relation):
             return None
         with suppress(SymaggError):
-            lines = self.prover.lines(relation)[-MAX_LINES:]
-            return self.first_proof(self.attempts(relation, lines))
+            return self.first_proof(self.attempts(relation, self.lines(relation)))
         return None
+
+    def lines(self, relation: Relation) -> list[Stated]:
+        """The latest that bear on a relation. An equation says no more than the definitions do,
+        unless it gives a value or is the line above."""
+        found = self.prover.lines(relation)
+        telling = [
+            fact
+            for fact in found
+            if fact.relation.sign != "=" or fact is found[-1] or self.view.accepts(fact)
+        ]
+        return telling[-MAX_LINES:]
 
     def first_proof(self, attempts: Iterator[Attempt]) -> Attempt | None:
         """Each gets a short search before any gets a long one."""
@@ -81,7 +100,33 @@ class Folding:
             for some, keeps, recurs in product(options, (True, False), (False, True))
         ]
         ways.sort(key=lambda way: 2 * bool(way[0]) + 3 * way[1] + len(way[2][1]))
+        yield from self._rewritten(relation)
         yield from (self._attempt(*unfolded, some, recurs) for some, recurs, unfolded in ways)
+
+    def _rewritten(self, relation: Relation) -> Iterator[Attempt]:
+        """With the right side of a derived equation in place of its left, for an inequality."""
+        for fact in reversed(self.prover.lines(relation)) if relation.sign != "=" else ():
+            left, right = children(fact.relation)
+            plain = type(fact.relation) is Relation and fact.relation.sign == "="
+            if plain and has_families(right) and left in _unbound(relation):
+                edited = relation.map(partial(substitute, replacements={left: right}))
+                relations, used = self._unfolded(edited, [], keeps=True)
+                yield self._attempt(relations, [fact, *used], [], recurs=False)
+                return
+
+    def _starts(self, relations: Sequence[Relation]) -> Origins:
+        """The first value of a total that a sum over the rounds runs from."""
+        found: Origins = {}
+        for head in dict.fromkeys(part for each in relations for part in walk(each)):
+            last = key_of(head)[1:] == (1, 0) and shifted(slots(head)[0])[0] in _HORIZONS
+            if last and self._is_named(head):
+                for first in (Symbol(key_of(head)[0], (k,)) for k in (ONE, ZERO)):
+                    unfolding = self.prover.theories.unfolding(Depth(values=True))
+                    value = simplified(unfolding(first))
+                    if value is not None and not has_families(value):
+                        found[Relation(first, "=", value)] = tuple(unfolding.used)
+                        break
+        return found
 
     def _attempt(
         self, relations: list[Relation], used: list[Stated], lines: Sequence[Stated], recurs: bool
@@ -97,6 +142,10 @@ class Folding:
                 starts = self.view.bound(key_of(fact.relation.left)) if as_update(fact) else ()
                 origins |= {f.relation: (f,) for f in starts if not f.steps}
                 work = RECURRING_WORK if as_update(fact) else work
+        origins |= self._starts(relations) if lines else {}
+        given = names.union(*map(free_names, origins))
+        sizes = (f for f in self.view.relations if not (f.steps or has_families(f.relation.left)))
+        origins |= {f.relation: (f,) for f in sizes if f.names <= given}
         for each, words in self.prover.theories.hypotheses(relations[0]):
             if recurs or not (lines and each.right in (Space("convex"), Space("concave"))):
                 origins[each] = (words,)
@@ -104,6 +153,8 @@ class Folding:
         for head in filter(self._is_named, heads):
             origins |= self._properties(head, relations)
         context = self.prover.context(relations[0], tuple(origins))
+        if _is_of_one_round(relations, origins):
+            context = replace(context, fixed=context.fixed | {"t"})
         return Attempt(relations[0], context, tuple(used), origins=origins, work=work)
 
     def _definition(self, head: Term) -> Stated | None:
@@ -187,6 +238,22 @@ class Folding:
 
     def _of_property(self, relation: Relation, head: Symbol) -> Attempt:
         return self._attempt(*self._unfolded(relation, [], keeps=False), [], recurs=True)
+
+
+def _unbound(term: Term | Relation) -> Iterator[Term]:
+    """The parts that stand under no sum, mean or other binder."""
+    for part in children(term) if isinstance(term, Relation | Add | Mul | Div | Neg | Call) else ():
+        yield part
+        yield from _unbound(part)
+
+
+def _is_of_one_round(relations: Sequence[Relation], origins: Origins) -> bool:
+    """Whether a claim speaks of round t alone, so that its hypotheses are needed only there."""
+    members = (p for each in (*relations, *origins) for p in walk(each) if key_of(p)[1] == 2)
+    rounds = {index for member in members for index in slots(member) if "t" in free_names(index)}
+    bigs = (p for p in walk(relations[0]) if isinstance(p, Big))
+    summed = any(p.index == "t" or (p.upper and "t" in free_names(p.upper)) for p in bigs)
+    return rounds == {Symbol("t")} and "t" in free_indices(relations[0]) and not summed
 
 
 def _at(general: Symbol, head: Term, index: str) -> tuple[Term, ...]:

@@ -186,7 +186,8 @@ class _Use:
         self, relation: Relation, instance: Stated, fixed: frozenset[str]
     ) -> Iterator[Attempt]:
         """With the instance, and then with the lines above as well."""
-        folding, lines = Folding(self.prover), self.prover.lines(relation)[1 - MAX_LINES :]
+        folding = Folding(self.prover)
+        lines = folding.lines(relation)[1 - MAX_LINES :]
         for attempt in folding.attempts(relation, [*lines, instance]):
             if any(instance in origin for origin in attempt.origins.values()):
                 context = replace(attempt.context, fixed=attempt.context.fixed | fixed)

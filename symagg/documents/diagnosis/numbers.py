@@ -155,7 +155,8 @@ class Arithmetic:
             return Cause.CONDITION, "it holds if the decimals in it are themselves rounded"
         if near and is_rough(left, right):
             return Cause.CONDITION, "it holds only as a rough figure"
-        for base in (2, 10):
+        written = (self.obligation.link.source, *(fact.source for fact in attempt.facts))
+        for base in () if any(r"\ln" in each for each in written) else (2, 10):
             based = attempt.relation.map(partial(in_base, base=base))
             if based != attempt.relation and self._holds(replace(attempt, relation=based)):
                 return Cause.CONDITION, f"it holds if the logarithm is to base {base}"

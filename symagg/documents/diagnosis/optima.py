@@ -24,6 +24,7 @@ from symagg.documents.shapes import (
     fraction_of,
     has_opaque,
     integer_of,
+    is_chosen,
     is_closed,
     is_datum,
     is_marked,
@@ -92,7 +93,7 @@ def _may_be_wrong(prover: Prover, said: Extremum, curves: list[Curve]) -> bool:
 
 def _of_place(prover: Prover, said: Extremum, head: Symbol, value: Term) -> Finding | None:
     """Proved only if nothing in range does better, and wrong if something does."""
-    variable = head if not is_marked(head) else variable_of(head)
+    variable = variable_of(head, prover.obligation.shown) if is_chosen(head) else head
     curves = [] if variable in walk(value) else _curves(prover, said, variable)
     if not curves:
         return None
@@ -300,8 +301,8 @@ def of_root(prover: Prover) -> Finding | None:
     (head, value), sign = children(obligation.relation), obligation.relation.sign
     if not (obligation.opens and sign == "=" and isinstance(head, Symbol)):
         return None
-    cues, variable = obligation.chain.cues, variable_of(head)
-    if (head != variable and not is_marked(head)) or variable in walk(value):
+    cues, variable = obligation.chain.cues, variable_of(head, obligation.shown)
+    if (head != variable and not is_chosen(head)) or variable in walk(value):
         return None
     shown = [
         (r, line)

@@ -16,6 +16,7 @@ from symagg.documents.diagnosis.failures import Failure
 from symagg.documents.diagnosis.findings import Finding
 from symagg.documents.diagnosis.numbers import mistake
 from symagg.documents.diagnosis.rounding import value_text
+from symagg.documents.diagnosis.slips import tamed
 from symagg.documents.discourse.tree import Cue, Role
 from symagg.documents.results import Cause
 from symagg.documents.shapes import has_opaque, is_closed, opaque_parts
@@ -25,6 +26,12 @@ LONGEST_RESIDUAL = 160
 
 
 def of_counterexample(failure: Failure) -> Finding:
+    found = _in_general(failure)
+    slipped = tamed(failure) if found.status == "unchecked" else None
+    return _refuted(slipped) if slipped else found
+
+
+def _in_general(failure: Failure) -> Finding:
     attempt, verdict = failure.attempt, failure.verdict
     if (
         verdict.status == "proved"

@@ -8,7 +8,8 @@ from itertools import count, pairwise
 from symagg.documents import source
 from symagg.documents.discourse.chains import Composer
 from symagg.documents.discourse.crashes import sparing_the_rest
-from symagg.documents.discourse.lexicon import Lexicon, document_names, sides_in
+from symagg.documents.discourse.families import Families
+from symagg.documents.discourse.lexicon import Lexicon, document_families, document_names, sides_in
 from symagg.documents.discourse.narration import Narration
 from symagg.documents.discourse.runs import Run, runs_of
 from symagg.documents.discourse.sentences import Event, Wording, events
@@ -70,6 +71,7 @@ def sections(document: source.Document) -> tuple[Section, ...]:
 def _sections(items: Sequence[source.Item]) -> tuple[Section, ...]:
     parts = [_parsed(event) for event in events(items)]
     names, positions = document_names(list(_wordings(parts))), count()
+    families = document_families(names, list(_wordings(parts)))
     opening = (
         k
         for k, part in enumerate(parts)
@@ -77,7 +79,7 @@ def _sections(items: Sequence[source.Item]) -> tuple[Section, ...]:
     )
     narration = Narration(positions)
     found = [
-        _section(parts[start:end], names, narration)
+        _section(parts[start:end], names, families, narration)
         for start, end in pairwise([0, *opening, len(parts)])
     ]
     topics = frozenset[Cue]().union(*(section.topics for section in found))
@@ -128,10 +130,12 @@ def _spread(call: Apply) -> Symbol | None:
     return spread if normal and isinstance(spread, Symbol) else None
 
 
-def _section(parts: Sequence[Part], names: Names, narration: Narration) -> Section:
+def _section(
+    parts: Sequence[Part], names: Names, families: Families, narration: Narration
+) -> Section:
     wordings = list(_wordings(parts))
     topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))
-    lexicon = Lexicon(names, wordings, Cue.OTHER_NORM in topics)
+    lexicon = Lexicon(names, families, wordings, Cue.OTHER_NORM in topics)
     composer = Composer(lexicon, narration.positions, Cue.OTHER_SPREAD in topics)
     builder = _Builder(composer, narration, topics)
     narration.open_section()

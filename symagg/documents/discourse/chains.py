@@ -78,7 +78,10 @@ class Composer:
             chain = self.chain(run, role)
             if role is Role.DEDUCED and _is_data(chain) and pattern(Phrase.POSSESSED).match(before):
                 chain = replace(chain, role=Role.PLAIN) if chain.role is role else chain
-            hedged = hedged or (pattern(Phrase.NARROWED).match(after) if _letters(chain) else None)
+            named = pattern(Phrase.NAMING).search(before) and not _is_range(chain)
+            named = named and not (chain.sides[-1] and is_closed(chain.sides[-1]))
+            narrows = _letters(chain) and not (named and after.startswith(" for "))
+            hedged = hedged or (pattern(Phrase.NARROWED).match(after) if narrows else None)
             value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.
             if pattern(Phrase.ASCRIBED).search(before):
                 ascribed = ascribed or (Stretch(Apart.ASIDE),)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from symagg.documents.discourse.extrema import bounds_of
 from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.roles import is_list, role_of
-from symagg.documents.discourse.runs import Run
+from symagg.documents.discourse.runs import Run, is_interval
 from symagg.documents.discourse.sentences import Wording
 from symagg.documents.discourse.tree import Cue, Description, Role, Trait
 from symagg.documents.discourse.vocabulary import FORMULA, Phrase, pattern
@@ -13,7 +15,7 @@ from symagg.documents.shapes import is_closed, is_head, key_of, slots
 from symagg.errors import SymaggError
 from symagg.notation.chains import outermost
 from symagg.statements.widths import is_capital
-from symagg.terms import Mul, Pow, Term, Tuple
+from symagg.terms import ZERO, Event, Mul, Pow, Relation, Symbol, Term, Tuple, children
 
 _ADJECTIVES = (
     *(Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED, Trait.BINARY),
@@ -35,10 +37,24 @@ def descriptions(
             yield from (Description(t, terms, passing, *place) for t in _traits(before, after))
             wide = _of_matrices(sentence, run, terms, (before, after), lexicon)
             yield from (Description(trait, own, passing, *place) for trait, own in wide)
+            called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)
+            for found in filter(None, map(lexicon.families.entry, terms)) if called else ():
+                yield Description(Trait.WEIGHTS, found, passing, *place)
+    prior = lexicon.families.entry(Symbol("pi"))
+    if prior and prior[1].upper and (said := pattern(Phrase.UNIFORM_PRIOR).search(sentence.text)):
+        hedged = pattern(Phrase.HEDGED).search(sentence.text[: said.start()])
+        for run in sentence.runs[: not (hedged or Cue.OTHER_PRIOR in cues)]:
+            place = run.formula.span.line, run.formula.within
+            yield Description(Trait.UNIFORM, (prior[0], prior[1].upper), True, *place)
     for position, run in enumerate(sentence.runs):
         term = lexicon.term(run.sides[0])
         before, after = sentence.around(position)
-        yield from _of_functions(run, before, after, lexicon)
+        for each in _of_functions(run, before, after, lexicon):
+            yield each
+            for interval in filter(is_interval, sentence.runs):
+                bounds = bounds_of(interval, lexicon) or [Relation(ZERO, "<", ZERO)]
+                events = (Event(bound.sign, children(bound)) for bound in bounds)
+                yield replace(each, trait=Trait.CONFINED, terms=(*each.terms, *events))
         if term is None or not _is_bare(term):
             continue
         yield from _moments(sentence, position, term, lexicon)
@@ -105,7 +121,8 @@ def _moments(
     said = pattern(Phrase.HAS_MOMENT).search(before)
     if said and not pattern(Phrase.LIMITED).match(after.lstrip()):
         run = sentence.runs[position - said[0].count(FORMULA)]
-        subject = None if run.links else _ends(run, lexicon)[-1] or lexicon.term(run.sides[0])
+        sized = not run.links or (run.links[0].sign.text == "in" and not run.links[1:])
+        subject = None if not sized else _ends(run, lexicon)[-1] or lexicon.term(run.sides[0])
         if subject and not pattern(Phrase.HEDGED).search(before[: said.start()]):
             trait = next(each for each in _MOMENTS if pattern(each).search(before))
             yield Description(trait, (subject, value), within=run.formula.within)

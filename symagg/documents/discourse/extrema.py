@@ -8,7 +8,7 @@ from dataclasses import replace
 from symagg.documents.discourse.claims import VARIABLE, Extremum
 from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.links import link_of
-from symagg.documents.discourse.runs import Mark, Run, written_side
+from symagg.documents.discourse.runs import Mark, Run, is_interval, written_side
 from symagg.documents.discourse.sentences import Wording
 from symagg.documents.discourse.vocabulary import FORMULA, Backdrop, Optimal, pattern
 from symagg.documents.shapes import is_closed, is_head, is_simple, is_slope, key_of, letter_of
@@ -52,7 +52,7 @@ class Extrema:
             elif run.formula.display:
                 self._note(run)
         self.recent = self.recent[-_REACH:] + wording.text if wording.runs else self.recent
-        self.confined |= any(map(_is_interval, wording.runs))
+        self.confined |= any(map(is_interval, wording.runs))
         self.confined |= bool(pattern(Optimal.CONFINED).search(wording.text))
 
     def _note(self, run: Run) -> None:
@@ -90,11 +90,11 @@ class Extrema:
         text, bounds, unread = wording.text, [], False
         for position, run in enumerate(wording.runs):
             ranged = pattern(Optimal.A_RANGE).search(wording.around(position)[0])
-            plain = not run.links and not _is_interval(run) and self.lexicon.term(run.sides[0])
+            plain = not run.links and not is_interval(run) and self.lexicon.term(run.sides[0])
             named = plain and pattern(Optimal.SET).search(wording.around(position)[0])
             unread |= bool(named and plain and is_capital(plain) and key_of(plain)[0] != "T")
             if ranged and position != own and not plain:
-                stated = self._bounds(run)
+                stated = bounds_of(run, self.lexicon)
                 bounds += [each for each in stated if each.sign != "="]
                 unread |= not stated
         if pattern(Optimal.UNIT_RANGE).search(text):
@@ -108,30 +108,26 @@ class Extrema:
         loose |= unread or (self.confined and not bounds) or (self.changed and not found.about)
         return replace(found, bounds=tuple(bounds), loose=loose, unread=unread)
 
-    def _bounds(self, run: Run) -> list[Relation]:
-        """Those of `0 < x < 1`, or of an interval that is only shown."""
-        if run.links:
-            links = [link_of(run, k, self.lexicon, False)[0] for k in range(len(run.links))]
-            return (
-                []
-                if any(each.fault for each in links)
-                else [p[0] for each in links for p in each.parts]
-            )
-        span = run.sides[0].span
-        mark = Mark(Token("RELATION", "in", 0, 0), "", span)
-        stated = self._bounds(
-            replace(run, sides=[written_side("x", span), *run.sides], links=[mark])
+
+def bounds_of(run: Run, lexicon: Lexicon) -> list[Relation]:
+    """Those of `0 < x < 1`, or of an interval that is only shown."""
+    if run.links:
+        links = [link_of(run, k, lexicon, False)[0] for k in range(len(run.links))]
+        return (
+            []
+            if any(each.fault for each in links)
+            else [p[0] for each in links for p in each.parts]
         )
-        return [each.map(lambda side: substitute(side, {Symbol("x"): VARIABLE})) for each in stated]
+    span = run.sides[0].span
+    mark = Mark(Token("RELATION", "in", 0, 0), "", span)
+    stated = bounds_of(
+        replace(run, sides=[written_side("x", span), *run.sides], links=[mark]), lexicon
+    )
+    return [each.map(lambda side: substitute(side, {Symbol("x"): VARIABLE})) for each in stated]
 
 
 def _sign(words: str) -> int:
     return next((sign for key, sign in _SIGNS.items() if pattern(key).search(words)), 0)
-
-
-def _is_interval(run: Run) -> bool:
-    kinds = [token.kind for token in run.sides[0].tokens]
-    return not run.links and kinds[:1] == ["OPEN"] and kinds.count("COMMA") == 1
 
 
 def _is_objective(before: str, after: str) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from symagg.documents.discourse.families import Families
 from symagg.documents.discourse.opaque import Veil, is_indefinite
 from symagg.documents.discourse.roles import is_list
 from symagg.documents.discourse.runs import Side, cause
@@ -84,6 +85,14 @@ def document_names(sentences: Sequence[Wording]) -> Names:
     return replace(names, matrices=_with_accents(declared, names))
 
 
+def document_families(names: Names, sentences: Sequence[Wording]) -> Families:
+    plain = Lexicon(names, Families(), (), False)
+    sums = (side for side in sides_in(sentences) if any(t.kind == "BIG" for t in side.tokens))
+    runs = (run for sentence in sentences for run in sentence.runs if run.links)
+    heads = (run.sides[0] for run in runs if run.links[0].sign.text in ("=", *DEFINING))
+    return Families(*(filter(None, map(plain.term, sides)) for sides in (sums, heads)))
+
+
 def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
     """`e` and `pi` are variables in a text that defines them or treats them as unknown."""
     text = " ; ".join(" ".join(token.text for token in side.tokens) for side in sides_in(sentences))
@@ -97,7 +106,7 @@ def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
     if as_error and not re.search(r"\be \^ (?!(?:\{ )?2\b)", text):
         yield "e"
     whole = "pi _" in text and re.search(r"[(,|‖] pi [),|‖]", text)  # As in KL(p‖π), beside π_j.
-    alone = whole and not re.search(r"(?<![(,|‖;] )\bpi\b(?! _)", text)
+    alone = whole and not re.search(r"(?<![(,|‖;] )(?<!_ )(?<!sim )\bpi\b(?! _)", f"; {text}")
     if "pi" in heads or alone or re.search(r"\b1 - pi\b(?! _)", text):
         yield "pi"
 
@@ -114,7 +123,8 @@ def _declared(sentence: Wording) -> Iterator[tuple[str, bool]]:
         shaped = member and (re.match(r"bb\{?(?:C|R\}?\^(?!\{?\+))", space) or space == "0")
         before, after = sentence.around(position)
         predicate = pattern(Phrase.PREDICATE).search(after)
-        predicate = predicate if predicate and is_list(after[: predicate.start()]) else None
+        between = after[: predicate.start()] if predicate else ""
+        predicate = predicate if is_list(between) and not (run.links and "," in between) else None
         words = " ".join([*before.split()[-1:], *(predicate[1].split()[:5] if predicate else ())])
         following = sentence.runs[position + 1 :] if predicate and not predicate[1] else []
         sized = (each.sides[0].tex for each in following[:3])
@@ -147,7 +157,10 @@ def _with_accents(letters: set[str], names: Names) -> frozenset[str]:
 class Lexicon:
     """Reads the sides of one section."""
 
-    def __init__(self, document: Names, sentences: Sequence[Wording], other_norm: bool) -> None:
+    def __init__(
+        self, document: Names, families: Families, sentences: Sequence[Wording], other_norm: bool
+    ) -> None:
+        self.families = families
         own = names_of(side.tree for side in sides_in(sentences) if side.tree)
         unknowns = document.unknowns | {"norm"} if other_norm else document.unknowns
         self.names = replace(
@@ -157,7 +170,7 @@ class Lexicon:
             (name.removesuffix(_MEMBERS), int(name.endswith(_MEMBERS)), 0)
             for name in document.matrices
             if name + _MEMBERS not in document.matrices and name not in document.foreign
-        )
+        ) - {(name, 1, 0) for name, count in families.wholes if count == 1}
         self._read: dict[tuple, Read] = {}
 
     def matrices(self, sentences: Sequence[Wording]) -> frozenset[Shape]:
@@ -183,7 +196,7 @@ class Lexicon:
         return frozenset(found)
 
     def of_tree(self, tree: Node) -> list[Term]:
-        found = [_with_sample_size_as_label(term) for term in readings(tree, self.names)]
+        found = [self.families(_with_sample_size_as_label(t)) for t in readings(tree, self.names)]
         for part in walk(found[0]) if self.names.foreign else ():
             if isinstance(part, Mul | Div | Pow | Call) and self.names.foreign & _operands(part):
                 raise SymaggError("arithmetic on sets or complex numbers is beyond the notation")

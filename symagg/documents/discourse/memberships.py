@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.runs import Side
@@ -46,6 +47,11 @@ def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relat
         return None
     if spelt(right).startswith("Delta"):
         return [each for member in members(whole) for each in _simplex(member, lexicon)]
+    entry, raised = lexicon.families.entry(whole), re.fullmatch(r"([\[(].*[\])])\^.+", spelt(right))
+    if entry and raised:  # Each entry lies in the interval.
+        end = max(k for k, token in enumerate(right.tokens) if token.kind == "POWER")
+        bounds = in_set(left, sign, replace(right, tokens=right.tokens[:end]), lexicon)
+        return bounds and [replace(each, left=entry[0]) for each in bounds]
     if spelt(right).startswith("argmin_"):
         return list(_minimiser(whole, right, lexicon)) or None
     try:
@@ -60,7 +66,10 @@ def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relat
 
 
 def _simplex(member: Term, lexicon: Lexicon) -> Iterator[Relation]:
-    if isinstance(member, Symbol) and not member.indices:
+    if found := lexicon.families.entry(member):
+        yield Relation(found[1], "=", ONE)
+        yield Relation(found[0], ">=", ZERO)
+    elif isinstance(member, Symbol) and not member.indices:
         entry = Symbol(member.name, (_J,))
         size = next((name for name in "MKNm" if name in lexicon.names.indices), None)
         bounds = (ONE, Symbol(size)) if size else (None, None)

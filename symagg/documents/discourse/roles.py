@@ -37,6 +37,8 @@ def role_of(
         and Role.PASSING in dict(found).values()
     ):
         role = Role.PASSING  # In "if there is an x such that §", it is all one condition.
+    if before.endswith("have ") and pattern(Phrase.COUNTED).match(after):
+        return Role.NOTED, True  # In "we have § experts", the formula is a numeral.
     if theorem and role in (Role.DEDUCED, Role.PLAIN) and pattern(Phrase.PROPERTY).match(after):
         return Role.DEFINED, True  # In "then § is convex" the formula only brings the subject.
     solving = [match.end() for match in pattern(Phrase.SOLVING).finditer(before)]
@@ -66,6 +68,8 @@ def _reaches(reach: Reach, role: Role, between: str, after: str) -> bool:
         return False
     if reach is Reach.NEAR and listed and not after and not re.search(r",|\band\b", rest):
         return False  # In "two solutions for § §", the display is not what "for" governs.
+    if reach is Reach.NEAR and not (listed or after) and pattern(Phrase.EACH).match(words):
+        return False  # Nor is it in "for every sample §".
     if role is Role.DEDUCED or pattern(Phrase.MAIN_CLAUSE).match(rest):
         return role is Role.DEDUCED
     if not listed or ("," not in rest and (reach is Reach.CLAUSE or is_list(rest))):

@@ -99,6 +99,20 @@ def runs_of(formula: Formula, previous: Run | None = None) -> list[Run]:
     return found
 
 
+def is_interval(run: Run) -> bool:
+    kinds = [token.kind for token in run.sides[0].tokens]
+    return not run.links and kinds[:1] == ["OPEN"] and kinds.count("COMMA") == 1
+
+
+def as_membership(subject: Run, interval: Run) -> Run:
+    """The second of two mentions as `x ∈ [a, b]`, if it is an interval."""
+    side = interval.sides[0]
+    if subject.links or not is_interval(interval):
+        return interval
+    mark = Mark(Token("RELATION", "in", 0, 0), r"\in", side.span)
+    return replace(interval, sides=[replace(subject.sides[0], span=side.span), side], links=[mark])
+
+
 def labels_of(formula: Formula) -> Iterator[Run]:
     """The runs that the labels of its braces state."""
     stated = (Row(label) for row in formula.rows for label in under_braces(row.tex))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from symagg.documents import source
-from symagg.documents.discourse.runs import Run, labels_of, runs_of, unreadable
+from symagg.documents.discourse.runs import Run, as_membership, labels_of, runs_of, unreadable
 from symagg.documents.discourse.vocabulary import CONSEQUENCE, FORMULA, Phrase, pattern
 from symagg.exact.precision import cached_property
 
@@ -100,6 +100,12 @@ def _plain(words: str) -> str:
     return re.sub(rf"[\s{FORMULA}]+", " ", words).replace("i.i.d.", "iid")
 
 
+def _is_a_figure(run: Run) -> bool:
+    """Whether a run is only `≈ 0.3`, which after words is a value in words."""
+    kinds = [[token.kind for token in side.tokens] for side in run.sides]
+    return kinds == [[], ["NUMBER"]] and run.links[0].sign.text == "~"
+
+
 def _add_formula(sentence: Wording, formula: source.Formula, previous: Run | None) -> Run | None:
     """Add a formula's runs, and return the one that a next formula could carry on."""
     if formula.fault:
@@ -110,6 +116,12 @@ def _add_formula(sentence: Wording, formula: source.Formula, previous: Run | Non
     for run in runs:
         if run.lead:
             sentence.words[-1] += f" {run.lead} ".replace(" ,", ",")
+        if not formula.display and sentence.words[-1].strip() and _is_a_figure(run):
+            sentence.words[-1] += "about "
+            run = replace(run, sides=run.sides[1:], links=[])
+        subject = sentence.runs and not pattern(Phrase.GOVERNED).search(sentence.words[-2].lower())
+        if subject and pattern(Phrase.LYING).fullmatch(sentence.words[-1].lower()):
+            run = as_membership(sentence.runs[-1], run)
         sentence.runs.append(run)
         sentence.words.append(run.tail.rstrip(". "))
     return runs[-1] if runs else previous

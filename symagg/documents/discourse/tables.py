@@ -12,7 +12,7 @@ from symagg.documents.discourse.sentences import Wording, events
 from symagg.documents.discourse.tree import Role
 from symagg.documents.discourse.vocabulary import WORDS, Phrase, pattern
 from symagg.documents.shapes import is_closed, is_head
-from symagg.documents.source import Cell, Table, words
+from symagg.documents.source import Cell, Formula, Table, words
 from symagg.notation.tokens import Token
 from symagg.terms import Symbol, free_indices, free_names
 
@@ -138,9 +138,11 @@ def _qualifies(entry: GridCell) -> bool:
 def _statements(
     entry: GridCell, header: Side | None, position: int, lexicon: Lexicon
 ) -> Iterator[tuple[Run, Role]]:
-    runs = entry.runs
+    runs, span = entry.runs, entry.cell.span
     role = Role.PASSING if position == 0 else Role.PLAIN
     lone = len(runs) == 1 and not re.search(r"\w", words(entry.cell.items))
+    if pattern(("rows", "infinite")).fullmatch(_said(entry)):
+        runs, lone = [Run([written_side(r"\infty", span)], [], Formula((), span))], True
     if header is None or not lone:
         yield from ((run, role) for run in runs if run.links)
         return

@@ -36,10 +36,12 @@ class Cue(Enum):
     ACTING = auto()
     ALIKE = auto()
     ALTERING = auto()
+    ASSUMING = auto()  # Something that no formula states.
     BEST = auto()
     BEST_TEMPERATURE = auto()
     BEST_WEIGHTS = auto()
     BOUNDARY = auto()
+    BOUNDING = auto()
     CENTRED = auto()
     CHANCE = auto()
     CONTRADICTION = auto()
@@ -57,11 +59,14 @@ class Cue(Enum):
     GENERAL = auto()
     GENERATING = auto()
     HAPPENING = auto()
+    LIFTING = auto()  # A condition of the setting may no longer hold.
     LOADED = auto()
     MASS = auto()
     MATRIX = auto()
     MAXIMUM = auto()
     MINIMUM = auto()
+    NOVEL = auto()  # Another method may be meant.
+    OBEYING = auto()
     OBSERVED = auto()
     OTHER_ARITHMETIC = auto()
     UNCURVED = auto()  # A function is no longer convex, or concave.
@@ -79,6 +84,7 @@ class Cue(Enum):
     POPULATION = auto()
     PREMISED = auto()
     PRIOR = auto()
+    PROVISIONAL = auto()
     RANGING = auto()
     RESTATED = auto()
     RESULTING = auto()
@@ -86,9 +92,11 @@ class Cue(Enum):
     SECTIONAL = auto()
     SELECTION = auto()
     SLOPE = auto()
+    SPECIAL = auto()  # A case in which more holds than the formulas say.
     STANDING = auto()
     SUPPOSING = auto()
     UNASSERTED = auto()
+    UNIT = auto()
     VANISHING = auto()
     VARIANCE = auto()
     VERTEX = auto()
@@ -112,6 +120,9 @@ class Trait(Enum):
     ORTHOGONAL = auto()
     CONVEX = auto()
     CONCAVE = auto()
+    CONFINED = auto()  # It holds a function, and then the bounds on its argument.
+    WEIGHTS = auto()  # It holds a member, which is not negative, and their sum, which is 1.
+    UNIFORM = auto()  # It holds a member, and their number.
     SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.
     PARTICULAR = auto()  # One index, and not all.
     RENAMED = auto()  # Words give it a meaning, in place of any that it had.

@@ -50,7 +50,8 @@ _ACTS = (
     r"[a-z]+"
 )
 _PREMISE = r"(?:assumption|hypothes[ie]s|constraint|condition|restriction)s?"
-_MOMENT = r"(?:expected value|expectation|mean|standard deviation|variance)"
+_MOMENT = r"(?:expected value|expectation|mean|standard deviation|variance"
+_MOMENT += r"|(?:positive[- ]definite )?covariance matrix)"
 _PLAIN = (  # Words that leave an adjective after them to the same noun.
     r"(?:an?|the|and|two|three|some|any|all|each|every|both|for|mutually|jointly|strictly|real"
     r"|fixed|known|given|arbitrary|positive|independent)"
@@ -66,6 +67,10 @@ _OF_A_FUNCTION = (
 _OF_A_MATRIX = (
     rf"(?:{_PLAIN}|§|symmetric|(?:semi-?)?definite|ortho(?:gon|norm)al|invertible|square|prior"
     r"|posterior|covariance|precision|correlation)"
+)
+_A_LAW = (
+    rf"(?:(?:{_PLAIN}|other|our|its) )*"
+    r"(?:probability (?:vector|distribution)|(?:prior |posterior )?distribution|prior|posterior)s?"
 )
 # What follows "for" or "in" without bringing a case of its own.
 _NO_CASE = (
@@ -499,6 +504,7 @@ class Phrase(Enum):
     POSSESSED = r"(?:[^;]*, and |\s*(?:here |suppose |say )?)we have\b"
     OBEYS = r"\bsatisf\w+"
     EVERY = r"^\s*(?:every|any)\b"
+    EACH = r" (?:every|any|each|all) [a-z]"
     EQUIVALENT = r",? (?:(?:holds )?(?:if and only if|iff)|is equivalent to|means(?: that)?):? ?"
     SOLVING = (r"\b(?:solv(?:e|es|ing)|setting(?!:)|equat(?:e|ing)|first-order|to zero)\b"
                r"|\b(?:equation|roots of|solutions of)(?: is| of)?:? $")
@@ -544,7 +550,7 @@ class Phrase(Enum):
     ALTERNATIVE = r"[^,;§]*\bor\b[^,;§]*"
     QUALIFIED_AFTER = (
         r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever|until) (?!§)|unless|eventually"
-        r"|only\b|under §|except|for (?:some|most|large|small|sufficiently|almost|at least"
+        r"|or in §|only\b|under §|except|for (?:some|most|large|small|sufficiently|almost|at least"
         r"|infinitely)|with (?:high )?probability|approximately|on average|up to|in the limit"
         r"|asymptotically)"
         # Something is done to the formula itself.
@@ -566,7 +572,9 @@ class Phrase(Enum):
         r"|instead|(?:in|at) (?:all|every|each|any|general|terms|place|§)|subject|under)(?!\w))"
         r"(?!measures? |counts? |stands? )[a-z]|[\s,]*(?:on|over|near) (?!the (?:left|right|other))"
         r"|[\s,]*for (?!§|example|instance|\w+ity\b|short"
-        r"|(?:all|every|each|any)(?: \w+)?(?: §)? ?(?:$|[.,;:]|(?:and|then|with|the|we)\b))")
+        r"|(?:all|every|each|any)(?: of them| \w+)?(?: §)? ?"
+        r"(?:$|[.,;:]|(?:and|then|with|the|we)\b))")
+    NAMING = r"\bwrit(?:e|ing) (?:§ for [^§]*)*$"  # Here "for the loss" limits nothing.
     END_OF_SENTENCE = (r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
                        r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)")
     END_OF_PROOF = (r"[∎□■◻]|\\(?:(?:black)?square|box|qed)\b|\bq\.?e\.?d\b"
@@ -592,12 +600,24 @@ class Phrase(Enum):
         r"|invertible|(?:semi-?)?definite)\b|\b(?:symmetric|orthogonal|diagonal)\W*$")
     # These do not multiply as reals or matrices do.
     FOREIGN = r"\bcomplex\b|(?<!data )\bsets\b"
-    A_MATRIX = rf"(?:^|,|\b(?:with|where|let)) ?((?:{_OF_A_MATRIX}[, -]+)+)matri(?:x|ces) $"
+    A_MATRIX = (r"(?:^|,|\b(?:with|where|let|ha(?:s|ve)|zero and)) ?"
+                rf"((?:{_OF_A_MATRIX}[, -]+)+)matri(?:x|ces) $")
     IS_A_MATRIX = (rf" (?:be|is|are) ((?:{_OF_A_MATRIX}[, -]*?)+(?: matri(?:x|ces))?)"
                    r"(?: ?$|[.,;:]| (?:and|with|then)\b)")
     A_FUNCTION = rf"\b(?:an?|the|any|for|of) (?:{_OF_A_FUNCTION},? )+$"
     IS_A_FUNCTION = (rf" (?:be|is|are)(?:,? {_OF_A_FUNCTION})+"
                      r"(?= ?$|[.,;:]| (?:and|with|then)\b)")
+    A_LAW = rf"\b{_A_LAW} $"
+    IS_A_LAW = (rf"(?: on §| over the \w+)?(?: (?:be|is|are|denotes?) {_A_LAW}|, {_A_LAW})"
+                r"(?= ?$|[.,;:]| (?:and|with|then|on|over)\b)")
+    UNIFORM_PRIOR = (r"\b(?:(?:with|for|under|take|taking) (?:an?|the) (?:uniform|flat) prior"
+                     r"|(?:if|when|suppose(?: that)?|and) the prior (?:§ )?is uniform)(?=,| and)")
+    # The formula after these words is where the one before them lies.
+    LYING = (rf"(?: (?:be|is|are)(?: {_KIND})*| that| which)?"
+             r"(?: (?:(?:with|tak(?:es?|ing)|ha(?:s|ve))(?: its| their)? values|lies?|lying))?"
+             r" in(?: the (?:interval|range))? ")
+    GOVERNED = r"\b(?:of|at|for|with|to|on|by|from|in|between|than|not?|times|plus|minus) $"
+    COUNTED = r" (?!\w*(?:times|ways|less|plus|thus|ss)\b|holds|follows|gives|means)[a-z]{3,}s\b"
     SIZED = r"\b(?:an?|the) § (?:[a-z-]+ ){0,3}(?:matrix|vector)"
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
     SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"
@@ -636,11 +656,14 @@ WORDS: dict[object, str] = {
         r"|(?:that|which|to) satisf\w+|want|wish",
     (Role.NOTED, Reach.CLAUSE): r"where|(?<!can )writ(?:e|ing)",
     (Role.PASSING, Reach.NEAR):
-        r"(?<!arrive )(?<!arrives )(?<!arriving )at(?! most| least| this )"
+        r"(?<!arrive )(?<!arrives )(?<!arriving )at(?! most| least| this | once)"
         r"|(?<!this )(?<!that )(?<!either )(?<!which )(?<!any )case"
         r"|against|test(?:s|ing)?(?= §| whether| that| if)",
-    (Role.SUPPOSED, Reach.NEAR): r"set|put|take|taking|choose|choosing|pick|fix|fixing",
-    (Role.NOTED, Reach.NEAR): r"for|with|given(?! by| as| in)|under",
+    (Role.SUPPOSED, Reach.NEAR): r"set|put|try|take|taking|choose|choosing|pick|fix|fixing",
+    (Role.NOTED, Reach.NEAR):
+        r"for|with|given(?! by| as| in)|under|start(?:s|ing)? from|initiali[sz]\w+"
+        r"|(?:see|observe|receive|reveal|suffer|incur|pay|play|learn|choose|pick|assign)s?"
+        r"(?= (?!that|from|how|why)[a-z])",
 
     # What is said of symbols.
     Trait.RANDOM: r"(?<!non-)(?<!not )\b(?:random|drawn|sampled|estimated|distributed|stopping"
@@ -670,7 +693,7 @@ WORDS: dict[object, str] = {
         r"\b(?:let|choose|pick|fix|some|one|there (?:is|exists)|particular)(?: an?)?(?: \w+)? $",
     Trait.MEAN: r"(?:value|expectation|mean) $",
     Trait.DEVIATION: r"deviation $",
-    Trait.VARIANCE: r"variance $",
+    Trait.VARIANCE: r"variance(?: matrix)? $",
     Trait.ON_FIRST: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 1\b|first|f_\{?1)",
     Trait.ON_SECOND: r"(?:[\w ]* weight)? (?:on|of|to) (?:the )?(?:\w+ 2\b|second|f_\{?2)",
 
@@ -698,6 +721,27 @@ WORDS: dict[object, str] = {
         r"(?!simple|easy|complete|clear|immediate|straightforward|short|routine|similar|true)"
         rf"{_ACTS}(?: \w+){{0,2}})[.,]"
         rf"|(?:^\s*|§,? )for (?!{_NO_CASE})[a-z -]+[.,]",
+    Cue.PROVISIONAL:
+        r"\b(?:for (?:now|the moment|simplicity|example|instance)|first (?:suppose|assume|consider)"
+        r"|(?:suppose|assume|consider) first|temporar|special|case\b|this (?:sub)?section)",
+    Cue.LIFTING:
+        r"\b(?:unbounded|(?<!non-)negative (?!of)|be negative|signed|(?:any|either|arbitrary) sign"
+        r"|no longer|general (?!\w+ing)|generali[sz]|allow(?:s|ing|ed)? (?!us|each)|beyond|outside"
+        r"|(?:other|larger|wider|different|arbitrary) (?:range|interval|scale|real)"
+        r"|(?:another|different|new|unrelated|second) (?:problem|example|setting|game|model|topic)"
+        r"|forget|gains|rewards|rescal)",
+    Cue.SPECIAL:
+        r"\b(?:(?:if|when|suppos\w+|assum\w+|provided) (?!(?:that )?(?:§|we\b))|case\b|uniform"
+        r"|ortho(?:gon|norm)al (?!to)|uncorrelated|standardi|cent[er]+d|large|small|equally)",
+    Cue.ASSUMING:
+        r"\b(?:suppose|assume|supposing|assuming|imagine)\b(?![^,.;]*§ ?(?:$|[,.;]|where|with))",
+    Cue.BOUNDING: r"\b(?:interval|positive|negative|between|at (?:most|least)|bounded|integers?"
+                  r"|whole|lies?|range|small|large|exceeds?)\b",
+    Cue.UNIT: r"\bunit (?!interval|of)|(?<!sum )(?<!sums )\b(?:to|is|be|equals?) (?:one|unity|1)\b",
+    Cue.NOVEL:
+        r"\b(?:variants?|modif\w+|instead|new|another|alternative|replac\w+|version|becomes"
+        r"|(?:is|are) now|now the"
+        r"|(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
     Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
     Cue.ACTING:
@@ -707,6 +751,7 @@ WORDS: dict[object, str] = {
     Cue.EVENT: r"\b(?:when|whenever|event|given|conditional\w*)\b[^,;]*$",
     Cue.EQUATED: r"^(?!.*\b(?:defin|denot)).*\b(?:is|are|as|by|equals|reads):?[§, ]*$",
     Cue.SUPPOSING: r"\b(?:suppos|assum|case\b)",
+    Cue.OBEYING: r"(?<!that )(?<!which )(?<!to )(?<!must )\bsatisf(?:y|ies)\b[^;]*$",
     Cue.OBSERVED: r"\b(?:note|notice|(?<!we )observe|observe that|recall|since|because|indeed"
                   r"|similarly|likewise|known)\b[^;§]*$",
     Cue.RESULTING: r"^(?!.*\b(?:let|choos|find|exist|there|m\w+mi[sz]))(?:.*[,§])?\s*"
@@ -807,6 +852,7 @@ WORDS: dict[object, str] = {
     ("j", "f_j"): r"predictions?(?: vector)?",
     ("rows", "corner"): r"candidate|predictor|model|expert",
     ("rows", "label"): r"f_\{?(\d+)\}?|candidate (\d+)",
+    ("rows", "infinite"): r"inf(?:inity|inite)?|∞",
     ("rows", "empirical"): r"empirical",
 }
 # fmt: on

@@ -54,6 +54,7 @@ class Stated:
     recalled: tuple[int, ...] = ()  # The step that states it as a known result, if one does.
     event: bool = False  # Said of a random variable, it would hold only on some outcomes.
     applied: bool = False  # It is a lemma, whose hypotheses are shown wherever it is used.
+    worded: bool = False  # Words say it of a family, until a formula says what that is.
     doubted: bool = False  # It was set aside, though the author may still mean it.
 
     @cached_property
@@ -129,6 +130,11 @@ class Environment:
         for fact in facts:
             self = self if self.has(fact) else self.adding(fact)
         return self
+
+    def continuing(self, facts: list[Stated], names: Iterable[str]) -> Environment:
+        """With the setting that an earlier example gave these names."""
+        lapsed = tuple(fact for fact in self.lapsed if fact not in facts)
+        return replace(self.recalling(facts), lapsed=lapsed, known=self.known.union(names))
 
     def describing(self, description: Description, lifetime: Lifetime) -> Environment:
         if self.descriptions.get(description, -1) >= lifetime:

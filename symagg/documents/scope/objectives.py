@@ -17,7 +17,7 @@ from symagg.documents.shapes import (
     symbols_in,
     varies,
 )
-from symagg.terms import Big, Moment, Relation, Symbol, Term, walk
+from symagg.terms import ZERO, Big, Moment, Relation, Symbol, Term, walk
 
 Shown = Sequence[tuple[Relation, int]]
 
@@ -32,9 +32,10 @@ class Objective(NamedTuple):
     name: Term | None = None
 
 
-def variable_of(head: Symbol) -> Symbol:
-    """The w of `w^*`."""
-    return Symbol(letter_of(head.name), head.indices)
+def variable_of(head: Symbol, shown: Shown) -> Symbol:
+    """The w of `w^*`, or of a `w_0` that is no variable itself."""
+    first = head.indices == (ZERO,) and not any(head in walk(each.right) for each, _ in shown)
+    return Symbol(letter_of(head.name), () if first else head.indices)
 
 
 def objectives(said: Extremum, variable: Symbol, shown: Shown, line: int) -> list[Objective]:
@@ -70,8 +71,9 @@ def variable_in(said: Extremum, shown: Shown) -> Symbol | None:
     sides = [said.about] if said.about else [each.left for each in latest]
     formulas = [*sides, *(each.right for each in latest if is_head(said.about) or not said.about)]
     head = said.place and said.place[0]
-    if isinstance(head, Symbol) and any(variable_of(head) in walk(each) for each in formulas):
-        return variable_of(head)
+    variable = variable_of(head, shown) if isinstance(head, Symbol) else None
+    if variable and any(variable in walk(each) for each in formulas):
+        return variable
     arguments = [each for side in sides if key_of(side)[2] == 1 for each in slots(side)[-1:]]
     letters = set(arguments) or {s for each in formulas[-1:] for s in symbols_in(each)}
     only = letters.pop() if len(letters) == 1 else None

@@ -9,6 +9,7 @@ from functools import lru_cache
 from symagg.documents.discourse.tree import Chain, Cue, Genre, Role, Sense
 from symagg.documents.results import Cause
 from symagg.documents.scope.facts import Environment, Stated, Usage, View
+from symagg.documents.scope.recurrences import as_update
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.theories.distributions import variable_of
 from symagg.documents.scope.unfolding import EVERYTHING, Depth, Unfolding
@@ -21,6 +22,7 @@ from symagg.documents.shapes import (
     is_closed,
     is_datum,
     is_head,
+    is_marked,
     is_simple,
     is_slope,
     key_of,
@@ -116,7 +118,10 @@ class Novelty:
         """Whether `head = body` can only define it."""
         name = key_of(head)[0]
         stated = (f for f in self.environment.relations if name in f.names and not f.steps)
-        parts = (p for f in stated if f.relation.sign == "=" for p in walk(f.relation))
+        equations = (f for f in stated if f.relation.sign == "=" and not f.worded)
+        parts = (
+            p for f in equations for p in walk(f.relation.left if as_update(f) else f.relation)
+        )
         tied = any(key_of(p) == key_of(head) and _may_coincide(p, head) for p in parts)
         if tied or head in self.environment.concluded:
             return False
@@ -264,7 +269,13 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
     if earlier.use is Usage.VALUE and not earlier.steps:
         plain = is_datum(earlier.relation.right) or not is_datum(body)
         return named if plain and relation.sign == "=" else None
-    anew = earlier.example < novelty.environment.example or (chain.role.assumes and is_datum(body))
+    general = slots(head) == slots(earlier.relation.left) or all(
+        isinstance(each, Symbol) and not (is_marked(each) or novelty.binding(each))
+        for each in slots(head)
+    )
+    general |= not (isinstance(head, Apply) or chain.links[1:] or all(map(is_closed, slots(head))))
+    later = earlier.example < novelty.environment.example and general
+    anew = later or (chain.role.assumes and is_datum(body))
     return named if anew and not (is_closed(body) and is_closed(novelty.unfolded(head))) else None
 
 
@@ -287,6 +298,8 @@ def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining:
         (each.left, each.sign, "=") == (relation.left, "=", relation.sign) for each in stated
     )
     if alike or (again and chain.role is Role.NOTED) or novelty.is_determined(relation):
+        return False
+    if chain.role is Role.NOTED and Cue.OBEYING in chain.cues and left & novelty.environment.bound:
         return False
     if chain.role.assumes:
         own = chain.role is not Role.NOTED or chain.governed

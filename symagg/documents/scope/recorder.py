@@ -6,10 +6,18 @@ from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Sense, Trait
 from symagg.documents.results import Cause
+from symagg.documents.scope.declarations import Declarations
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty
-from symagg.documents.scope.recording import fact_of, lifetime_of, recorded, vague
+from symagg.documents.scope.recording import (
+    fact_of,
+    is_naming,
+    is_passing,
+    lifetime_of,
+    recorded,
+    vague,
+)
 from symagg.documents.scope.recurrences import as_update, is_for_some_rounds
 from symagg.documents.scope.stretches import Confinement
 from symagg.documents.scope.withdrawals import is_case
@@ -21,11 +29,13 @@ from symagg.documents.shapes import (
     key_of,
     slots,
     unsquared,
+    vocabulary,
 )
 from symagg.documents.source import Stretch
 from symagg.errors import SymaggError
 from symagg.statements import Context, elaborate
 from symagg.terms import (
+    ONE,
     ZERO,
     Apply,
     Call,
@@ -56,7 +66,7 @@ class Recorder:
 
     def __init__(self, environment: Environment) -> None:
         self.environment, self.kind, self.tabular = environment, Genre.TEXT, False
-        self.confinement = Confinement()
+        self.confinement, self.declarations = Confinement(), Declarations()
         self.labelled: dict[str, list[Stated]] = {}
         self.shown: tuple[tuple[Relation, int], ...] = ()
         self.conclusions: list[Obligation] = []  # Those that await their proof.
@@ -73,10 +83,14 @@ class Recorder:
         lasting = description.trait in _LASTING or (standing and self.kind is not Genre.PROOF)
         lifetime = _lifetime(lasting, description.passing)
         if (relations := _stated_by(description)) is not None:
+            member = description.terms[0]
+            if description.trait is Trait.WEIGHTS and Novelty(self.environment).binding(member):
+                return  # Its formula must show that.
             for relation in relations:
-                self.keep(
-                    Stated(relation, Usage.RELATION, text(relation), description.line, lifetime)
-                )
+                fact = Stated(relation, Usage.RELATION, text(relation), description.line, lifetime)
+                if description.trait is Trait.UNIFORM:
+                    fact = replace(fact, use=Usage.DEFINITION, parameters=frozenset(slots(member)))
+                self.keep(replace(fact, worded=description.trait is Trait.WEIGHTS))
         else:
             if description not in self.environment.descriptions:
                 self.confinement.note(description, narrows=True)
@@ -86,7 +100,13 @@ class Recorder:
     def keep(self, fact: Stated, supposed: bool = False) -> None:
         if not fact.steps:
             self.confinement.note(fact, supposed or is_case(fact, self.environment))
-        self.environment = recorded(self.environment, fact, self.fellows)
+        older = self.declarations.replaced(fact, self.environment)
+        if fact.use is Usage.DEFINITION or as_update(fact):
+            name = key_of(fact.relation.left)[0]
+            older += (f for f in self.environment.relations if f.worded and name in f.names)
+        self.environment = recorded(
+            self.environment.hiding(older, fact.lifetime), fact, self.fellows
+        )
         self.fellows.append(fact)
         if self.kind is Genre.THEOREM and not fact.steps and fact.lifetime is Lifetime.SENTENCE:
             self.supposed.append(fact)
@@ -112,10 +132,18 @@ class Recorder:
                 lifetime = _lifetime(standing and not passing, passing)
                 self.environment = vague(self.environment, chain, lifetime, bool(given))
             return
-        if given or (obligation.opens and obligation.closes):
+        if given or (obligation.opens and (obligation.closes or self.is_kept(obligation))):
             self.add(
                 obligation.relation, obligation, link.source, () if given else (obligation.number,)
             )
+
+    def is_kept(self, obligation: Obligation) -> bool:
+        """Whether a first link says what the ends of its chain do not: a meaning, or a value."""
+        relation, chain = obligation.relation, obligation.chain
+        if relation.sign == "=" and not all(link.equates for link in chain.links):
+            return bool(vocabulary(relation.left) & self.environment.bound)
+        fact = fact_of(relation, chain, Novelty(self.environment), "", 0, True)
+        return is_naming(fact, chain, self.environment, self.declarations.related)
 
     def add(
         self,
@@ -131,9 +159,9 @@ class Recorder:
             return
         if not steps or like:
             relation = _turned(unsquared(relation), obligation.given)
-        fact = replace(
-            fact_of(relation, chain, novelty, source, line, bool(steps) and not like), steps=steps
-        )
+        fact = fact_of(relation, chain, novelty, source, line, bool(steps) and not like)
+        steps = () if is_naming(fact, chain, self.environment, self.declarations.related) else steps
+        fact = replace(fact, steps=steps)
         if fact.approximate and fact.use is not Usage.VALUE:
             return
         if (
@@ -147,7 +175,7 @@ class Recorder:
         if self.tabular:  # A row's values end with it, but data with a row's number last.
             lifetime = _lifetime(False, fact.relation.left == relation.left)
         elif steps and not like:
-            lifetime = _lifetime(False, conditioned or chain.role is Role.PASSING)
+            lifetime = _lifetime(False, conditioned or is_passing(fact, chain))
         else:
             lifetime = like.lifetime if like else lifetime_of(fact, chain, self.kind, novelty)
         running = (
@@ -206,6 +234,10 @@ def _stated_by(description: Description) -> list[Relation] | None:
     trait, terms = description.trait, description.terms
     if trait is Trait.SHAPED:
         return [Relation(terms[0], "in", Space("reals", terms[1:]))]
+    if trait is Trait.WEIGHTS:
+        return [Relation(terms[1], "=", ONE), Relation(terms[0], ">=", ZERO)]
+    if trait is Trait.UNIFORM:
+        return [Relation(terms[0], "=", ONE / terms[1])]
     heads = filter(is_head, terms)
     if trait is Trait.ORTHOGONAL:  # Some texts say so of any matrix with such columns.
         return [Relation(Call("transpose", (u,)) * u, "=", Symbol("I")) for u in heads]

@@ -12,6 +12,7 @@ from symagg.documents.shapes import (
     has_families,
     has_tuples,
     is_a_list,
+    is_chosen,
     is_closed,
     is_datum,
     is_head,
@@ -83,6 +84,18 @@ def fact_of(
     return fact
 
 
+def is_naming(fact: Stated, chain: Chain, environment: Environment, met: frozenset[str]) -> bool:
+    """Whether a function or a vector is first met in this formula, and so means what it says.
+
+    That the formula is the one that the words describe is still to be shown.
+    """
+    head = fact.relation.left
+    wide = key_of(head) in environment.section.matrices
+    made = wide or (isinstance(head, Apply) and set(head.arguments) <= fact.parameters)
+    new = key_of(head)[0] not in met and not is_closed(fact.relation.right)
+    return fact.use is Usage.DEFINITION and made and new and chain.role is not Role.CLAIMED
+
+
 def _is_whole_range(restrictions: tuple[Relation, ...]) -> bool:
     """Whether these say only that an index runs from 0 or 1 to some count."""
     counts = {s for each in restrictions if isinstance(s := each.right, Symbol)}
@@ -139,12 +152,16 @@ def _parameters(
     return frozenset(found)
 
 
+def is_passing(fact: Stated, chain: Chain) -> bool:
+    """Whether it is said for one sentence. "At w* = …" gives the name its meaning."""
+    named = is_chosen(fact.relation.left) and fact.use is Usage.DEFINITION
+    return chain.role is Role.PASSING and not named
+
+
 def lifetime_of(fact: Stated, chain: Chain, kind: Genre, novelty: Novelty) -> Lifetime:
     """How long something that is laid down lasts."""
     relation = fact.relation
-    if chain.role is Role.PASSING and not (
-        is_marked(relation.left) and fact.use is Usage.DEFINITION
-    ):
+    if is_passing(fact, chain):
         return Lifetime.SENTENCE
     if Cue.STANDING in chain.cues and kind not in _LOCAL:
         return Lifetime.DOCUMENT

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -230,6 +231,11 @@ class Unfolding:
         found = self._defined(call, given) or self._through_name(call, given)
         if found is None and function.name.endswith("'") and len(arguments) == 1:
             found = self._primed(call, given)
+        if found is None and (name := re.fullmatch(r"nabla\((\w+)\)", function.name)):
+            plain = Apply(replace(function, name=name[1]), arguments)
+            at = arguments[0] if self.fact_for(plain) and not arguments[1:] else None
+            if isinstance(at, Symbol) and not self.fact_for(at):
+                found = self(Derivative(plain, at), given)
         found = found or self._by_convention(call, given)
         if found is not None:
             return found

@@ -42,16 +42,23 @@ class _Walk(Recorder):
         self.reductio: list[Stated] = []  # Those made for a contradiction.
         self.sectional: list[Stated] = []  # Those said to hold in this section.
         self.open: list[Stated] = []  # The trusted results that a gloss may still qualify.
+        self.ranged: set[str] = set()  # What words alone have spoken of. "" stands for any name.
+        self.running = True  # The text is in no example, theorem or proof.
         self.by_contradiction, self.count, self.claims = False, 0, Claims()
 
-    def end_example(self) -> None:
-        self.environment = self.environment.ending(Lifetime.EXAMPLE)
-        self.open = []
+    def next_example(self, kind: Genre) -> None:
+        self.declarations.close(self.environment)
+        self.environment = self.declarations.opened(self.environment.ending(Lifetime.EXAMPLE), kind)
+        self.open, self.running = [], kind is Genre.TEXT
         self.shown, self.by_contradiction = (), False
+        named = {each.name for each in self.environment.section.symbols}
+        for (name, _, arguments), facts in self.environment.bindings.items():
+            if name in named and arguments == 1 and facts and facts[-1].parameters:
+                self.show(facts[-1].relation, facts[-1].line)
 
     def block(self, block: Block) -> None:
         if block.kind not in (Genre.REMARK, Genre.DEFINITION, Genre.SOLUTION):
-            self.end_example()
+            self.next_example(block.kind)
         self.supposed, self.earned = [], []
         for each in (block, *block.blocks):
             if each is not block and each.kind is Genre.PROOF:
@@ -72,7 +79,7 @@ class _Walk(Recorder):
                 self.offer(obligation)
         if block.kind is Genre.THEOREM:
             self.conclusions = []
-            self.end_example()
+            self.next_example(Genre.TEXT)
 
     def offer(self, obligation: Obligation) -> None:
         """Let later steps apply a result."""
@@ -88,7 +95,12 @@ class _Walk(Recorder):
                 steps=steps,
                 applied=True,
             )
-            lemmas = (*self.environment.lemmas, Theorem(fact, obligation.environment))
+            then = obligation.environment
+            ranged = bool(self.ranged & {*fact.names, ""})
+            lemmas = (
+                *self.environment.lemmas,
+                Theorem(fact, replace(then, wordy=then.wordy or ranged)),
+            )
             self.environment = replace(self.environment, lemmas=lemmas[-MAX_LEMMAS:])
             self.open += [fact] * bool(obligation.given)
 
@@ -118,9 +130,10 @@ class _Walk(Recorder):
 
     def sentence(self, sentence: Sentence) -> None:
         self.fellows, self.tabular = [], sentence.row is not None
-        environment = withdrawn(self.environment, sentence, self.case)
+        environment = self.environment.doubting(self.declarations.outdated(sentence))
+        environment = withdrawn(environment, sentence, self.case)
         if Cue.FRAMED in sentence.cues and self.kind not in (Genre.THEOREM, Genre.PROOF):
-            environment = framed(environment)
+            environment = framed(environment, self.declarations.carried)
         self.by_contradiction |= Cue.CONTRADICTION in sentence.cues
         self.environment = replace(
             environment,
@@ -156,6 +169,8 @@ class _Walk(Recorder):
         self.environment = changed(self.environment, (d for d in sentence.descriptions if d.last))
         seen = frozenset[str]().union(*map(free_names, sentence.mentions))
         self.environment = replace(self.environment, seen=self.environment.seen | seen)
+        worded = Cue.WORDY in sentence.cues and not sentence.chains
+        self.ranged.update(seen or [""] * (Cue.BOUNDING in sentence.cues) if worded else ())
         supposed = [fact for fact in self.fellows if is_case(fact, self.environment)]
         self.case = supposed if supposed and self.kind is not Genre.THEOREM else self.case
         if Cue.ABSURD in sentence.cues and Cue.CONTRADICTION not in sentence.cues:
@@ -166,9 +181,12 @@ class _Walk(Recorder):
             self.open = [fact for fact in self.open if fact not in earlier]
         else:
             self.qualify(earlier, seen.union(*(c.names for c in sentence.chains)))
+        if self.running and not self.tabular:
+            self.declarations.note(self.fellows, sentence, self.environment)
         if not sentence.aside:
             self.environment = self.environment.ending(Lifetime.SENTENCE)
         if sentence.ends_paragraph or self.tabular:
+            self.declarations.old = self.declarations.related
             lapsed = (fact for fact in self.environment.lapsed if fact.is_remembered)
             self.environment = replace(self.environment, lapsed=tuple(lapsed), premised=False)
 
@@ -212,6 +230,7 @@ class _Walk(Recorder):
         if counts:
             self.record_ends(chain, made)
         environment = self.environment
+        self.declarations.related |= chain.names
         heads = frozenset(
             unsquared(Relation(s, "=", ZERO)).left for s in chain.sides[:1] if s and concludes
         )

@@ -33,7 +33,7 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
         values = (f for f in environment.local if f.use is Usage.VALUE)
         environment = environment.doubting(f for f in values if is_case(f, environment))
     anew = {d.terms[0] for d in sentence.descriptions if d.trait in (*_CURVED, Trait.RENAMED)}
-    curved = (each for each in environment.descriptions if each.trait in _CURVED)
+    curved = (each for each in environment.descriptions if each.trait in (*_CURVED, Trait.CONFINED))
     environment = environment.doubting(
         each for each in curved if Cue.UNCURVED in cues or each.terms[0] in anew
     )
@@ -52,9 +52,9 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
     return environment
 
 
-def framed(environment: Environment) -> Environment:
+def framed(environment: Environment, setting: Sequence[Stated]) -> Environment:
     """For one sentence that opens with a case of its own in words, as "for a biased coin" is."""
-    own = (fact for fact in environment.facts if is_case(fact, environment))
+    own = (f for f in environment.facts if is_case(f, environment) and f not in setting)
     cases = [f for f in own if f.use is Usage.RELATION or not slots(f.relation.left)]
     hidden = environment.hiding(cases, Lifetime.SENTENCE).hidden
     return replace(environment.doubting(cases), hidden=hidden)

@@ -2,17 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import permutations, product
+from typing import cast
 
+from symagg.documents.discourse.claims import VARIABLE
 from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import View
 from symagg.documents.scope.recurrences import rounds_in
 from symagg.documents.scope.theories import distributions, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
-from symagg.documents.shapes import key_of
+from symagg.documents.shapes import key_of, symbols_in
+from symagg.prover import Context, decide
 from symagg.statements.occurrences import sizes_in
-from symagg.terms import ONE, Apply, Big, Relation, Space, Symbol, Term, walk
+from symagg.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Big,
+    Call,
+    Event,
+    Mul,
+    Relation,
+    Sign,
+    Space,
+    Symbol,
+    Term,
+    free_names,
+    substitute,
+    walk,
+)
 from symagg.terms.printing import text
 
 _CURVED = {Trait.CONVEX: Space("convex"), Trait.CONCAVE: Space("concave")}
@@ -52,7 +73,8 @@ class Theories:
         for trait, kind in _CURVED.items():
             for (said,) in self.view.environment.groups(trait):
                 name, indices, _ = key_of(said)
-                if name in called and not any(self.view.bound((name, indices, 1))):
+                unknown = name in called and not any(self.view.bound((name, indices, 1)))
+                if unknown and self._is_in_domain(said, relation):
                     stated = Relation(Symbol(name, (Symbol("t"),) * indices), "in", kind)
                     yield stated, f"{name} is said to be {kind.kind}"
         sizes = {
@@ -61,6 +83,43 @@ class Theories:
         for size in sorted(sizes.intersection(walk(relation)), key=text):
             if size.name not in sizes_in(relation):
                 yield Relation(size, ">=", ONE), f"{text(size)} counts the terms of a sum"
+        yield from self._under_logarithms(relation)
         yield from rounds_in(relation, self.view)
         yield from self.aggregation.hypotheses(relation)
         yield from probability.hypotheses(relation, self.view)
+
+    def _under_logarithms(self, relation: Relation) -> Iterator[tuple[Relation, str]]:
+        """The p of p log p has no value at 0 but its limit, which keeps any weak inequality."""
+        products = (part.factors for part in walk(relation) if isinstance(part, Mul))
+        logged = {
+            key_of(factor)
+            for factors in (products if relation.sign in ("=", "<=", ">=") else ())
+            for factor, log in permutations(factors, 2)
+            if isinstance(log, Call) and log.name == "log" and factor in walk(log)
+        }
+        for each in (fact.relation for fact in self.view.relations if not fact.steps):
+            plain = type(each) is Relation and (each.sign, each.right) == (">=", ZERO)
+            if plain and key_of(each.left) in logged and key_of(each.left)[1]:
+                words = f"{text(each.left)} is taken as positive under its logarithm"
+                yield Relation(each.left, ">", ZERO), words
+
+    def _is_in_domain(self, function: Term, relation: Relation) -> bool:
+        """Whether each argument lies in the stated interval, as a letter with no range does."""
+        environment, name = self.view.environment, key_of(function)[0]
+        groups = (own for said, *own in environment.groups(Trait.CONFINED) if said == function)
+        events = (each for own in groups for each in own if isinstance(each, Event))
+        bounds = [Relation(e.parts[0], cast(Sign, e.sign), e.parts[1]) for e in events]
+        calls = (
+            p for p in walk(relation) if isinstance(p, Apply) and key_of(p)[0].rstrip("'") == name
+        )
+        points = [point for call in calls for point in call.arguments] if bounds else []
+        stated = [fact.relation for fact in environment.facts if not fact.steps]
+        told = environment.bound.union(*map(free_names, stated))
+        letters = (s for point in points for s in symbols_in(point) if s.name not in told)
+
+        def at(points: Iterable[Term]) -> Iterator[Relation]:
+            for point, bound in product(points, bounds):
+                yield bound.map(partial(substitute, replacements={VARIABLE: point}))
+
+        context = Context((*stated, *at(letters)) if points else ())
+        return all(decide(each, context, refute=False).status == "proved" for each in at(points))
