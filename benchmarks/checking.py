@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import Row, command_seconds
+from benchmarks.timing import Row, command_seconds, import_seconds
 
 STEPS_IN_A_SECTION = 20
 TUTORIALS = Path(__file__).resolve().parents[2] / "shared" / "tutorials"
@@ -42,22 +42,23 @@ $\mathrm{{Var}}({k}X) = {square}\,\mathrm{{Var}}(X) = {square}(E[X^2] - E[X]^2)$
 """
 
 
-def book(steps: int, headings: bool = True) -> str:
+def book(steps: int, headings: bool = True, first: int = 2) -> str:
     """A correct text of this many steps. Without headings, it is all one scope."""
     return "".join(
         f"\n## Section {k}\n" * headings
         + SECTION.format(k=k, twice=2 * k, square=k * k, q=1 / (1 + math.exp(1 / k)))
-        for k in range(2, 2 + steps // STEPS_IN_A_SECTION)
+        for k in range(first, first + steps // STEPS_IN_A_SECTION)
     )
 
 
 def rows() -> Iterator[Row]:
+    unit = "import sympy", import_seconds()
     for tutorial in sorted(TUTORIALS.glob("*-*.md")):
-        yield Row(f"Check {tutorial.name}", command_seconds("check", str(tutorial)))
+        yield Row(f"Check {tutorial.name}", command_seconds("check", str(tutorial)), *unit)
     with TemporaryDirectory() as folder:
         path = Path(folder, "book.md")
         for steps, headings in ((100, True), (1000, True), (5000, True), (5000, False)):
             path.write_text(book(steps, headings), encoding="utf-8")
             took = command_seconds("check", str(path), repeat=3 if steps <= 100 else 1)
             job = f"Check a book of {steps:,} steps" + ("" if headings else " with no headings")
-            yield Row(job, took, note=f"{1000 * took / steps:.2g} ms a step")
+            yield Row(job, took, *unit, note=f"{1000 * took / steps:.2g} ms a step")

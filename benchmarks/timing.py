@@ -39,6 +39,11 @@ def command_seconds(*arguments: str, repeat: int = 3) -> float:
     return seconds(run, repeat)
 
 
+def import_seconds() -> float:
+    """The time of a process that only imports SymPy."""
+    return seconds(lambda: subprocess.run([sys.executable, "-c", "import sympy"], check=True))
+
+
 def command_row(job: str, *arguments: str) -> Row:
     """One run of `symagg ARGUMENTS`, with its peak memory."""
     # A child's peak starts from its parent's, so a small process starts the command.

@@ -259,3 +259,7 @@ def test_references_are_numbered_and_linked():
     links = [attributes["href"][1:] for tag, attributes in found if tag == "a"]
     assert len(links) == 4
     assert all(anchors.count(link) == 1 for link in links)
+
+
+def test_a_citation_in_prose_is_shown():
+    assert "[freund97]" in page(judged(r"By \cite[p. 3]{freund97}, $a=b$.", ["proved"], "a.tex"))
