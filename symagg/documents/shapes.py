@@ -91,7 +91,8 @@ def is_a_list(term: Term) -> bool:
 
 
 def is_slope(term: Term | None) -> bool:
-    return isinstance(term, Derivative) or key_of(term)[0].endswith("'")
+    name = key_of(term)[0]
+    return isinstance(term, Derivative) or name.endswith("'") or name.startswith("nabla(")
 
 
 def varies(term: Term | Relation) -> bool:

@@ -152,6 +152,8 @@ class Folding:
         heads = dict.fromkeys(part for each in relations for part in walk(each))
         for head in filter(self._is_named, heads):
             origins |= self._properties(head, relations)
+        if any(as_update(f) for own in origins.values() for f in own if isinstance(f, Stated)):
+            origins = {each: own for each, own in origins.items() if not _ends_rounds(each)}
         context = self.prover.context(relations[0], tuple(origins))
         if _is_of_one_round(relations, origins):
             context = replace(context, fixed=context.fixed | {"t"})
@@ -183,7 +185,9 @@ class Folding:
             lone = [fact for fact in lone if fact not in kept or not keeps]
             if not lone:
                 break
-            used.append(max(lone, key=lambda fact: (fact.line, fact.source)))
+            # One that another is made of may soon stand on both sides.
+            inner = {self._definition(part) for fact in lone for part in walk(fact.relation.right)}
+            used.append(max(lone, key=lambda fact: (fact not in inner, fact.line, fact.source)))
             unfolding = self.prover.theories.unfolding(Depth(only=used[-1]))
             relations = [each.map(unfolding) for each in relations]
         return relations, used
@@ -245,6 +249,12 @@ def _unbound(term: Term | Relation) -> Iterator[Term]:
     for part in children(term) if isinstance(term, Relation | Add | Mul | Div | Neg | Call) else ():
         yield part
         yield from _unbound(part)
+
+
+def _ends_rounds(relation: Relation) -> bool:
+    """Whether it is t <= T, which an induction on t has no use for."""
+    last = relation.sign == "<=" and key_of(relation.right)[0] in _HORIZONS
+    return relation.left == Symbol("t") and (last or relation.sign == "in")
 
 
 def _is_of_one_round(relations: Sequence[Relation], origins: Origins) -> bool:

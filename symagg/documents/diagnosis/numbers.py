@@ -184,6 +184,8 @@ class Arithmetic:
         bare = all(map(is_datum, children(relation))) and not any(decimals(relation))
         whole = all(numeral(side) for side in children(relation)) or relation.sign not in "=~"
         absurd = bare and whole and obligation.opens and obligation.closes and relation.sign != "~"
+        own = (f for f in environment.facts if f.steps and f.example == environment.example)
+        resumed = self.ledger.support(f for f in own if self.ledger.stands(f, environment))
         doubts = {
             self.prover.theories.doubt(attempt.conventions, cues): True,
             "the sentence may speak of another arithmetic": Cue.OTHER_ARITHMETIC in cues,
@@ -228,7 +230,9 @@ class Arithmetic:
             and relation.left in valued
             and is_closed(relation.right),
             "its data were given in an earlier example": any(
-                f.example < environment.example and f.use is Usage.VALUE for f in attempt.facts
+                f.example < environment.example and f.use is Usage.VALUE
+                for f in attempt.facts
+                if Cue.OTHER_DATA in environment.section.topics or f not in resumed
             ),
         }
         words = next((words for words, applies in doubts.items() if words and applies), "")

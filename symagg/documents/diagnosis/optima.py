@@ -13,8 +13,8 @@ from symagg.documents.diagnosis.relevance import is_open_equation
 from symagg.documents.diagnosis.repairs import plausible, repairs
 from symagg.documents.diagnosis.rounding import agrees, significant_digits, value_text
 from symagg.documents.diagnosis.search import Prover
-from symagg.documents.discourse.claims import Extremum
-from symagg.documents.discourse.tree import Cue, Role
+from symagg.documents.discourse.claims import VARIABLE, Extremum
+from symagg.documents.discourse.tree import Cue, Role, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.claims import may_be_listed
 from symagg.documents.scope.objectives import objectives, variable_of
@@ -38,7 +38,18 @@ from symagg.documents.shapes import (
 )
 from symagg.errors import SymaggError
 from symagg.prover import simplified
-from symagg.terms import ZERO, Derivative, Relation, Symbol, Term, Tuple, children, substitute, walk
+from symagg.terms import (
+    ZERO,
+    Apply,
+    Derivative,
+    Relation,
+    Symbol,
+    Term,
+    Tuple,
+    children,
+    substitute,
+    walk,
+)
 from symagg.terms.printing import text
 
 MAX_OBJECTIVES = 3
@@ -94,6 +105,8 @@ def _may_be_wrong(prover: Prover, said: Extremum, curves: list[Curve]) -> bool:
 def _of_place(prover: Prover, said: Extremum, head: Symbol, value: Term) -> Finding | None:
     """Proved only if nothing in range does better, and wrong if something does."""
     variable = variable_of(head, prover.obligation.shown) if is_chosen(head) else head
+    if any(key[0] == variable.name for key in prover.environment.section.matrices):
+        return _of_vector(prover, said, Symbol(variable.name), value)
     curves = [] if variable in walk(value) else _curves(prover, said, variable)
     if not curves:
         return None
@@ -119,6 +132,25 @@ def _of_place(prover: Prover, said: Extremum, head: Symbol, value: Term) -> Find
     return Finding(
         Cause.NO_PROOF, f"{reason} not shown to be the optimum of the formula at line {line}"
     )
+
+
+def _of_vector(prover: Prover, said: Extremum, variable: Symbol, value: Term) -> Finding | None:
+    """A vector that nothing constrains is optimal if no step away from it does better."""
+    obligation, environment = prover.obligation, prover.environment
+    found = objectives(said, variable, obligation.shown, obligation.link.sign.line)
+    lapsed = (f for f in environment.lapsed if f.example == environment.example)
+    stated = (f for f in (*environment.relations, *lapsed) if variable.name in f.names)
+    limited = any(not f.steps and getattr(f.relation.right, "kind", "") != "reals" for f in stated)
+    limited |= variable.name in environment.names(Trait.VAGUE)
+    limited |= any({variable, VARIABLE} & set(walk(each)) for each in said.bounds)
+    if not found or said.loose or limited or variable in walk(value):
+        return None
+    formula = found[0].formula
+    formula = Apply(formula, (variable,)) if isinstance(formula, Symbol) else formula
+    there, here = (substitute(formula, {variable: each}) for each in (value + variable, value))
+    proof = prover.proof(Relation(there, "<=" if said.sign < 0 else ">=", here))
+    reason = f"no vector does better in the formula at line {found[0].line}"
+    return proof.finding(Cause.OPTIMUM, reason) if proof else None
 
 
 def _beaten(prover: Prover, said: Extremum, curves: list[Curve], point: Term) -> Finding | None:

@@ -38,8 +38,12 @@ def descriptions(
             wide = _of_matrices(sentence, run, terms, (before, after), lexicon)
             yield from (Description(trait, own, passing, *place) for trait, own in wide)
             called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)
-            for found in filter(None, map(lexicon.families.entry, terms)) if called else ():
+            like = next((each for each in terms if lexicon.families.entry(each)), None)
+            entries = (lexicon.families.entry(each, like=like) for each in terms if called)
+            for found in filter(None, entries):
                 yield Description(Trait.WEIGHTS, found, passing, *place)
+                if pattern(Phrase.FULL).match(after):
+                    yield Description(Trait.POSITIVE, found[:1], passing, *place)
     prior = lexicon.families.entry(Symbol("pi"))
     if prior and prior[1].upper and (said := pattern(Phrase.UNIFORM_PRIOR).search(sentence.text)):
         hedged = pattern(Phrase.HEDGED).search(sentence.text[: said.start()])

@@ -43,7 +43,9 @@ class Range(NamedTuple):
 class Families:
     """From the sums of a document, and the left sides of its equations."""
 
-    def __init__(self, sums: Iterable[Term] = (), heads: Iterable[Term] = ()) -> None:
+    def __init__(
+        self, sums: Iterable[Term] = (), heads: Iterable[Term] = (), solved: Iterable[Term] = ()
+    ) -> None:
         parts, heads = [part for each in sums for part in walk(each)], list(heads)
         bigs = [part for part in parts if isinstance(part, Big) and part.index in _MEMBERS]
         inside = [(big, part) for big in bigs for part in walk(big.body)]
@@ -59,6 +61,8 @@ class Families:
             for big, part in inside
             if key_of(part)[1:] == (1, 1) and slots(part)[1] == Symbol(big.index) != slots(part)[0]
         )
+        named = (h for h in heads if key_of(h)[1:] == (1, 1) and key_of(slots(h)[1])[0] in _MEMBERS)
+        self.called |= frozenset(map(key_of, named if self.called else ()))
         self.ranges: dict[tuple[str, int], Range] = {}
         partial = set[tuple[str, int]]()
         for big, part in sorted(inside, key=lambda pair: pair[0].upper is None):
@@ -72,8 +76,8 @@ class Families:
                 if big.upper and (big.upper != known or is_closed(big.upper)):
                     partial.add(key)  # Its sums may not be of all its members.
         self.ranges = {key: found for key, found in self.ranges.items() if key not in partial}
-        # A vector that has a formula of its own is left to the algebra of vectors.
-        self.wholes = frozenset(self.ranges) - {key_of(self._member(head))[:2] for head in heads}
+        # A vector that is `solved` for in matrices is left to their algebra.
+        self.wholes = frozenset(self.ranges) - {key_of(self._member(head))[:2] for head in solved}
 
     def __call__(self, term: Term) -> Term:
         return self._summed(self._member(rebuild(term, self))) if self.ranges else term
@@ -87,11 +91,14 @@ class Families:
                     return Symbol(f"{name}_()", (*indices, power))
         return term
 
-    def entry(self, whole: Term | None, taken: Iterable[str] = ()) -> tuple[Symbol, Big] | None:
+    def entry(
+        self, whole: Term | None, taken: Iterable[str] = (), like: Term | None = None
+    ) -> tuple[Symbol, Big] | None:
         """The general member of a family that is named as a whole, with the sum of all of them."""
-        if not isinstance(whole, Symbol) or key_of(whole)[:2] not in self.ranges:
+        found = self.ranges.get(key_of(whole)[:2]) or self.ranges.get(key_of(like)[:2])
+        if not (found and isinstance(whole, Symbol)):
             return None
-        position, big = self.ranges[key_of(whole)[:2]]
+        position, big = found
         index = fresh_name(big.index, {*taken, *free_names(whole)})
         indices = (*whole.indices[:position], Symbol(index), *whole.indices[position:])
         member = Symbol(whole.name, indices)

@@ -49,6 +49,7 @@ from symagg.terms import (
 )
 
 MAX_VEILED = 600  # Tokens of a side in which what can be read is told from what cannot.
+_POINT = 3  # Tokens of the longest name for one point, such as e_k.
 _EMPIRICAL = [Symbol(name, (Symbol("n"),)) for name in ("R", "hat(R)", "L", "hat(L)")]
 _MEMBERS = "_"  # After a name whose members are the matrices, and not their entries.
 _SIZE = re.compile(r"\w ?\\times ?\w")
@@ -89,8 +90,10 @@ def document_families(names: Names, sentences: Sequence[Wording]) -> Families:
     plain = Lexicon(names, Families(), (), False)
     sums = (side for side in sides_in(sentences) if any(t.kind == "BIG" for t in side.tokens))
     runs = (run for sentence in sentences for run in sentence.runs if run.links)
-    heads = (run.sides[0] for run in runs if run.links[0].sign.text in ("=", *DEFINING))
-    return Families(*(filter(None, map(plain.term, sides)) for sides in (sums, heads)))
+    equations = [run.sides for run in runs if run.links[0].sign.text in ("=", *DEFINING)]
+    heads = (sides[0] for sides in equations)
+    solved = (sides[0] for sides in equations if len(sides[1].tokens) > _POINT)
+    return Families(*(filter(None, map(plain.term, sides)) for sides in (sums, heads, solved)))
 
 
 def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:

@@ -77,11 +77,13 @@ class Narration:
     def open_section(self) -> None:
         kept = self.setting
         self.setting = Setting(barred=kept.barred, affine=kept.affine, convex=kept.convex)
-        self.other_data = self.settled = False
+        self.setting = replace(self.setting, shaky=self.settled)  # Words may begin another story.
+        self.other_data, self.settled = False, self.settled and not self.other_data
 
     def pass_title(self, text: str) -> None:
         self._note(text, [])
         self._speak_of(_spoken_of(text))
+        self.settled &= not pattern(Backdrop.UNSETTLING).search(text)
         self.other_data |= bool(pattern(Backdrop.QUOTING).search(text))
 
     def pass_formulas(self, rows: Sequence[Sentence]) -> None:

@@ -100,6 +100,14 @@ def _plain(words: str) -> str:
     return re.sub(rf"[\s{FORMULA}]+", " ", words).replace("i.i.d.", "iid")
 
 
+def _lists_its_entries(run: Run) -> bool:
+    """Whether a run is only `p = (p_1, ..., p_M)`, which mentions p."""
+    name, *rest = ("".join(token.text for token in side.tokens) for side in run.sides)
+    own = re.escape(name)
+    equal = [link.sign.text for link in run.links] == ["="]
+    return equal and bool(re.fullmatch(rf"\({own}_1,(?:{own}_2,)?\.\.\.,{own}_\w\)", rest[0]))
+
+
 def _is_a_figure(run: Run) -> bool:
     """Whether a run is only `≈ 0.3`, which after words is a value in words."""
     kinds = [[token.kind for token in side.tokens] for side in run.sides]
@@ -119,6 +127,8 @@ def _add_formula(sentence: Wording, formula: source.Formula, previous: Run | Non
         if not formula.display and sentence.words[-1].strip() and _is_a_figure(run):
             sentence.words[-1] += "about "
             run = replace(run, sides=run.sides[1:], links=[])
+        if _lists_its_entries(run):
+            run = replace(run, sides=run.sides[:1], links=[])
         subject = sentence.runs and not pattern(Phrase.GOVERNED).search(sentence.words[-2].lower())
         if subject and pattern(Phrase.LYING).fullmatch(sentence.words[-1].lower()):
             run = as_membership(sentence.runs[-1], run)

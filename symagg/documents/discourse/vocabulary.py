@@ -608,8 +608,11 @@ class Phrase(Enum):
     IS_A_FUNCTION = (rf" (?:be|is|are)(?:,? {_OF_A_FUNCTION})+"
                      r"(?= ?$|[.,;:]| (?:and|with|then)\b)")
     A_LAW = rf"\b{_A_LAW} $"
-    IS_A_LAW = (rf"(?: on §| over the \w+)?(?: (?:be|is|are|denotes?) {_A_LAW}|, {_A_LAW})"
+    IS_A_LAW = (rf"(?:(?: on §| over the \w+)?(?: (?:be|is|are|denotes?) {_A_LAW}|, {_A_LAW})"
+                r"|(?: be| is| lies?)? (?:in|on) the (?:probability |unit )?simplex)"
                 r"(?= ?$|[.,;:]| (?:and|with|then|on|over)\b)")
+    FULL = (rf"(?: (?:be|is) {_A_LAW})?(?: on §| over the \w+)? with (?:full support"
+            r"|(?:strictly )?positive (?:entries|weights|masses))[.,]")
     UNIFORM_PRIOR = (r"\b(?:(?:with|for|under|take|taking) (?:an?|the) (?:uniform|flat) prior"
                      r"|(?:if|when|suppose(?: that)?|and) the prior (?:§ )?is uniform)(?=,| and)")
     # The formula after these words is where the one before them lies.
@@ -740,7 +743,7 @@ WORDS: dict[object, str] = {
     Cue.UNIT: r"\bunit (?!interval|of)|(?<!sum )(?<!sums )\b(?:to|is|be|equals?) (?:one|unity|1)\b",
     Cue.NOVEL:
         r"\b(?:variants?|modif\w+|instead|new|another|alternative|replac\w+|version|becomes"
-        r"|(?:is|are) now|now the"
+        r"|(?:is|are) now|now the|(?:any|all|other|arbitrary) data"
         r"|(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
     Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",

@@ -9,7 +9,16 @@ from collections.abc import Iterable
 from symagg.documents.discourse.tree import Cue, Description, Genre, Sense, Sentence, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.recurrences import as_update
-from symagg.documents.shapes import has_families, is_head, key_of, letter_of, slots, vocabulary
+from symagg.documents.shapes import (
+    has_families,
+    has_tuples,
+    is_closed,
+    is_head,
+    key_of,
+    letter_of,
+    slots,
+    vocabulary,
+)
 from symagg.terms import ONE, ZERO, Symbol, Term, Tuple, children, free_names
 
 MAX_DECLARED = 40
@@ -47,9 +56,9 @@ class Declarations:
     def _brought(self, fact: Stated, environment: Environment) -> frozenset[str]:
         head, body = children(fact.relation)
         names = vocabulary(fact.relation) or fact.names
-        if _is_of_rounds(fact):
+        if _is_of_rounds(fact) or _is_data(fact):
             return frozenset({key_of(head)[0]})
-        if fact.use is not Usage.RELATION:  # A value, or a formula in its own letters, is data.
+        if fact.use is not Usage.RELATION:  # A value, or a formula in its own letters, is local.
             return frozenset([key_of(head)[0]] * bool(free_names(body) - free_names(head)))
         if fact.steps or fact.worded:
             return names & environment.bound if fact.steps else names
@@ -67,7 +76,7 @@ class Declarations:
         symbols = environment.section.symbols
         shown = frozenset(each.name for each in symbols)
         lasting = [f for own in environment.bindings.values() for f in own]
-        lasting += (f for f in self.declared if f.use is not Usage.RELATION)
+        lasting += (f for f in self.declared if f.use is Usage.DEFINITION)
         inputs: dict[str, frozenset[str]] = {}
         for fact in (f for f in lasting if not _is_of_rounds(f)):
             own = {key_of(each)[0] for each in fact.parameters if not _is_greek(key_of(each)[0])}
@@ -90,8 +99,12 @@ class Declarations:
             if (key_of(fact.relation.left) in recurring if _is_of_rounds(fact) else names & reached)
         ]
         lines = [f for f in stated if f.steps and f.use is Usage.RELATION]
-        idle = set(lines) - set([f for f in lines if self.declared[f] & shown][-MAX_LINES:])
-        stated = [fact for fact in stated if fact not in idle]
+        idle = set(lines[:-1]) - set([f for f in lines if self.declared[f] & shown][-MAX_LINES:])
+        general = any(s.name in "yf" and free_names(Tuple(s.indices)) for s in symbols)
+        if kind is Genre.EXAMPLE:
+            self.declared = {f: names for f, names in self.declared.items() if not _is_data(f)}
+        stated = [fact for fact in stated if fact not in idle and not _is_data(fact)]
+        stated += filter(_is_data, self.declared) if kind is Genre.TEXT and not general else ()
         self.due.update(stated)
         signs = (f for f in environment.relations if key_of(f.relation.left)[1] and not f.steps)
         self.carried = [*stated, *(f for f in signs if f.relation.right == ZERO)]
@@ -115,6 +128,8 @@ class Declarations:
             named = [f for f in bounds if self._subjects(f) & _letters(sentence.mentions)]
             families = [f for f in bounds if any(map(has_families, children(f.relation)))]
             found += named or (bounds if Cue.LIFTING in cues or not families else families)
+        if cues & {Cue.NOVEL, Cue.LIFTING, Cue.ALTERING, Cue.ASSUMING, Cue.OTHER_RISK}:
+            found += filter(_is_data, stated)
         heads = {c.sides[0] for c in sentence.chains if c.links[0].equates}
         restated = any(as_update(fact) and fact.relation.left in heads for fact in rounds)
         novel = restated or cues & {Cue.NOVEL, Cue.LIFTING, Cue.HAPPENING}
@@ -123,6 +138,11 @@ class Declarations:
     def replaced(self, fact: Stated, environment: Environment) -> list[Stated]:
         """Those that a premise states anew: a bound on the same side, or another definition."""
         head, stated = fact.relation.left, [f for f in self.carried if not (f.steps or fact.steps)]
+        if as_update(fact) or fact.worded:
+            return []
+        numbers = fact.use is not Usage.RELATION and is_closed(fact.relation.right)
+        if numbers and key_of(head)[0] in ("y", "f"):
+            return list(filter(_is_data, stated))
         if fact.use is not Usage.RELATION:
             earlier = (
                 f for f in environment.bindings.get(key_of(head), ()) if f.example < fact.example
@@ -153,12 +173,18 @@ def _closure(names: frozenset[str], inputs: dict[str, frozenset[str]]) -> frozen
     return names if more == names else _closure(more, inputs)
 
 
+def _is_data(fact: Stated) -> bool:
+    """Whether it gives the responses, a candidate's predictions or the prior."""
+    listed = fact.use is Usage.VALUE and has_tuples(fact.relation.right) and not fact.steps
+    return listed and key_of(fact.relation.left)[0] in ("y", "f", "pi")
+
+
 def _is_of_rounds(fact: Stated) -> bool:
     """Whether it is a recurrence, or may be the start of one."""
     head = fact.relation.left
     first = isinstance(head, Symbol) and {ZERO, ONE} & set(head.indices)
     start = first and fact.use is not Usage.RELATION and not has_families(fact.relation.right)
-    return bool(
+    return not _is_data(fact) and bool(
         as_update(fact) or (start and not fact.steps and len(free_names(fact.relation.right)) < 2)
     )
 

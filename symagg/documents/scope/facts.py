@@ -54,7 +54,7 @@ class Stated:
     recalled: tuple[int, ...] = ()  # The step that states it as a known result, if one does.
     event: bool = False  # Said of a random variable, it would hold only on some outcomes.
     applied: bool = False  # It is a lemma, whose hypotheses are shown wherever it is used.
-    worded: bool = False  # Words say it of a family, until a formula says what that is.
+    worded: bool = False  # It calls a family weights, until a formula says what they are.
     doubted: bool = False  # It was set aside, though the author may still mean it.
 
     @cached_property

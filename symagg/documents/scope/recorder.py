@@ -38,6 +38,7 @@ from symagg.terms import (
     ONE,
     ZERO,
     Apply,
+    Big,
     Call,
     Relation,
     Sign,
@@ -197,6 +198,7 @@ class Recorder:
             fact,
             lifetime=lifetime,
             lent=chain.role is Role.DEFINED or obligation.link.defines,
+            worded=any(isinstance(part[0].left, Big) for part in obligation.link.parts[:-1]),
             recalled=(obligation.number,) * obligation.recalled,
             event=Cue.EVENT in chain.cues or (met and chain.role is Role.PASSING),
         )

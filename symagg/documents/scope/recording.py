@@ -5,7 +5,7 @@ from dataclasses import replace
 from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.premises import Novelty
-from symagg.documents.scope.recurrences import as_update
+from symagg.documents.scope.recurrences import as_update, updates
 from symagg.documents.scope.unfolding import Depth
 from symagg.documents.shapes import (
     PROBABILITY,
@@ -60,7 +60,9 @@ def fact_of(
     fact = Stated(relation, Usage.RELATION, source, line, example=example, approximate=approximate)
     binds = relation.sign == "=" and is_head(head) and not novelty.is_circular(head, body)
     if binds and not is_closed(body):
-        binds = novelty.is_undefined(head, body) if asserted or chain.role is Role.SOLVED else True
+        recurs = asserted and any(updates(novelty.theories.view, key_of(head)))
+        derived = asserted or chain.role is Role.SOLVED
+        binds = not recurs and (not derived or novelty.is_undefined(head, body))
     elif binds and chain.role is Role.SOLVED and not asserted:
         binds = novelty.binding(head) is None or not isinstance(head, Apply)
     indexed = any(free_variables(each) & free_indices(relation) for each in chain.restrictions)

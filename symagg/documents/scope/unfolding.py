@@ -175,7 +175,7 @@ class Unfolding:
         named = self._named(symbol, given)
         if not isinstance(named, Symbol) or named in self._held:
             return named
-        inner = {} if symbol in given else given
+        inner = {} if symbol in given or named.name != symbol.name else given
         return (
             self._defined(named, inner)
             or self._updated(named, inner)

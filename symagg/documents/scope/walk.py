@@ -55,6 +55,9 @@ class _Walk(Recorder):
         for (name, _, arguments), facts in self.environment.bindings.items():
             if name in named and arguments == 1 and facts and facts[-1].parameters:
                 self.show(facts[-1].relation, facts[-1].line)
+        results = [each.fact for each in self.environment.lemmas] + self.declarations.carried
+        for fact in [f for f in results if f.steps and f.relation.sign in ("<=", "<")][-1:]:
+            self.shown = ((fact.relation, fact.line), *self.shown)
 
     def block(self, block: Block) -> None:
         if block.kind not in (Genre.REMARK, Genre.DEFINITION, Genre.SOLUTION):
