@@ -145,6 +145,8 @@ class Lowering(Interpreter):
                 row[-1:] = [node for node in row[-1:] if node.kind != "TIMES"]
                 factors = elided("prod", factors, self.signed(row or [dots]), dots)
             elif operator and _is_vector(factors[-1]) and _is_vector_ahead(row):
+                if operator.text == "×":
+                    raise operator.refusal("a cross product is beyond the notation")
                 factors[-1] = Call("inner", (factors[-1], self.signed(row)))
             elif operator is None and isinstance(factors[-1], Number):
                 factors[-1:] = self.after_number(factors[-1], row)

@@ -52,7 +52,7 @@ SIGNS = {
     **_each("NAME", {"P": r"\P ℙ", "c": r"\complement"}),
     **_each("FUNCTION", {"sqrt": "√"}),
     **_each("SIGN", {"+": "+", "-": "- − –"}),
-    **_each("TIMES", {"*": r"* \cdot \times \ast · × ⋅ ∗"}),
+    **_each("TIMES", {"*": r"* \cdot \ast · ⋅ ∗", "×": r"\times ×"}),
     **_each("DIVIDE", {"/": r"/ \div ÷ ∕"}),
     **_each("POWER", {"^": "^ **"}),
     **_each("SUBSCRIPT", {"_": "_"}),

@@ -14,22 +14,29 @@ from symagg.statements.quantifiers import Scoped
 from symagg.statements.sorts import sets_in, shapes_in
 from symagg.statements.symbols import Symbols
 from symagg.statements.translation import whole_of
+from symagg.statements.widths import heads_in, is_capital
 from symagg.terms import (
+    ONE,
+    Add,
     Apply,
     Big,
     Bound,
     Call,
     Limit,
     Moment,
+    Pow,
     Relation,
     Space,
     Symbol,
+    Term,
     children,
     free_indices,
     free_names,
     free_variables,
 )
 from symagg.terms.printing import text
+
+_SPECTRAL = ("lambda", "sigma", "kappa", "rho")
 
 
 def bars(
@@ -44,6 +51,8 @@ def bars(
     """The reasons. The claim has `taken` some definitions, and the `primed` have derivatives."""
     yield from filter(None, [formulas.doubt])
     yield from _unlinked(formulas, symbols, context)
+    yield from _parts_of_matrices(formulas)
+    yield from _customary(formulas, symbols)
     yield from _laws(formulas, symbols, context)
     for letter in formulas.unsaid.unclear:
         yield f"it is not clear over what the sum in {letter} runs; give its bounds"
@@ -84,6 +93,61 @@ def _unlinked(formulas: Formulas, symbols: Symbols, context: Context) -> Iterato
         sizes = free_variables(claim) & set("dkmnpKMN").union(set("qrDLPT").intersection(lone))
         for name in sorted(sizes - sorts.counts - {key[0] for key in shapes.of}):
             yield f"{name} may be a dimension; declare the shapes"
+
+
+def _parts_of_matrices(formulas: Formulas) -> Iterator[str]:
+    """The rows x_i of X, its blocks, and entries whose index comes first or stands above."""
+    wide = formulas.shapes.of
+    for whole in sorted(key for key, sizes in wide.items() if ONE not in sizes):
+        for part in sorted(wide):
+            own, other = named(part[0]), named(whole[0])
+            more = part[1] > whole[1] or (part[0] != whole[0] and set(own.labels) & set("ijk*"))
+            if more and (own.letter.lower(), own.accents) == (other.letter.lower(), other.accents):
+                yield f"{part[0]} may be a row, a column or a block of {whole[0]}"
+    symbols = [each for r in formulas.relations for each in parts_of(r, Symbol)]
+    declared = {each.left for each in formulas.hypotheses.values() if _has_entries(each.right)}
+    vectors = declared.union(each for each in symbols if shape_of(each) in wide)
+    wholes = {(_letter(each), each.indices) for each in vectors if isinstance(each, Symbol)}
+    for each in symbols:
+        first, last = ((_letter(each), own) for own in (each.indices[1:], each.indices[:-1]))
+        if each.indices[1:] and first in wholes and last not in wholes:
+            yield f"the first index of {text(each)} may count the entries"
+    summed = {Symbol(big.index) for big in parts_of(formulas.claim, Big)}
+    for power in parts_of(formulas.claim, Pow):
+        if power.exponent in summed and power.base in vectors and not is_capital(power.base):
+            yield f"the superscript of {text(power)} may be an index"
+
+
+def _letter(symbol: Symbol) -> str:
+    return named(symbol.name).letter
+
+
+def _has_entries(space: Term) -> bool:
+    return isinstance(space, Space) and space.kind in ("reals", "simplex") and any(space.dimensions)
+
+
+def _customary(formulas: Formulas, symbols: Symbols) -> Iterator[str]:
+    """Names to which custom gives a meaning: an eigenvalue, a quantile, a partial sum x_{1:t}."""
+    for head in heads_in(formulas.claim):
+        key, parts = shape_of(head), children(head)
+        name = named(key[0])
+        spectral = name.letter in _SPECTRAL and any(map(is_capital, parts[key[1] :]))
+        extreme = name.letter in _SPECTRAL and {"min", "max"} & {*name.labels}
+        level = any(
+            re.search(r"\d\.\d|:", each) for each in (*name.labels, *map(text, parts[: key[1]]))
+        )
+        indicator = name.letter == "chi" and any(label[:1].isupper() for label in name.labels)
+        if (spectral or extreme or level or indicator) and key not in symbols.definitions:
+            yield f"{text(head)} may have a customary meaning, for which there are no rules yet"
+    left, right = map(free_variables, children(formulas.claim))
+    terms = formulas.claim.right.terms if isinstance(formulas.claim.right, Add) else ()
+    unspoken = (left & right).difference(*map(free_names, formulas.hypotheses))
+    if formulas.claim.sign == "=" and terms[-1:] == (Symbol("C"),) and "C" in unspoken:
+        yield "C may be another constant on each side"
+    for big in parts_of(formulas.claim, Big):
+        known = not any(big.index in free_names(h) for h in heads_in(big.body) if children(h))
+        if big.over in formulas.unsaid.made and known and big.index in "jkmn":
+            yield f"the sum in {big.index} may run over all whole numbers; give its bounds"
 
 
 def _laws(formulas: Formulas, symbols: Symbols, context: Context) -> Iterator[str]:

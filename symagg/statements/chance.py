@@ -230,6 +230,9 @@ class _Means:
         Where means name their `laws`, nearly anything may be.
         """
         taken_out = set(_outside_means(self.claim))
+        for moment in (m for m in parts_of(self.claim, Moment) if m.name[-1] == "|"):
+            for names in map(self.exposed, moment.operands):  # The theta of a posterior mean.
+                yield from () if names & random else _lettered(names, GREEK)
         calls = parts_of(self.claim, Apply)
         points = set[str]().union(*(free_names(a) for call in calls for a in call.arguments))
         for operand in (a for moment in parts_of(self.claim, Moment) for a in moment.operands):

@@ -18,6 +18,7 @@ from symagg.terms import (
     ZERO,
     Big,
     Call,
+    Constant,
     Moment,
     Neg,
     Pow,
@@ -80,6 +81,7 @@ def conventions(formulas: Formulas, families: Families, symbols: Symbols) -> Ite
     for power in map(Symbol, sorted(_signed_exponents(formulas.claim) - symbols.sorts.integers)):
         yield Scoped(Relation(Call("floor", (power,)), "=", power))
     yield from _deviations(formulas)
+    yield from map(Scoped, _harmonics(formulas.claim))
     yield from _guessed_shapes(formulas)
     yield from map(Scoped, _dimensions(formulas, symbols))
     yield from map(Scoped, _between(list(formulas.hypotheses)))
@@ -125,6 +127,16 @@ def _dimensions(formulas: Formulas, symbols: Symbols) -> Iterator[Relation]:
     if (last := max((k for letter, k in places if k and not letter), default=0)) > 1:
         unsaid = (size for size in sorted(sizes, key=str) if text(size) in shapes.made)
         yield from (Relation(size, "=", as_term(last)) for size in unsaid)
+
+
+def _harmonics(claim: Relation) -> Iterator[Relation]:
+    """Beside pi, the k of sin(kx) is usually whole, and not 0."""
+    waves = [each for each in parts_of(claim, Call) if each.name in ("sin", "cos", "tan")]
+    letters = set("jkmn").intersection(set[str]().union(*map(free_variables, waves)))
+    for letter in (
+        map(Symbol, sorted(letters)) if Constant("pi") in parts_of(claim, Constant) else ()
+    ):
+        yield from (Relation(Call("floor", (letter,)), "=", letter), Relation(letter, ">=", ONE))
 
 
 def _deviations(formulas: Formulas) -> Iterator[Scoped]:

@@ -209,6 +209,12 @@ class _Inference:
             sure &= not parts_of(self.place, Derivative)  # Texts lay those out in two ways.
             declared = {named(name).letter for name, *_ in self.widths.declared}
             sure &= not any(key[2] and named(key[0]).letter in declared for key in heads)
+            ranks = {key: len(space.dimensions) for key, space in self.widths.declared.items()}
+            sure &= not any(0 < k[1] < ranks.get((k[0], 0, 0), 0) for k in heads)  # A row, as X_i.
+            raised = (power.exponent for power in parts_of(self.place, Pow))
+            sure &= not {Symbol(big.index) for big in parts_of(self.place, Big)}.intersection(
+                raised
+            )
             sure &= not any("nabla" in named(name).marks for name, *_ in heads)
             error = (
                 DeclaredMisfitError
@@ -394,7 +400,8 @@ class _Inference:
             pairs = list(map(self.wide, arguments[: 1 + (name == "inner")]))
             for sizes in zip(pairs[0], pairs[-1], strict=True):
                 self.join(*sizes)
-            self.normed += pairs[:1] * (name != "entry")
+            plain = name == "norm" and not self.widths.may_have_operator_norm(arguments[0])
+            self.normed += pairs[:1] * (plain or name == "inner")
         elif name == "abs":
             if self.is_number(pair := self.of(arguments[0])) and self.widths.may_be_matrix(
                 arguments[0]

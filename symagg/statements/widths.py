@@ -61,11 +61,12 @@ class Widths:
             if each.right.dimensions and each.right.kind not in ("set", "law", "interval")
         }
         bold = {key for key in heads if named(key[0]).font == "bold" and not key[2]}
-        marked = (p.arguments[0] for p in parts if isinstance(p, Call) and p.name == "transpose")
+        marked = (children(p)[0] for p in parts if _is_norm(p) or _is_call(p, "transpose"))
         spaces = (r for r in relations if isinstance(r.right, Space))
         ordered = (r.left for r in spaces if getattr(r.right, "kind", "") in SQUARE)
         lone = {shape_of(each) for each in (*marked, *ordered) if is_head(each)}
         self.strong = bold | lone | self.declared.keys()
+        self.has_frobenius = ("norm_F", 0, 1) in heads
         self.has_arrays = any(map(_is_array, parts))
         self.wide, self.doubt, self.is_exact = set(self.strong), "", True
         if not (self.wide or self.has_arrays or heads.intersection(hints)):
@@ -114,6 +115,11 @@ class Widths:
             return False
         return is_capital(term) and (term.name not in _SIZES) and named(term.name).font != "cal"
 
+    def may_have_operator_norm(self, term: Term) -> bool:
+        """Whether what has a plain norm is as likely a matrix. X, Y and Z are often vectors."""
+        letters = {named(shape_of(head)[0]).letter for head in heads_in(term) if is_capital(head)}
+        return self.may_be_matrix(term) and (self.has_frobenius or letters.isdisjoint("XYZ"))
+
     def may_follow(self, factor: Term) -> bool:
         """Whether a factor after a matrix is likely a vector. Authors write numbers first."""
         return not (is_head(factor) and named(shape_of(factor)[0]).letter in _NUMBERS)
@@ -146,6 +152,15 @@ class Widths:
             return self.widen(Symbol(term.variable))
         linear |= isinstance(term, Bound) and term.operator in ("int", "at", "draw")
         return linear and self.widen(children(term)[0])
+
+
+def _is_call(part: Term, name: str) -> bool:
+    return isinstance(part, Call) and part.name == name
+
+
+def _is_norm(part: Term) -> bool:
+    named_so = isinstance(part, Apply) and named(part.function.name).letter == "norm"
+    return named_so or _is_call(part, "norm")
 
 
 def _is_array(part: Term) -> bool:
