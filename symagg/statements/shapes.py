@@ -381,6 +381,8 @@ class _Inference:
         return chains[0] if chains else self.number
 
     def meet(self, chains: list[Pair], pair: Pair) -> None:
+        if chains[-1][1].is_unit and pair[1].is_unit and pair[0].root.value not in (None, ONE):
+            raise UndecidedError("two vectors are multiplied; write a transpose for their product")
         self.join(chains[-1][1], pair[0])
         self.inner += [pair[0]] * (pair[1].root is not chains[-1][0].root)
         chains[-1] = chains[-1][0], pair[1]

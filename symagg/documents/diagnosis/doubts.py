@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -31,10 +32,15 @@ from symagg.terms import (
     INFINITY,
     ONE,
     Add,
+    Apply,
     Big,
+    Bound,
     Call,
+    Div,
     Limit,
     Mul,
+    Neg,
+    Pow,
     Relation,
     Symbol,
     Term,
@@ -44,6 +50,7 @@ from symagg.terms import (
     walk,
 )
 
+_NO_SUBJECTS = frozenset("mnIKMNT")
 _SLIPS = ("sign", "number", "factor", "direction")
 
 
@@ -68,10 +75,8 @@ def doubt_about(failure: Failure) -> str:
         return doubt
     if failure.chain.role.assumes and obligation.opens and not is_head(failure.relation.left):
         return "it does not hold in general, but may be meant as a hypothesis"
-    # Words can make y² equal y, a term vanish or two members agree, but mend no sign or digit.
-    slipped = failure.is_evident_slip and failure.repair and failure.repair[0].kind in _SLIPS
-    if failure.environment.premised and (attempt.conventions or not slipped):
-        return "it does not hold in general, but may rest on what only words say"
+    if doubt := _in_words(failure):
+        return doubt
     residual = failure.verdict.residual
     incurable = residual is not None and is_closed(residual) and failure.relation.sign == "="
     if failure.is_evident_slip or (incurable and not obligation.opens):
@@ -92,6 +97,53 @@ def doubt_about(failure: Failure) -> str:
     return "it does not hold in general, but may be meant as a definition or a condition"
 
 
+def _in_words(failure: Failure) -> str:
+    """Words can make y² equal y, a term vanish or two members agree, but mend no sign or digit."""
+    slipped = failure.is_evident_slip and failure.repair and failure.repair[0].kind in _SLIPS
+    if failure.environment.premised and (failure.attempt.conventions or not slipped):
+        return "it does not hold in general, but may rest on what only words say"
+    if (failure.obligation.opens or not slipped) and (classed := _by_their_kind(failure)):
+        return f"it does not hold in general, but may rest on what is said of {listed(classed)}"
+    return ""
+
+
+def _by_their_kind(failure: Failure) -> set[str]:
+    """Names of a kind given in words, which alone could make a factor of the difference vanish.
+
+    A factor that is one number does not count, since no words mean it to be 0.
+    """
+    classed = failure.environment.names(Trait.CLASSED)
+    residual, reading = failure.verdict.residual, failure.verdict.reading
+    if not classed or residual is None:
+        return set()
+    wide = {*reading.vectors, *reading.matrices}.union(
+        name for name, *_ in failure.environment.section.matrices
+    )
+    factors = list(_factors(residual))
+    product = Mul(tuple(each for each in factors if _subjects(each) & wide))
+    for factor in (product, *(each for each in factors if each not in product.factors)):
+        names = _subjects(factor) - _NO_SUBJECTS
+        if names and names <= classed and not isinstance(factor, Symbol):
+            return names
+    return set()
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    if isinstance(term, Mul | Neg | Div | Pow):
+        parts = children(term) if isinstance(term, Mul) else children(term)[:1]
+        yield from (factor for part in parts for factor in _factors(part))
+    else:
+        yield term
+
+
+def _subjects(term: Term) -> set[str]:
+    """The names in a term, other than those of indices, arguments and ends."""
+    if is_head(term):
+        return {key_of(term)[0]}
+    parts = children(term)[:1] if isinstance(term, Big | Bound) else children(term)
+    return set[str]().union(*map(_subjects, parts))
+
+
 def _sets_in(side: Term) -> set[str]:
     return {part.over for part in walk(side) if isinstance(part, Big) and part.over}
 
@@ -109,6 +161,8 @@ def _misread(failure: Failure) -> str:
         return "its d may be that of a differential"
     if failure.verdict.counterexample is None:
         return ""
+    if marginals := _named_by_arguments(failure):
+        return f"{listed(marginals)} may be another function for each letter of its argument"
     if guessed := _guessed_matrices(failure):
         return f"it fails for matrices, but {listed(guessed)} may be numbers"
     if _is_nearly_equal(failure):
@@ -116,6 +170,15 @@ def _misread(failure: Failure) -> str:
     if _holds_in_another_reading(failure) or not _survives_signs(failure):
         return "it fails in some readings of the formula, or for some signs, but not in all"
     return ""
+
+
+def _named_by_arguments(failure: Failure) -> set[str]:
+    """The p of p(x) p(y), where a formula defines it at one of those letters."""
+    calls = {part for part in walk(failure.relation) if isinstance(part, Apply)}
+    lettered = Counter(key_of(c) for c in calls if all(isinstance(a, Symbol) for a in c.arguments))
+    defined = (fact.relation.left for fact in failure.attempt.facts)
+    keys = (key_of(head) for head in defined if head in calls and lettered[key_of(head)] > 1)
+    return {name for name, *_ in keys if name in set("fpqFP")}
 
 
 def _guessed_matrices(failure: Failure) -> set[str]:

@@ -42,7 +42,14 @@ from symagg.terms.matching import Values, applied, matches
 
 MAX_INSTANCES = 2  # Of one lemma.
 # These only name a symbol. Any other is a premise, which no new argument is known to meet.
-_NAMING = {Trait.RANDOM, Trait.CONSTANT, Trait.PARTICULAR, Trait.RENAMED, Trait.WORDED}
+_NAMING = {
+    Trait.RANDOM,
+    Trait.CONSTANT,
+    Trait.PARTICULAR,
+    Trait.RENAMED,
+    Trait.WORDED,
+    Trait.CLASSED,
+}
 
 
 def by_a_lemma(prover: Prover, plainly: bool) -> Attempt | None:

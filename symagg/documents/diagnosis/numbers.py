@@ -29,12 +29,27 @@ from symagg.documents.shapes import (
     is_datum,
     is_head,
     key_of,
+    letter_of,
     moments_in,
     numeral,
     symbols_in,
 )
 from symagg.errors import SymaggError
-from symagg.terms import ZERO, Call, Moment, Relation, Term, as_term, children, free_names, rebuild
+from symagg.statements.occurrences import parts_of
+from symagg.terms import (
+    ZERO,
+    Call,
+    Matrix,
+    Moment,
+    Mul,
+    Relation,
+    Term,
+    as_term,
+    children,
+    free_names,
+    rebuild,
+    walk,
+)
 
 LARGE = 20
 
@@ -173,6 +188,29 @@ class Arithmetic:
         cut = right.denominator == 1 < left.denominator and abs(left - right) < 1
         return percent or (cut and abs(left) > LARGE and self.relation.sign == "=")
 
+    def _misreads_tuples(self, attempt: Attempt) -> bool:
+        """Whether a tuple stands against a number, between bars, or in a product with another."""
+        left, right = map(has_tuples, children(attempt.relation))
+        written = self.prover.unfolded(self.relation, self.prover.evaluating(self.relation))
+        for part in (*walk(attempt.relation), *walk(written.relation)):
+            wide = [c for c in children(part) if has_tuples(c) or parts_of(c, Matrix)]
+            bars = isinstance(part, Call) and part.name == "abs"
+            if any(map(has_tuples, wide)) and (bars or (isinstance(part, Mul) and wide[1:])):
+                return True
+        return left != right and self.relation.sign in "=~"
+
+    def _may_count_otherwise(self, attempt: Attempt) -> bool:
+        """Whether the entries of a tuple may start at 0, or have their index before another."""
+        tuples = {key_of(f.relation.left) for f in attempt.facts if has_tuples(f.relation.right)}
+        symbols = self.obligation.environment.section.symbols
+        from_zero = {each.name for each in symbols if ZERO in each.indices}
+        return any(
+            (each.name, len(each.indices) - 1, 0) in tuples
+            and (each.indices[1:] or each.name in from_zero or letter_of(each.name) == "beta")
+            and len(set(each.indices)) == len(each.indices)
+            for each in symbols_in(self.relation)
+        )
+
     def _doubt(self, attempt: Attempt) -> tuple[Cause, str] | None:
         """Why the text may not mean the numbers that its formulas give."""
         obligation, relation = self.obligation, self.relation
@@ -209,6 +247,8 @@ class Arithmetic:
             ),
             "words have changed the data since they were given": environment.altered
             and bool(attempt.facts),
+            "its tuples may not be meant entry by entry": self._misreads_tuples(attempt),
+            "its entries may be numbered in another way": self._may_count_otherwise(attempt),
             "its mean or variance is of a constant": any(
                 map(is_closed, moments_in(attempt.relation))
             ),

@@ -227,6 +227,7 @@ def of_solution(prover: Prover) -> Finding | None:
     obligation = prover.obligation
     relation, chain = obligation.relation, obligation.chain
     own = (f for f in prover.premises(relation) if f.names == {key_of(relation.left)[0]})
+    own = (f for f in own if relation.left in walk(f.relation))  # It says nothing of x_1.
     equations = [f for f in own if is_open_equation(f.relation)]
     follows = chain.follows_row or chain.role is Role.SOLVED or Cue.RESTATED in chain.cues
     derived = obligation.opens and (obligation.is_deduced or follows) and not chain.qualified

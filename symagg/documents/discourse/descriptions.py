@@ -22,19 +22,23 @@ _ADJECTIVES = (
     *(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE),
 )
 _OF_MATRICES = (Trait.SYMMETRIC, Trait.SEMIDEFINITE, Trait.DEFINITE, Trait.ORTHOGONAL)
+_OF_A_LAW = (Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED)
 _MOMENTS = (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE)
 
 
 def descriptions(
     sentence: Wording, lexicon: Lexicon, cues: frozenset[Cue]
 ) -> Iterator[Description]:
+    yield from _classed(sentence, lexicon)
     for before, terms, after, run in _mentions(sentence, lexicon):
         if Cue.LOADED in cues:
             yield Description(Trait.WORDED, terms)
         if not pattern(Phrase.HEDGED).search(before):
             passing = role_of(before, after)[0] is Role.PASSING
             place = run.formula.span.line, run.formula.within
-            yield from (Description(t, terms, passing, *place) for t in _traits(before, after))
+            for trait in _traits(before, after):
+                only_then = trait in _OF_A_LAW and _is_conditioned(sentence, run)
+                yield Description(Trait.VAGUE if only_then else trait, terms, passing, *place)
             wide = _of_matrices(sentence, run, terms, (before, after), lexicon)
             yield from (Description(trait, own, passing, *place) for trait, own in wide)
             called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)
@@ -74,6 +78,28 @@ def descriptions(
             traits.append(Trait.PARTICULAR)
         last = not any(each.links for each in sentence.runs[position:]) if traits else False
         yield from (Description(t, (term,), within=run.formula.within, last=last) for t in traits)
+
+
+def _classed(sentence: Wording, lexicon: Lexicon) -> Iterator[Description]:
+    """The subjects of "let § be odd", "§ commute" and "for any projection §"."""
+    found = [mention[:3] for mention in _mentions(sentence, lexicon)]
+    for position, run in enumerate(sentence.runs):
+        if [link.sign.text for link in run.links] == ["in"]:
+            before, after = sentence.around(position)
+            subject = lexicon.term(run.sides[0])
+            found += [(before, (subject,), after)] if subject else []
+    for before, terms, after in found:
+        said = pattern(Phrase.SAID_OF).match(after), pattern(Phrase.ANY_SUCH).search(before)
+        words = " ".join(each[each.lastindex or 0] for each in said if each)
+        rest = pattern(Phrase.UNREMARKABLE).sub("", pattern(Phrase.NEUTRAL).sub("", words))
+        if re.search(r"\w", rest) or words == FORMULA:
+            yield Description(Trait.CLASSED, terms)
+
+
+def _is_conditioned(sentence: Wording, run: Run) -> bool:
+    """Whether a phrase such as "given Z," stands before a formula of its sentence."""
+    before = sentence.around(sentence.runs.index(run))[0]
+    return bool(pattern(Phrase.ON_A_CONDITION).search(before))
 
 
 def _of_functions(run: Run, before: str, after: str, lexicon: Lexicon) -> Iterator[Description]:
@@ -129,7 +155,10 @@ def _moments(
         subject = None if not sized else _ends(run, lexicon)[-1] or lexicon.term(run.sides[0])
         if subject and not pattern(Phrase.HEDGED).search(before[: said.start()]):
             trait = next(each for each in _MOMENTS if pattern(each).search(before))
-            yield Description(trait, (subject, value), within=run.formula.within)
+            if _is_conditioned(sentence, run):
+                yield Description(Trait.VAGUE, (subject,), within=run.formula.within)
+            else:
+                yield Description(trait, (subject, value), within=run.formula.within)
 
 
 def _traits(before: str, after: str) -> Iterator[Trait]:

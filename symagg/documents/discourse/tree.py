@@ -134,6 +134,7 @@ class Trait(Enum):
     ON_FIRST = auto()  # The weight on that of two candidates.
     ON_SECOND = auto()
     WORDED = auto()  # It may obey a law that no formula states.
+    CLASSED = auto()  # It is said to be of a kind that was not understood, such as a projection.
     VAGUE = auto()  # It obeys one that was only partly understood.
 
 

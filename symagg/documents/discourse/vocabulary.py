@@ -584,6 +584,12 @@ class Phrase(Enum):
     EXAMPLE = r"example"
     # A trait counts only between words that cannot change its sense.
     PREDICATE = r" (?:be|is|are|as) ([^§.;:]*)"
+    SAID_OF = r" (?:be|is|are) ([^§.;:,]*§?)| (\w+)(?:[.,]|$)"
+    ANY_SUCH = r"\b(?:any|every|each|all) ((?:[\w-]+ ){1,3})$"
+    UNREMARKABLE = (
+        r"\b(?:vectors?|matrix|matrices|scalars?|functions?|variables?|random|constants?|fixed|two"
+        r"|given|integers?|square|positive|non-?negative|independent|sequences?|of|some|column)\b")
+    ON_A_CONDITION = r"\b(?:given|conditional\w* (?:up)?on|within|under) [^,]*,[^.]*$"
     NEXT_SUBJECT = r",|\band\b"
     HEDGED = r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $"
     BEFORE_A_TRAIT = rf"(?:^|,|\b{_PLAIN}) ?$"
@@ -804,7 +810,8 @@ WORDS: dict[object, str] = {
         r"|learning rate|inverse temperature",
     Cue.OTHER_MEAN:
         r"§ (?:be|is|denotes?) the (?:median|(?!sample|arith|empiric)\w+ (?:mean|average))",
-    Cue.OTHER_NORM: r"(?:§|\b(?:max\w*|sup\w*|manhattan|infinity|dual|weighted))[- ]norm",
+    Cue.OTHER_NORM: r"(?:§|\b(?:max\w*|sup\w*|manhattan|infinity|dual|weighted"
+                    r"|an?|any|some|arbitrary|general))[- ]norm",
     Cue.OTHER_OPTIMUM:
         r"unconstrained|unclipped|affine|population|true|select|exponential|temperature|penal|ridge"
         r"|regulari|nnls|non-?negative least|diversity|bound|average|constraint",

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence
+from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence, Trait
 from symagg.documents.results import Cause
 from symagg.documents.scope.premises import Novelty, laid_down
 from symagg.documents.shapes import (
@@ -17,7 +17,7 @@ from symagg.documents.shapes import (
     slots,
 )
 from symagg.statements.widths import SQUARE
-from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Space, Symbol
+from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Space, Symbol, free_names
 
 UNREAD = Opaque("")
 
@@ -60,11 +60,19 @@ def parts(
         claimed = (asserted and link.form is not Sense.LIST) or (defined and not chain.role.assumes)
         given = None if claimed and not (position and chain.role.assumes) else Cause.HYPOTHESIS
     stated = link.parts if given or link.form is Sense.MEMBERSHIP else ()
+    if link.form is Sense.LAW and _is_conditional(stated, novelty):
+        stated = ()
     checkable = [part for part in stated if given or _is_decidable(part[0])]
     yield from ((part, given) for part in checkable)
     unread = link.fault and link.form is not Sense.LAW
     if not checkable or unread or len(checkable) < len(stated):
         yield (), given
+
+
+def _is_conditional(law: Sequence[tuple[Relation, ...]], novelty: Novelty) -> bool:
+    """Whether a law has a random parameter, and so holds only given that."""
+    random = novelty.environment.names(Trait.RANDOM)
+    return any(random & free_names(part[0].right) for part in law)
 
 
 def _is_decidable(relation: Relation) -> bool:

@@ -59,7 +59,7 @@ _SAID: dict[Trait, tuple[Sign, Term]] = {
     Trait.SEMIDEFINITE: ("in", Space("semidefinite")),
     Trait.DEFINITE: ("in", Space("definite")),
 }
-_LASTING = (Trait.RANDOM, Trait.WORDED, Trait.ON_FIRST, Trait.ON_SECOND)
+_LASTING = (Trait.RANDOM, Trait.WORDED, Trait.CLASSED, Trait.ON_FIRST, Trait.ON_SECOND)
 
 
 class Recorder:

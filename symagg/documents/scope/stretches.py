@@ -5,7 +5,14 @@ from symagg.documents.scope.facts import Stated
 from symagg.documents.source import Apart, Stretch
 
 # These only hold a verdict back, so they last.
-_CAUTIONS = (Trait.RANDOM, Trait.WORDED, Trait.VAGUE, Trait.PARTICULAR, Trait.VARYING)
+_CAUTIONS = (
+    Trait.RANDOM,
+    Trait.WORDED,
+    Trait.CLASSED,
+    Trait.VAGUE,
+    Trait.PARTICULAR,
+    Trait.VARYING,
+)
 
 
 class Confinement:

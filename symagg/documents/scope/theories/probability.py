@@ -174,7 +174,8 @@ def _called(variables: list[Symbol], view: View) -> Iterator[tuple[Moment, Term]
     for trait, variable in product((Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE), variables):
         said = view.environment.groups(trait)
         terms = {value for own, value in said if _covers(own, variable) and not free_indices(value)}
-        if len(terms) == 1 and variable.name not in free_names(*terms):
+        random = view.environment.names(Trait.RANDOM) | {variable.name}  # Then it is conditional.
+        if len(terms) == 1 and random.isdisjoint(free_names(*terms)):
             moment = Moment("E" if trait is Trait.MEAN else "Var", (variable,))
             yield moment, terms.pop() ** 2 if trait is Trait.DEVIATION else terms.pop()
 
