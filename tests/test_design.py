@@ -10,8 +10,6 @@ import pytest
 import symagg
 
 ROOT = Path(symagg.__file__).parent
-# Each of these is to lose one of its two meanings.
-STILL_DOUBLED = {"Clause", "Comparison", "End", "Line", "Range", "Rule"}
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +44,7 @@ def test_a_class_name_has_one_meaning(modules):
     homes = defaultdict(list)
     for module, tree in modules.items():
         for node in statements(tree):
-            if isinstance(node, ast.ClassDef) and node.name not in STILL_DOUBLED:
+            if isinstance(node, ast.ClassDef):
                 homes[node.name].append(module)
     assert {name: found for name, found in homes.items() if found[1:]} == {}
 

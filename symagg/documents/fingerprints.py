@@ -67,7 +67,6 @@ class Fingerprints:
         grounds = self._grounds(own.facts, ledger)
         lines = _ranks(*own.lines, *shown, *(fact.line for fact in grounds))
         examples = _ranks(*own.examples, *(fact.example for fact in grounds))
-        printed = _ranks(*map(str, grounds))  # Some rules take facts in this order.
         facts = {self.name(fact): fact for fact in grounds}
         key = (
             own.key,
@@ -75,7 +74,7 @@ class Fingerprints:
             tuple(lines[line] for line in (*own.lines, *shown)),
             tuple(examples[example] for example in own.examples),
             frozenset(
-                (name, lines[fact.line], examples[fact.example], printed[str(fact)], grounds[fact])
+                (name, lines[fact.line], examples[fact.example], grounds[fact])
                 for name, fact in facts.items()
             ),
             frozenset(ledger.roundings.get(obligation.environment.example, ())),

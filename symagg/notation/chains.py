@@ -15,7 +15,7 @@ _OPERATORS = ("RELATION", "SIGN", "TIMES", "DIVIDE")
 
 
 @dataclass(frozen=True)
-class Clause:
+class RelationChain:
     """Sides with a sign between each two. `lead` is what parts it from the clause before.
 
     A row that opens with its sign has an empty first side.
@@ -101,9 +101,9 @@ def is_list(side: Side) -> bool:
     return any(outer and token.kind == "COMMA" for token, outer in outermost(side))
 
 
-def clauses(tokens: Sequence[Token]) -> list[Clause]:
+def clauses(tokens: Sequence[Token]) -> list[RelationChain]:
     """Split a formula at its commas, gaps, words and arrows. A last lead may have no sides."""
-    found: list[Clause] = []
+    found: list[RelationChain] = []
     lead: list[Token] = []
     sides: list[list[Token]] = [[]]
     signs: list[Token] = []
@@ -111,7 +111,7 @@ def clauses(tokens: Sequence[Token]) -> list[Clause]:
     for token, outer in outermost(_with_thousands(_with_ratios(spaced))):
         if outer and token.kind in _SEPARATORS:
             if signs or sides[0]:
-                found.append(Clause(tuple(lead), tuple(map(tuple, sides)), tuple(signs)))
+                found.append(RelationChain(tuple(lead), tuple(map(tuple, sides)), tuple(signs)))
                 lead, sides, signs = [], [[]], []
             lead.append(token)
         elif outer and token.kind == "RELATION":
@@ -120,7 +120,7 @@ def clauses(tokens: Sequence[Token]) -> list[Clause]:
         elif token.kind != "GAP":
             sides[-1].append(token)
     if lead or signs or sides[0]:
-        found.append(Clause(tuple(lead), tuple(map(tuple, sides)), tuple(signs)))
+        found.append(RelationChain(tuple(lead), tuple(map(tuple, sides)), tuple(signs)))
     return _with_lists(found)
 
 
@@ -166,9 +166,9 @@ def _with_thousands(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def _with_lists(found: list[Clause]) -> list[Clause]:
+def _with_lists(found: list[RelationChain]) -> list[RelationChain]:
     """Join a bare value to its neighbour across a comma: `i = 1, ..., n` and `a, b > 0`."""
-    joined: list[Clause] = []
+    joined: list[RelationChain] = []
     for clause in found:
         before = joined[-1] if joined else None
         comma = [token.text for token in clause.lead] == [","] and clause.sides[0]
@@ -176,6 +176,7 @@ def _with_lists(found: list[Clause]) -> list[Clause]:
             before is None
             or not comma
             or (before.signs and clause.signs)
+            or _is_set_apart(before, clause)
             or (
                 before.signs
                 and clause.sides[0][0].kind not in ("NUMBER", "DOTS", "SIGN")
@@ -186,5 +187,13 @@ def _with_lists(found: list[Clause]) -> list[Clause]:
         else:
             middle = before.sides[-1] + clause.lead + clause.sides[0]
             sides = (*before.sides[:-1], middle, *clause.sides[1:])
-            joined[-1] = Clause(before.lead, sides, before.signs + clause.signs)
+            joined[-1] = RelationChain(before.lead, sides, before.signs + clause.signs)
     return joined
+
+
+def _is_set_apart(before: RelationChain, clause: RelationChain) -> bool:
+    """In `1/2, x = 3` only x is 3. The names of `a, b = 0` start alike."""
+    if before.signs or not before.sides[0] or not clause.signs or clause.signs[0].text[-1] != "=":
+        return False
+    named = clause.sides[0][0].kind == "NAME" and clause.signs[0].text[0] not in "<>!"
+    return named and before.sides[0][0].kind != "NAME"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise
 
 from symagg.kernel.names import named
-from symagg.notation.chains import Clause, Side, is_list
+from symagg.notation.chains import RelationChain, Side, is_list
 from symagg.notation.refusal import NotationError
 from symagg.notation.token import Token, outermost
 from symagg.notation.vocabulary import ORDERS
@@ -40,13 +40,13 @@ _SPACES = {
 }
 
 
-def is_membership(clause: Clause) -> bool:
+def is_membership(clause: RelationChain) -> bool:
     signs = [sign.text for sign in clause.signs]
     declares = len(signs) == 1 and signs[0] in ("in", "sim", "perp", *ORDERS)
     return declares or (signs == ["="] and _has_dots(clause.sides[1]))
 
 
-def membership(clause: Clause, lower: Lower) -> list[Relation]:
+def membership(clause: RelationChain, lower: Lower) -> list[Relation]:
     """The comparisons and declarations for each name on the left."""
     sign, right = clause.signs[0], clause.sides[1]
     subjects = any_member(clause.sides[0]) if sign.text in ("in", "sim") else clause.sides[0]

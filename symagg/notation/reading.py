@@ -8,7 +8,7 @@ from itertools import combinations, islice, pairwise, product
 from typing import Any, cast
 
 from symagg.notation.alternatives import alternatives, branch, has_alternatives
-from symagg.notation.chains import Clause, Side, clauses, is_list
+from symagg.notation.chains import RelationChain, Side, clauses, is_list
 from symagg.notation.lists import items
 from symagg.notation.lowering import Lowering, lowered
 from symagg.notation.memberships import any_member, is_membership, membership
@@ -87,7 +87,7 @@ def names_in(texts: Iterable[str]) -> Names:
     return replace(names, matrices=frozenset(name for clause in found for name in shaped(clause)))
 
 
-def shaped(clause: Clause) -> Iterator[str]:
+def shaped(clause: RelationChain) -> Iterator[str]:
     r"""The names in `A, B \in \mathbb{R}^{n \times n}` and in `S \succ 0`."""
     signs, space = [sign.text for sign in clause.signs], [t.text for t in clause.sides[-1]]
     spelt = "".join(space).replace("{", "").replace("}", "")
@@ -148,7 +148,7 @@ def read_hypotheses(text: str, names: Names | None = None) -> tuple[Relation, ..
     return tuple(Quantified(each.left, each.sign, each.right, *scope) for each in relations)
 
 
-def _letters(clause: Clause, names: Names) -> list[str]:
+def _letters(clause: RelationChain, names: Names) -> list[str]:
     """The letters that `j`, `i, j`, `j != k` or `1 <= j <= M` quantifies."""
     sides = clause.sides[1:-1] or clause.sides[:1]
     terms = [lowered(_side(clause, side), Lowering(names)) for side in sides]
@@ -162,13 +162,13 @@ def _letters(clause: Clause, names: Names) -> list[str]:
     return [item.name for item in listed if isinstance(item, Symbol)]
 
 
-def declared(clause: Clause, names: Names) -> list[Relation]:
+def declared(clause: RelationChain, names: Names) -> list[Relation]:
     if not is_membership(clause):
         return [each[0] for each in _steps(clause, names)]
     return membership(clause, lambda side: lowered(_side(clause, side), Lowering(names)))
 
 
-def _steps(clause: Clause, names: Names) -> Iterator[list[Relation]]:
+def _steps(clause: RelationChain, names: Names) -> Iterator[list[Relation]]:
     if len(clause.signs) == 1 and clause.signs[0].text in ORDERS:
         yield from ([each] for each in declared(clause, names))
         return
@@ -215,7 +215,7 @@ def shared_out(relation: Relation, left: Side) -> Iterator[Relation]:
         yield relation
 
 
-def _side(clause: Clause, side: Side) -> Node:
+def _side(clause: RelationChain, side: Side) -> Node:
     if not side:
         raise NotationError("a relation needs two sides", clause.signs[0].start)
     return _tree(side)
@@ -223,14 +223,14 @@ def _side(clause: Clause, side: Side) -> Node:
 
 # A caller reads its texts twice, first for their names, so the last few are kept.
 @lru_cache(maxsize=16)
-def _clauses(text: str) -> list[Clause]:
+def _clauses(text: str) -> list[RelationChain]:
     return clauses(tokenize(text.strip("$") if text.count("$") in (2, 4) else text))
 
 
 _tree = lru_cache(maxsize=64)(parse)
 
 
-def _statements(text: str, words: frozenset[str] = frozenset()) -> list[Clause]:
+def _statements(text: str, words: frozenset[str] = frozenset()) -> list[RelationChain]:
     """The clauses of a text that holds nothing but mathematics and punctuation."""
     found = _clauses(text)
     for token in (token for clause in found for token in clause.lead):

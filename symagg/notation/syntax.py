@@ -1,7 +1,7 @@
 """Tokens as a syntax tree with positions, by the grammar in `grammar.lark`."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import lark
@@ -47,6 +47,11 @@ def _parser() -> lark.Lark:
 
 def parse(tokens: Sequence[Token]) -> Node:
     """The tree of all these tokens. Their bars must have been paired by `chains.paired`."""
+    return _parsed(tuple(tokens))
+
+
+@lru_cache(maxsize=2**13)
+def _parsed(tokens: Sequence[Token]) -> Node:
     if not tokens:
         raise NotationError("there is nothing to read", 0)
     if len(tokens) == 1 and tokens[0].kind in ("NAME", "NUMBER"):

@@ -142,7 +142,8 @@ def _customary(formulas: Formulas, symbols: Symbols) -> Iterator[str]:
     left, right = map(free_variables, children(formulas.claim))
     terms = formulas.claim.right.terms if isinstance(formulas.claim.right, Add) else ()
     unspoken = (left & right).difference(*map(free_names, formulas.hypotheses))
-    if formulas.claim.sign == "=" and terms[-1:] == (Symbol("C"),) and "C" in unspoken:
+    plain = formulas.claim.sign == "=" and not parts_of(formulas.claim, Moment)
+    if plain and terms[-1:] == (Symbol("C"),) and "C" in unspoken:
         yield "C may be another constant on each side"
     for big in parts_of(formulas.claim, Big):
         known = not any(big.index in free_names(h) for h in heads_in(big.body) if children(h))

@@ -83,8 +83,8 @@ class _Use:
         premises |= set() if proved else {f for f in then.facts if not f.steps}
         premises |= {f for f in then.lapsed if not proved and f.names <= self.fact.names}
         defining = {f for f in premises if f.use is not Usage.RELATION and now.has(f)}
-        self.defining = tuple(sorted(defining, key=str))
-        others = sorted(premises - defining, key=str)
+        self.defining = tuple(sorted(defining, key=Stated.rank))
+        others = sorted(premises - defining, key=Stated.rank)
         self.needs = [each.relation for each in others]
         self.needs += [each for finding in findings for each in finding.conditions]
         self.needs += [each for each, _ in theories.hypotheses(unfolded)]

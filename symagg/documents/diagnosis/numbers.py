@@ -44,6 +44,7 @@ from symagg.terms import (
     Mul,
     Relation,
     Term,
+    Tuple,
     as_term,
     children,
     free_names,
@@ -190,7 +191,7 @@ class Arithmetic:
 
     def _misreads_tuples(self, attempt: Attempt) -> bool:
         """Whether a tuple stands against a number, between bars, or in a product with another."""
-        left, right = map(has_tuples, children(attempt.relation))
+        left, right = (isinstance(side, Tuple) for side in children(attempt.relation))
         written = self.prover.unfolded(self.relation, self.prover.evaluating(self.relation))
         for part in (*walk(attempt.relation), *walk(written.relation)):
             wide = [c for c in children(part) if has_tuples(c) or parts_of(c, Matrix)]

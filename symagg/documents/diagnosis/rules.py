@@ -17,7 +17,7 @@ from symagg.documents.diagnosis.words import of_words
 from symagg.documents.discourse.runs import cause
 from symagg.documents.discourse.tree import Cue, Role, Sense, Trait
 from symagg.documents.results import Cause
-from symagg.documents.scope.facts import Usage
+from symagg.documents.scope.facts import Stated, Usage
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.theories.probability import outside_moments, random_symbols
 from symagg.documents.scope.unfolding import Depth
@@ -161,7 +161,7 @@ def _on_an_event(prover: Prover, found: Finding) -> Finding | None:
     for moment in moments_in(prover.obligation.relation) if events else ():
         averaged = prover.unfolded(Relation(moment, "=", ZERO), Depth(), nothing).relation
         random = {symbol.name for symbol in random_symbols(averaged, prover.view)}
-        for fact in sorted(events, key=str):
+        for fact in sorted(events, key=Stated.rank):
             if random.intersection(outside_moments(fact.relation)):
                 reason = f"holds if {fact} is true of every outcome, and not only of some"
                 return Finding(Cause.CONDITION, reason, found.facts)

@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from symagg.documents import source
 from symagg.documents.discourse.chains import Composer
 from symagg.documents.discourse.crashes import sparing_the_rest
-from symagg.documents.discourse.families import Families
+from symagg.documents.discourse.families import IndexedNames
 from symagg.documents.discourse.lexicon import Lexicon, document_families, document_names, sides_in
 from symagg.documents.discourse.narration import Narration
 from symagg.documents.discourse.runs import Run, runs_of
@@ -131,7 +131,7 @@ def _spread(call: Apply) -> Symbol | None:
 
 
 def _section(
-    parts: Sequence[Part], names: Names, families: Families, narration: Narration
+    parts: Sequence[Part], names: Names, families: IndexedNames, narration: Narration
 ) -> Section:
     wordings = list(_wordings(parts))
     topics = frozenset[Cue]().union(*(cues_of(each.text) for each in wordings))

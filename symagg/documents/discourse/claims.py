@@ -76,11 +76,13 @@ class Quantity:
     subject: Subject
     measure: Measure | None = None
     under: Method | Who | None = None
-    gloss: tuple[Comparison, ...] = ()  # What is said of it in passing, until that is set apart.
+    gloss: tuple[
+        ComparisonClaim, ...
+    ] = ()  # What is said of it in passing, until that is set apart.
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ComparisonClaim:
     """Each on the left stands to `factor` times each on the right as the sign says.
 
     Several values on the right go with the left in turn, surely so if they are `ordered`. With
@@ -121,7 +123,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Claim:
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[ComparisonClaim, ...]
     setting: Setting
 
 

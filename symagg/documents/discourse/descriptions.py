@@ -221,7 +221,8 @@ def _mentions(
             before = sentence.around(position)[0]
         listed += bare
         joint = sentence.words[position + 1]
-        goes_on = bare and sentence.runs[position + 1 :] and is_list(joint) and "or" not in joint
+        goes_on = bare and sentence.runs[position + 1 :] and is_list(joint)
+        goes_on = goes_on and not pattern(Phrase.PARTING).search(joint.lower())
         if listed and not goes_on:
             yield before, tuple(listed), sentence.around(position)[1] if bare else "", run
             listed = []

@@ -33,14 +33,14 @@ from symagg.terms import (
 _MEMBERS = frozenset("ijka")
 
 
-class Range(NamedTuple):
+class IndexRange(NamedTuple):
     """The index at `position` runs as that of this sum does."""
 
     position: int
     sum: Big
 
 
-class Families:
+class IndexedNames:
     """From the sums of a document, and the left sides of its equations."""
 
     def __init__(
@@ -63,14 +63,14 @@ class Families:
         )
         named = (h for h in heads if key_of(h)[1:] == (1, 1) and key_of(slots(h)[1])[0] in _MEMBERS)
         self.called |= frozenset(map(key_of, named if self.called else ()))
-        self.ranges: dict[tuple[str, int], Range] = {}
+        self.ranges: dict[tuple[str, int], IndexRange] = {}
         partial = set[tuple[str, int]]()
         for big, part in sorted(inside, key=lambda pair: pair[0].upper is None):
             member, index = self._member(part), Symbol(big.index)
             plain = big.lower in (None, ONE) and not (big.over or big.excluding)
             plain = plain and not (big.upper and free_names(big.upper) & {*_MEMBERS, "t"})
             if plain and isinstance(member, Symbol) and member.indices.count(index) == 1:
-                found = Range(member.indices.index(index), replace(big, operator="sum"))
+                found = IndexRange(member.indices.index(index), replace(big, operator="sum"))
                 key = member.name, len(member.indices) - 1
                 known = self.ranges.setdefault(key, found).sum.upper
                 if big.upper and (big.upper != known or is_closed(big.upper)):

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from symagg.documents.discourse.families import Families
+from symagg.documents.discourse.families import IndexedNames
 from symagg.documents.discourse.opaque import Veil, is_indefinite
 from symagg.documents.discourse.roles import is_list
 from symagg.documents.discourse.runs import Side, cause
@@ -86,14 +87,14 @@ def document_names(sentences: Sequence[Wording]) -> Names:
     return replace(names, matrices=_with_accents(declared, names))
 
 
-def document_families(names: Names, sentences: Sequence[Wording]) -> Families:
-    plain = Lexicon(names, Families(), (), False)
+def document_families(names: Names, sentences: Sequence[Wording]) -> IndexedNames:
+    plain = Lexicon(names, IndexedNames(), (), False)
     sums = (side for side in sides_in(sentences) if any(t.kind == "BIG" for t in side.tokens))
     runs = (run for sentence in sentences for run in sentence.runs if run.links)
     equations = [run.sides for run in runs if run.links[0].sign.text in ("=", *DEFINING)]
     heads = (sides[0] for sides in equations)
     solved = (sides[0] for sides in equations if len(sides[1].tokens) > _POINT)
-    return Families(*(filter(None, map(plain.term, sides)) for sides in (sums, heads, solved)))
+    return IndexedNames(*(filter(None, map(plain.term, sides)) for sides in (sums, heads, solved)))
 
 
 def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
@@ -161,7 +162,11 @@ class Lexicon:
     """Reads the sides of one section."""
 
     def __init__(
-        self, document: Names, families: Families, sentences: Sequence[Wording], other_norm: bool
+        self,
+        document: Names,
+        families: IndexedNames,
+        sentences: Sequence[Wording],
+        other_norm: bool,
     ) -> None:
         self.families = families
         own = names_of(side.tree for side in sides_in(sentences) if side.tree)
@@ -199,7 +204,7 @@ class Lexicon:
         return frozenset(found)
 
     def of_tree(self, tree: Node) -> list[Term]:
-        found = [self.families(_with_sample_size_as_label(t)) for t in readings(tree, self.names)]
+        found = [self.families(term) for term in _readings(tree, self.names)]
         for part in walk(found[0]) if self.names.foreign else ():
             if isinstance(part, Mul | Div | Pow | Call) and self.names.foreign & _operands(part):
                 raise SymaggError("arithmetic on sets or complex numbers is beyond the notation")
@@ -244,6 +249,11 @@ class Lexicon:
             return self.of_tokens(tokens)
         except SymaggError:
             return None
+
+
+@lru_cache(maxsize=2**13)  # An editor has the same formulas read after each edit.
+def _readings(tree: Node, names: Names) -> tuple[Term, ...]:
+    return tuple(map(_with_sample_size_as_label, readings(tree, names)))
 
 
 def _operands(term: Term) -> frozenset[str]:

@@ -9,7 +9,7 @@ from symagg.documents.discourse.runs import Side
 from symagg.documents.discourse.tree import Description, Trait
 from symagg.documents.shapes import PROBABILITY, RISKS, key_of
 from symagg.errors import SymaggError
-from symagg.notation.chains import Clause
+from symagg.notation.chains import RelationChain
 from symagg.notation.memberships import any_member, membership
 from symagg.notation.token import Token, outermost
 from symagg.statements.laws import law_named
@@ -55,7 +55,9 @@ def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relat
     if spelt(right).startswith("argmin_"):
         return list(_minimiser(whole, right, lexicon)) or None
     try:
-        found = membership(Clause((), (left.tokens, right.tokens), (sign,)), lexicon.of_tokens)
+        found = membership(
+            RelationChain((), (left.tokens, right.tokens), (sign,)), lexicon.of_tokens
+        )
     except SymaggError:
         return None
     spaces = [each.right for each in found if isinstance(each.right, Space)]

@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, count
 from typing import NamedTuple
 
 from symagg.documents.discourse.claims import Claim, Heat, Measure, Method, Quantity, Setting, Who
 from symagg.documents.discourse.grammar.clauses import CLAUSE, SEQUEL, SETTING, Clause, sequel
-from symagg.documents.discourse.grammar.rules import Line
+from symagg.documents.discourse.grammar.rules import MarkedText
 from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.sentences import Wording
 from symagg.documents.discourse.tree import Chain, Link, Role, Sense, Sentence
 from symagg.documents.discourse.vocabulary import FORMULA, Backdrop, Word, pattern
-from symagg.documents.places import Span
+from symagg.documents.places import Source, Span
 from symagg.documents.shapes import (
     RISKS,
     decimals,
@@ -40,6 +40,7 @@ from symagg.terms import (
     walk,
 )
 
+_NOWHERE = Span(Source("", ""), 0, 0)
 MAX_SENTENCE = 500  # Characters. A longer one makes no claim in words.
 _T, _T_MARK = Symbol("T"), "τ"
 _TOKEN = re.compile(rf"[^\W_]+|{FORMULA}")
@@ -139,7 +140,7 @@ class Narration:
         affine = self.setting.affine or bool(pattern(Backdrop.AFFINE).search(text))
         self.setting = replace(self.setting, barred=frozenset(barred), affine=affine, convex=convex)
 
-    def _pass_over(self, line: Line, start: int, end: int) -> None:
+    def _pass_over(self, line: MarkedText, start: int, end: int) -> None:
         """Words that are not understood may move the subject to anything that they mention."""
         text = line.text[start:end]
         formulas = {at: each for at, each in line.formulas.items() if start <= at < end}
@@ -180,7 +181,7 @@ class Narration:
         focus, rivals = frozenset(methods) or self.setting.focus, self.setting.rivals
         self.setting = replace(self.setting, focus=focus, rivals=rivals | methods)
 
-    def _claim(self, clause: Clause, line: Line, start: int, end: int) -> Claim | None:
+    def _claim(self, clause: Clause, line: MarkedText, start: int, end: int) -> Claim | None:
         frames, before = clause.frames, self.setting
         for frame in frames:
             self._frame(frame)
@@ -207,7 +208,7 @@ class Narration:
             return None
         return Claim(clause.comparisons, setting)
 
-    def _may_mean_methods(self, clause: Clause, line: Line, start: int) -> bool:
+    def _may_mean_methods(self, clause: Clause, line: MarkedText, start: int) -> bool:
         """Whether "the second" or "both", with no noun, may be of methods that were just named."""
         first, earlier = clause.comparisons[0], self.previous + line.text[:start]
         subjects = [
@@ -223,7 +224,7 @@ class Narration:
             and bool(pattern(Backdrop.A_METHOD).search(earlier))
         )
 
-    def _chain(self, wording: Wording, line: Line, start: int, end: int) -> Iterator[Chain]:
+    def _chain(self, wording: Wording, line: MarkedText, start: int, end: int) -> Iterator[Chain]:
         """The step for a clause, unless it is struck out."""
         places = list(self._places(wording))
         first, last = (len(_TOKEN.findall(line.text[:at])) for at in (start, end))
@@ -265,7 +266,7 @@ class Narration:
             cursor = following[0] if following else cursor
 
 
-def _line(wording: Wording, sentence: Sentence, lexicon: Lexicon) -> Line:
+def _line(wording: Wording, sentence: Sentence, lexicon: Lexicon) -> MarkedText:
     chains = {chain.links[0].sign: chain for chain in sentence.chains}
     formulas = [
         chains.get(run.links[0].span) if run.links else lexicon.term(run.sides[0])
@@ -275,12 +276,27 @@ def _line(wording: Wording, sentence: Sentence, lexicon: Lexicon) -> Line:
     words = [each.lower() for each in wording.words]
     places = (end - 1 for end in accumulate(len(each) + 1 for each in words))
     text = "".join(each + mark for each, mark in zip(words, [*marks, ""], strict=True))
-    return Line(text.rstrip(), dict(zip(places, formulas, strict=False)))
+    return MarkedText(text.rstrip(), dict(zip(places, formulas, strict=False)))
 
 
-def _segments(line: Line) -> list[Segment] | None:
+def _segments(line: MarkedText) -> list[Segment] | None:
     """A sentence as clauses, with nothing before or after them that could change their sense."""
-    text = line.text
+    return _parsed(line.text, tuple((at, _unplaced(each)) for at, each in line.formulas.items()))
+
+
+def _unplaced(formula: Chain | Term | None) -> Chain | Term | None:
+    """The grammar does not ask where a formula stands, so a sentence that moves is parsed once."""
+    if not isinstance(formula, Chain):
+        return formula
+    links = tuple(replace(link, sign=_NOWHERE, extent=_NOWHERE) for link in formula.links)
+    return replace(formula, position=0, links=links, within=())
+
+
+@lru_cache(maxsize=2**12)
+def _parsed(
+    text: str, formulas: tuple[tuple[int, Chain | Term | None], ...]
+) -> list[Segment] | None:
+    line = MarkedText(text, dict(formulas))
 
     def clauses(start: int, before: Clause | None) -> Iterator[tuple[Clause | None, int]]:
         yield from CLAUSE(line, start)

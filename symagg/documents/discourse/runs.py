@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from symagg.documents.discourse.vocabulary import Phrase, pattern
 from symagg.documents.places import Span, Text
@@ -12,7 +13,7 @@ from symagg.documents.readers.remarks import pieces, under_braces
 from symagg.documents.source import Formula, Row
 from symagg.errors import SymaggError
 from symagg.notation import NotationError
-from symagg.notation.chains import Clause, clauses
+from symagg.notation.chains import RelationChain, clauses
 from symagg.notation.syntax import Node, parse
 from symagg.notation.token import Token
 from symagg.notation.tokens import tokenize
@@ -128,13 +129,13 @@ def _row_runs(row: Row, formula: Formula) -> list[Run]:
             words += piece.split()
             continue
         try:
-            parts = _without_broken_sides(clauses(tokenize(piece.text, latex=True)))
+            parts = _clauses(piece.text)
         except SymaggError as error:
             return [unreadable(formula, row.tex.span(), str(error))]
         for clause in parts:
             words += (token.text for token in clause.lead)
             if _is_signature(clause):
-                clause = Clause(clause.lead, clause.sides[:1], ())
+                clause = RelationChain(clause.lead, clause.sides[:1], ())
             if clause.signs or clause.sides[0]:
                 sides, links = _sides_and_links(clause, piece)
                 labels = row.labels + formula.labels
@@ -151,7 +152,12 @@ def _row_runs(row: Row, formula: Formula) -> list[Run]:
     return found
 
 
-def _is_signature(clause: Clause) -> bool:
+@lru_cache(maxsize=2**13)
+def _clauses(tex: str) -> tuple[RelationChain, ...]:
+    return tuple(_without_broken_sides(clauses(tokenize(tex, latex=True))))
+
+
+def _is_signature(clause: RelationChain) -> bool:
     """Whether an arrow says from where to where a function maps, which is no claim."""
     signs = [sign.text for sign in clause.signs]
     fonts = (token.text for side in clause.sides for token in side[:1] if token.kind == "ACCENT")
@@ -167,9 +173,9 @@ def _as_mathematics(note: Text) -> Text:
     return note if "\\text" in note.text or "\\mbox" in note.text else note.replaced(_DOLLAR)
 
 
-def _without_broken_sides(parts: list[Clause]) -> list[Clause]:
+def _without_broken_sides(parts: list[RelationChain]) -> list[RelationChain]:
     r"""A gap between two pieces of one side, as in `2 \quad (a + b)`, is only space."""
-    joined: list[Clause] = []
+    joined: list[RelationChain] = []
     for clause in parts:
         first = clause.sides[0]
         gap = first[3:] and first[0].kind == "OPEN" and {t.kind for t in clause.lead} == {"GAP"}
@@ -177,7 +183,7 @@ def _without_broken_sides(parts: list[Clause]) -> list[Clause]:
         if joined and gap and plain and not (joined[-1].signs and clause.signs):
             last = joined.pop()
             sides = (*last.sides[:-1], last.sides[-1] + clause.sides[0], *clause.sides[1:])
-            clause = Clause(last.lead, sides, last.signs + clause.signs)
+            clause = RelationChain(last.lead, sides, last.signs + clause.signs)
         joined.append(clause)
     return joined
 
@@ -188,7 +194,7 @@ def unreadable(formula: Formula, span: Span, fault: str) -> Run:
     return Run([side, side], [Mark(Token("RELATION", "=", 0, 0), span.text, span)], formula)
 
 
-def _sides_and_links(clause: Clause, tex: Text) -> tuple[list[Side], list[Mark]]:
+def _sides_and_links(clause: RelationChain, tex: Text) -> tuple[list[Side], list[Mark]]:
     signs = (s._replace(text="to") if s.text in ("to+", "to-") else s for s in clause.signs)
     links = [
         Mark(sign, tex.text[sign.start : sign.end], tex.span(sign.start, sign.end))

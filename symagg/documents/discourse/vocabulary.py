@@ -590,6 +590,7 @@ class Phrase(Enum):
         r"\b(?:vectors?|matrix|matrices|scalars?|functions?|variables?|random|constants?|fixed|two"
         r"|given|integers?|square|positive|non-?negative|independent|sequences?|of|some|column)\b")
     ON_A_CONDITION = r"\b(?:given|conditional\w* (?:up)?on|within|under) [^,]*,[^.]*$"
+    PARTING = r"\b(?:n?or|let|for)\b"
     NEXT_SUBJECT = r",|\band\b"
     HEDGED = r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $"
     BEFORE_A_TRAIT = rf"(?:^|,|\b{_PLAIN}) ?$"

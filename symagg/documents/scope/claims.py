@@ -9,7 +9,7 @@ from itertools import pairwise, permutations, product
 
 from symagg.documents.discourse.claims import (
     Claim,
-    Comparison,
+    ComparisonClaim,
     Heat,
     Measure,
     Method,
@@ -104,7 +104,7 @@ def of_extreme(
             yield Obligation(number, chain, 0, stated, environment, shown=tuple(shown))
 
 
-def _gives_other_data(comparison: Comparison, readings: Readings) -> bool:
+def _gives_other_data(comparison: ComparisonClaim, readings: Readings) -> bool:
     """ "Candidate 1 predicts 3" may open another example."""
     own = comparison.left[0]
     pairs = (each for test in readings.likely for each in test.relations)
@@ -117,7 +117,7 @@ class _Reader:
         self.example, self.setting, self.environment = example, setting, environment
         self.conventions = dict.fromkeys(["the risk is the mean squared error"] * bool(example.y))
 
-    def readings(self, comparison: Comparison) -> Readings:
+    def readings(self, comparison: ComparisonClaim) -> Readings:
         setting, sides = self.setting, (*comparison.left, *comparison.right)
         quantities = [each for each in sides if isinstance(each, Quantity)]
         if comparison.slope and setting.heat not in (Heat.RISING, Heat.FALLING):
@@ -162,7 +162,7 @@ class _Reader:
         return likely, [each for each in dict.fromkeys(others) if each not in likely]
 
     def _tests(
-        self, comparison: Comparison, options: dict[Subject, list[Mixture]], setting: Setting
+        self, comparison: ComparisonClaim, options: dict[Subject, list[Mixture]], setting: Setting
     ) -> list[Test]:
         found = []
         for number, chosen in enumerate(product(*options.values())):
@@ -177,7 +177,7 @@ class _Reader:
                 found.append(self._test(replace(comparison, sign=_LOOSE[comparison.sign]), choice))
         return found
 
-    def _of_temperature(self, comparison: Comparison) -> Readings:
+    def _of_temperature(self, comparison: ComparisonClaim) -> Readings:
         if Method.HEATED in self.setting.barred or len(comparison.right) != 1:
             raise NotInScopeError
         value = comparison.right[0]
@@ -188,7 +188,7 @@ class _Reader:
         test = Test((relation,), comparison.polarity, (("the best temperature", best),))
         return Readings((test,), (test,))
 
-    def _of_slope(self, comparison: Comparison, choice: Choice, falling: bool) -> Test:
+    def _of_slope(self, comparison: ComparisonClaim, choice: Choice, falling: bool) -> Test:
         slopes: list[tuple[str, int]] = []
         for each in comparison.left:
             method = _weighting(each) or each.subject
@@ -206,7 +206,7 @@ class _Reader:
         told = tuple((f"{name} {_TRENDS[sign]}", None) for name, sign in slopes)
         return Test(relations, comparison.polarity, told)
 
-    def _test(self, comparison: Comparison, choice: Choice) -> Test:
+    def _test(self, comparison: ComparisonClaim, choice: Choice) -> Test:
         left = [each for q in comparison.left for each in self._values(q, choice, ())]
         own = [
             j
@@ -286,7 +286,7 @@ def _weighting(quantity: Quantity) -> Subject | None:
 
 
 def _pairs(
-    comparison: Comparison, left: list[Named], right: list[Named], stated: list[Term]
+    comparison: ComparisonClaim, left: list[Named], right: list[Named], stated: list[Term]
 ) -> list[tuple[Term, Term]]:
     first, values = comparison.left[0], [value for _, value in left]
     whole = first.measure is Measure.WEIGHT and isinstance(first.subject, Method)
@@ -307,7 +307,7 @@ def _pairs(
     return pairs
 
 
-def _related(left: Term, right: Term, comparison: Comparison) -> Iterator[Relation]:
+def _related(left: Term, right: Term, comparison: ComparisonClaim) -> Iterator[Relation]:
     sign, margin = comparison.sign, comparison.margin
     if isinstance(left, Tuple):
         items = right.items if isinstance(right, Tuple) else (right,) * len(left.items)
@@ -330,7 +330,7 @@ def _related(left: Term, right: Term, comparison: Comparison) -> Iterator[Relati
         yield Relation(left, sign, right)
 
 
-def _permuted(comparison: Comparison, test: Test) -> Iterator[Test]:
+def _permuted(comparison: ComparisonClaim, test: Test) -> Iterator[Test]:
     """ "The risks are 1 and 2" need not give them in order."""
     unnamed = comparison.left[0].subject is Who.EACH and not comparison.ordered
     if unnamed and 1 < len(comparison.right) == len(test.relations) <= MAX_PERMUTED:

@@ -66,6 +66,10 @@ class Stated:
         """Whether the author may still mean it in a later paragraph, once it has lapsed."""
         return self.use is not Usage.VALUE or self.doubted
 
+    def rank(self) -> tuple[str, int]:
+        """A place in an order that stays the same when the text moves."""
+        return self.source, self.line
+
     def __str__(self) -> str:
         return f"{self.source} (line {self.line})"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from symagg.documents.discourse.claims import (
-    Comparison,
+    ComparisonClaim,
     Heat,
     Measure,
     Method,
@@ -51,7 +51,7 @@ from symagg.documents.discourse.grammar.predicates import (
     selects,
 )
 from symagg.documents.discourse.grammar.rules import (
-    Rule,
+    Matcher,
     either,
     formula,
     maybe,
@@ -85,7 +85,7 @@ def _of_none(predicate: Said) -> Said | None:
 def _placed(sign: Sign, edge: Term, everywhere: bool, *, denied: bool = False) -> Said:
     weights = (Quantity(Who.EACH, Measure.WEIGHT, Method.FITTED),)
     polarity = Polarity.ALL if everywhere != denied else Polarity.NOT_ALL
-    return (Comparison(weights, sign, (edge,), polarity),)
+    return (ComparisonClaim(weights, sign, (edge,), polarity),)
 
 
 _PLACE = one_of(
@@ -136,7 +136,7 @@ _AFTER = maybe(series(either(_FRAMED, meaning((), W.HERE))), ())
 _WITHIN = maybe(series(either(_FRAMED, phrase(W.COMMA, _FRAMED, W.COMMA))), ())
 
 
-def _clause(subject: Rule, predicate: Rule, make: Callable[..., Said | None]) -> Rule:
+def _clause(subject: Matcher, predicate: Matcher, make: Callable[..., Said | None]) -> Matcher:
     """A setting may stand before, between or after the two."""
 
     def made(before: tuple, who: object, within: tuple, rest: Said, after: tuple) -> Clause | None:
@@ -147,7 +147,7 @@ def _clause(subject: Rule, predicate: Rule, make: Callable[..., Said | None]) ->
 
 
 def _moved(heat: Heat, sign: Sign, quantities: Quantities) -> Clause:
-    return Clause((Comparison(quantities, sign, slope=True),), (heat,))
+    return Clause((ComparisonClaim(quantities, sign, slope=True),), (heat,))
 
 
 def _of_weights(weights: Quantities, predicate: Said, remark: Said) -> Said | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symagg.documents.discourse.claims import (
-    Comparison,
+    ComparisonClaim,
     Measure,
     Method,
     Polarity,
@@ -136,8 +136,8 @@ FACTOR = either(
 )
 COMPARED = phrase(phrase(_ORDER, TARGET, make=signed), MARGIN, make=by_margin)
 MULTIPLE = phrase(FACTOR, OTHERS, make=lambda factor, of: changed(of, factor=factor))
-ALIKE = (Comparison(SELF, "="),)
-UNLIKE = (Comparison(SELF, "=", polarity=Polarity.NOT),)
+ALIKE = (ComparisonClaim(SELF, "="),)
+UNLIKE = (ComparisonClaim(SELF, "=", polarity=Polarity.NOT),)
 POSITIVE = being(ZERO, sign=">")
 
 

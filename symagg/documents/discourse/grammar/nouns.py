@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from symagg.documents.discourse.claims import (
-    Comparison,
+    ComparisonClaim,
     Measure,
     Method,
     Quantity,
@@ -15,7 +15,7 @@ from symagg.documents.discourse.claims import (
     Who,
 )
 from symagg.documents.discourse.grammar.rules import (
-    Rule,
+    Matcher,
     either,
     formula,
     maybe,
@@ -31,7 +31,7 @@ from symagg.documents.discourse.vocabulary import Word as W
 from symagg.documents.shapes import integer_of, is_closed, is_head, key_of, letter_of
 from symagg.terms import Number, Sign, Symbol, Term, as_term
 
-Said = tuple[Comparison, ...]
+Said = tuple[ComparisonClaim, ...]
 Quantities = tuple[Quantity, ...]
 
 SELF = (Quantity(Who.SELF),)
@@ -59,7 +59,7 @@ def _percentage(number: Term) -> Term | None:
 
 
 def being(*values: Quantity | Term, sign: Sign = "=") -> Said:
-    return (Comparison(SELF, sign, values),)
+    return (ComparisonClaim(SELF, sign, values),)
 
 
 def _stated_value(chain: Chain | Term) -> Said | None:
@@ -89,7 +89,7 @@ def changed(predicate: Said, **changes: object) -> Said:
     return tuple(replace(c, **changes) if is_open(c) else c for c in predicate)  # type: ignore[arg-type]
 
 
-def is_open(comparison: Comparison) -> bool:
+def is_open(comparison: ComparisonClaim) -> bool:
     return any(Who.SELF in (each.subject, each.under) for each in comparison.left)
 
 
@@ -97,7 +97,7 @@ def _listed(values: Said, ordered: bool) -> Said:
     if not values[1:]:
         return values
     sign: Sign = "~" if any(each.sign == "~" for each in values) else "="
-    return (Comparison(SELF, sign, tuple(each.right[0] for each in values), ordered=ordered),)
+    return (ComparisonClaim(SELF, sign, tuple(each.right[0] for each in values), ordered=ordered),)
 
 
 _PLAIN = either(
@@ -189,7 +189,7 @@ WEIGHT = phrase(
     make=lambda kind: Quantity(Who.SELF, Measure.WEIGHT, kind or None),
 )
 MEASURE = either(one_of({w: Quantity(Who.SELF, noun) for w, noun in _NOUNS.items()}), WEIGHT)
-_SPELT = Rule(lambda line, start: [(line.text[:start].rstrip(), start)])
+_SPELT = Matcher(lambda line, start: [(line.text[:start].rstrip(), start)])
 QUANTITY = either(
     phrase(W.THE, MEASURE, _NAME, W.OF, AGENTS, make=lambda m, _, who: measured(who, m)),
     phrase(W.THE, WEIGHT, _NAME, W.ON, AGENTS, make=lambda m, _, who: measured(who, m)),

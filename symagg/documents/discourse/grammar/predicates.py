@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from symagg.documents.discourse.claims import (
-    Comparison,
+    ComparisonClaim,
     Measure,
     Method,
     Polarity,
@@ -56,7 +56,7 @@ from symagg.documents.discourse.grammar.nouns import (
     measured,
 )
 from symagg.documents.discourse.grammar.rules import (
-    Rule,
+    Matcher,
     either,
     maybe,
     meaning,
@@ -158,7 +158,7 @@ _STANDING = either(
 ADVERBS = phrase(maybe(W.ADVERB), maybe(W.ADVERB))
 
 
-def _verb(plain: Rule, after_is: Rule) -> Rule:
+def _verb(plain: Matcher, after_is: Matcher) -> Matcher:
     """A verb with what follows it, affirmed or denied."""
     return phrase(
         ADVERBS,
@@ -178,7 +178,7 @@ def _going_on(predicate: Said, further: Said) -> Said | None:
     return predicate + changed(further, left=last.left) if last and valued else None
 
 
-def _elaborated(predicate: Rule) -> Rule:
+def _elaborated(predicate: Matcher) -> Matcher:
     further = phrase(
         either(W.COMMA, phrase(W.WHICH, W.IS, ADVERBS)), either(COMPARED, MULTIPLE, _THAN)
     )
@@ -204,7 +204,9 @@ MEASURES = _elaborated(
             phrase(W.TENDS, either(VALUES, OTHERS), make=partial(changed, limit=True)),
             phrase(phrase(W.EXCEEDS, TARGET, make=partial(signed, ">")), MARGIN, make=by_margin),
             one_of({W.COINCIDE: ALIKE, W.DIFFER: UNLIKE}),
-            phrase(_SLOPE, maybe(W.STEADILY), make=lambda s: (Comparison(SELF, s, slope=True),)),
+            phrase(
+                _SLOPE, maybe(W.STEADILY), make=lambda s: (ComparisonClaim(SELF, s, slope=True),)
+            ),
         ),
         phrase(SIZE, maybe(W.EVERYWHERE)),
     )
