@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import prod
 
 from symagg.kernel.names import named
+from symagg.statements.occurrences import shape_of
 from symagg.terms import (
     ZERO,
     Add,
@@ -43,9 +44,7 @@ Key = tuple[str, int, int]
 
 def key_of(head: Term | None) -> Key:
     """A head's name with its numbers of indices and arguments: `w`, `w_j` and `w_j(T)` differ."""
-    if isinstance(head, Apply):
-        return head.function.name, len(head.function.indices), len(head.arguments)
-    return (head.name, len(head.indices), 0) if isinstance(head, Symbol) else ("", 0, 0)
+    return shape_of(head) if isinstance(head, Symbol | Apply) else ("", 0, 0)
 
 
 def slots(head: Term) -> tuple[Term, ...]:

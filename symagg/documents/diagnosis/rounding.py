@@ -11,8 +11,9 @@ from flint import arb
 from symagg.documents.shapes import decimals, numeral
 from symagg.errors import UndecidedError
 from symagg.exact.digits import round_real, stands_for
+from symagg.exact.numbers import to_fraction
 from symagg.exact.precision import precision
-from symagg.kernel.values import Real
+from symagg.kernel.values import ball
 from symagg.prover import decide
 from symagg.prover.numbers import closed_sign, closed_value, rational_value
 from symagg.terms import Number, Pow, Relation, Term, Tuple, as_term, children, rebuild, walk
@@ -143,12 +144,12 @@ def value_text(value: Term, shown: Number | None = None) -> str:
     def enclosure(bits: int) -> arb:
         found = closed_value(value, bits)
         with precision(bits):
-            return found.ball if isinstance(found, Real) else arb(found)
+            return ball(found)
 
     try:
         digits = round_real(
             enclosure,
-            lambda edge: compare(value, as_term(Fraction(int(edge.p), int(edge.q)))),
+            lambda edge: compare(value, as_term(to_fraction(edge))),
             6,
             places=None if shown is None else shown.places or 0,
         )

@@ -36,9 +36,9 @@ def descriptions(
         if not pattern(Phrase.HEDGED).search(before):
             passing = role_of(before, after)[0] is Role.PASSING
             place = run.formula.span.line, run.formula.within
-            for trait in _traits(before, after):
-                only_then = trait in _OF_A_LAW and _is_conditioned(sentence, run)
-                yield Description(Trait.VAGUE if only_then else trait, terms, passing, *place)
+            only_then = _OF_A_LAW if _is_conditioned(sentence, run) else ()
+            plain = (Trait.VAGUE if t in only_then else t for t in _traits(before, after))
+            yield from (Description(trait, terms, passing, *place) for trait in plain)
             wide = _of_matrices(sentence, run, terms, (before, after), lexicon)
             yield from (Description(trait, own, passing, *place) for trait, own in wide)
             called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)

@@ -14,6 +14,7 @@ from symagg.documents.scope.facts import Environment, Usage, View
 from symagg.documents.scope.theories import Theories
 from symagg.documents.scope.unfolding import EVERYTHING
 from symagg.documents.shapes import RISKS, fraction_of, is_closed, key_of, letter_of
+from symagg.exact.numbers import to_fraction
 from symagg.prover.numbers import closed_sign, rational_value
 from symagg.terms import ONE, ZERO, Add, Call, Symbol, Term, Tuple, as_term, walk
 from symagg.terms.printing import text
@@ -41,7 +42,7 @@ class Mixture:
 def exact(term: Term) -> Term:
     """A rational as one number, which shows no digits."""
     value = rational_value(term)
-    return term if value is None else as_term(Fraction(int(value.p), int(value.q)))
+    return term if value is None else as_term(to_fraction(value))
 
 
 def _rational(term: Term) -> Fraction:
