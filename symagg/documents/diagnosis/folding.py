@@ -90,9 +90,11 @@ class Folding:
         return found or self.prover.first_proof(hard)
 
     def attempts(self, relation: Relation, lines: Sequence[Stated]) -> Iterator[Attempt]:
-        """With the hypotheses alone, the last of some lines, or all; the simplest first."""
+        """With the hypotheses alone, the last line or two bounds, or all; the simplest first."""
         named = any(map(self._is_named, walk(relation)))
-        options = [lines[:0]] * named + [lines[-1:], lines] * bool(
+        bounds = [fact for fact in lines if "=" not in (fact.relation.sign, relation.sign)]
+        pair = [bounds[-2:]] * bool(bounds[1:] and lines[2:])
+        options = [lines[:0]] * named + [(bounds or lines)[-1:], *pair, lines] * bool(
             lines and (named or relation.sign != "=")
         )
         ways = [
@@ -117,7 +119,9 @@ class Folding:
     def _starts(self, relations: Sequence[Relation]) -> Origins:
         """The first value of a total that a sum over the rounds runs from."""
         found: Origins = {}
-        for head in dict.fromkeys(part for each in relations for part in walk(each)):
+        heads = dict.fromkeys(part for each in relations for part in walk(each))
+        stepped = {key_of(h) for h in heads if any(shifted(s)[1] or s == ONE for s in slots(h))}
+        for head in (each for each in heads if key_of(each) in stepped):
             last = key_of(head)[1:] == (1, 0) and shifted(slots(head)[0])[0] in _HORIZONS
             if last and self._is_named(head):
                 for first in (Symbol(key_of(head)[0], (k,)) for k in (ONE, ZERO)):

@@ -81,11 +81,29 @@ def laid_down(prover: Prover) -> Finding | None:
         known = obligation.readings and not (unread(prover) or entangled(prover)) and proved(prover)
         reason = 'stated as a known result; if it is a definition, say "define" or write :='
         return known or Finding(Cause.MISSING_CONTEXT, reason)
+    if obligation.given is Cause.DEFINITION and (again := _from_its_definition(prover)):
+        return again
     unusable = obligation.link.fault and (
         not obligation.readings or obligation.link.form is Sense.COMPARISON
     )
     but = f"; {obligation.link.fault}" if unusable else ""
     return Finding(obligation.given, _GIVEN[obligation.given] + but)
+
+
+def _from_its_definition(prover: Prover) -> Finding | None:
+    """Another formula for a name, with no word to define it anew, may follow from the first."""
+    obligation = prover.obligation
+    if (
+        obligation.chain.role is not Role.PLAIN
+        or not obligation.readings
+        or obligation.link.defines
+    ):
+        return None
+    relation = obligation.relation
+    earlier = next(prover.view.bound(key_of(relation.left)), None)
+    other = earlier and earlier.use is Usage.DEFINITION and earlier.relation != relation
+    proof = other and not entangled(prover) and prover.proof(relation)
+    return _proved(obligation, proof) if proof else None
 
 
 _GIVEN = {

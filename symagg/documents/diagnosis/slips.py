@@ -60,7 +60,7 @@ from symagg.terms.printing import text
 
 MAX_PARTS = 40
 _COUNTS = frozenset("nmMNKT")
-_SPECIAL = {Cue.FRAMED, Cue.ALIKE, Cue.UNASSERTED, Cue.PREMISED, Cue.SPECIAL}
+_SPECIAL = {Cue.ALIKE, Cue.UNASSERTED, Cue.PREMISED, Cue.SPECIAL}
 
 
 def tamed(failure: Failure) -> Failure | None:
@@ -69,7 +69,8 @@ def tamed(failure: Failure) -> Failure | None:
     defined = set(map(letter_of, vocabulary(relation))) & set(map(letter_of, environment.bound))
     meant = not failure.chain.role.assumes or not obligation.opens or is_head(relation.left)
     unsure = failure.chain.qualified or obligation.by_contradiction or environment.premised
-    posed = failure.chain.role is Role.SOLVED or failure.chain.cues & _SPECIAL
+    framed = Cue.FRAMED in failure.chain.cues and obligation.opens
+    posed = failure.chain.role is Role.SOLVED or failure.chain.cues & _SPECIAL or framed
     if unsure or posed or not (meant and defined) or relation.sign in ("in", "!=", "~"):
         return None
     with suppress(SymaggError):

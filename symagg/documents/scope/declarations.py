@@ -14,6 +14,7 @@ from symagg.documents.shapes import (
     has_tuples,
     is_closed,
     is_head,
+    is_simple,
     key_of,
     letter_of,
     slots,
@@ -60,8 +61,11 @@ class Declarations:
             return frozenset({key_of(head)[0]})
         if fact.use is not Usage.RELATION:  # A value, or a formula in its own letters, is local.
             return frozenset([key_of(head)[0]] * bool(free_names(body) - free_names(head)))
-        if fact.steps or fact.worded:
-            return names & environment.bound if fact.steps else names
+        if fact.steps:  # Of the equations, only those between rounds say more than a definition.
+            telling = fact.relation.sign != "=" or "t" in fact.names
+            return names & environment.bound if telling else frozenset()
+        if fact.worded:
+            return names
         return names - (self.old if has_families(head - body) else self.met)
 
     def close(self, environment: Environment) -> None:
@@ -124,6 +128,7 @@ class Declarations:
         bounds = [f for f in stated if f.use is Usage.RELATION and f not in rounds]
         found = [fact for fact in (*rounds, *bounds) if self._subjects(fact) & _letters(anew)]
         worded = Cue.BOUNDING in cues and (Cue.ASSUMING in cues or not sentence.chains)
+        worded &= all(is_simple(each) or has_tuples(each) for each in sentence.mentions)
         if cues & {Cue.LIFTING, Cue.OTHER_CASE} or worded:
             named = [f for f in bounds if self._subjects(f) & _letters(sentence.mentions)]
             families = [f for f in bounds if any(map(has_families, children(f.relation)))]
