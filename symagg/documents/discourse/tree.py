@@ -86,6 +86,7 @@ class Cue(Enum):
     PRIOR = auto()
     PROVISIONAL = auto()
     RANGING = auto()
+    REASONING = auto()
     RESTATED = auto()
     RESULTING = auto()
     SAMPLE_VARIANCE = auto()

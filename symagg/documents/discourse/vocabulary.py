@@ -752,6 +752,7 @@ WORDS: dict[object, str] = {
         r"\b(?:variants?|modif\w+|instead|new|another|alternative|replac\w+|version|becomes"
         r"|(?:is|are) now|now the|(?:any|all|other|arbitrary) data"
         r"|(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
+    Cue.REASONING: rf"\b(?:{_SO}|because|since)\b",
     Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
     Cue.ACTING:

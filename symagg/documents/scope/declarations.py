@@ -128,8 +128,10 @@ class Declarations:
         bounds = [f for f in stated if f.use is Usage.RELATION and f not in rounds]
         found = [fact for fact in (*rounds, *bounds) if self._subjects(fact) & _letters(anew)]
         worded = Cue.BOUNDING in cues and (Cue.ASSUMING in cues or not sentence.chains)
+        worded &= Cue.REASONING not in cues or Cue.ASSUMING in cues
         worded &= all(is_simple(each) or has_tuples(each) for each in sentence.mentions)
         if cues & {Cue.LIFTING, Cue.OTHER_CASE} or worded:
+            bounds = [f for f in bounds if getattr(f.relation.right, "kind", "") != "reals"]
             named = [f for f in bounds if self._subjects(f) & _letters(sentence.mentions)]
             families = [f for f in bounds if any(map(has_families, children(f.relation)))]
             found += named or (bounds if Cue.LIFTING in cues or not families else families)
@@ -154,6 +156,8 @@ class Declarations:
             )
             other = any(f.relation.left == head and f.relation != fact.relation for f in earlier)
             other &= fact.use is Usage.DEFINITION
+            if sorts := [f for f in stated if (f.relation.left, f.relation.sign) == (head, "in")]:
+                return sorts if not other else stated
             return [
                 f for f in stated if other and self._subjects(f) & _letters([fact.relation.right])
             ]
