@@ -15,6 +15,7 @@ from symagg.prover.samples import Samples
 from symagg.terms import Relation, Space
 
 SEARCH_WORK = 12_000_000  # For one attempt at more than an identity. A document has hundreds.
+REFUTING_WORK = 3_000_000
 BLIND_WORK = 1_500_000
 
 # A text often states a relation twice.
@@ -47,6 +48,8 @@ class Attempt:
         """The work that it may take."""
         if not self.context.hypotheses and self.relation.sign == "=":
             return MAX_WORK
+        if refute and self.relation.sign != "=":  # The long searches for a proof have been made.
+            return self.work or REFUTING_WORK
         return self.work or (SEARCH_WORK if self.samples.models or refute else BLIND_WORK)
 
     @property

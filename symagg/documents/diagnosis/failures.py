@@ -9,7 +9,7 @@ from dataclasses import replace
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.constraints import constraining
 from symagg.documents.diagnosis.findings import Ledger, Trust
-from symagg.documents.diagnosis.folding import SHORT_WORK, Folding
+from symagg.documents.diagnosis.folding import Folding
 from symagg.documents.diagnosis.repairs import Repair, plausible, repairs
 from symagg.documents.diagnosis.search import Prover
 from symagg.documents.discourse.tree import Cue, Role, Trait
@@ -111,8 +111,6 @@ class Failure:
         settled = (
             attempt.relation.sign == "=" and attempt.samples.models and not attempt.samples.refute()
         )
-        if attempt.relation.sign != "=":  # Its long searches have been made.
-            attempt = replace(attempt, work=SHORT_WORK)
         return attempt.decided(refute=not settled)
 
     @cached_property
