@@ -10,6 +10,7 @@ from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.findings import Finding, Ledger, Trust
 from symagg.documents.diagnosis.rounding import (
     agrees,
+    compare,
     is_rough,
     rounds_to,
     significant_digits,
@@ -25,6 +26,7 @@ from symagg.documents.shapes import (
     decimals,
     fraction_of,
     has_tuples,
+    integer_of,
     is_closed,
     is_datum,
     is_head,
@@ -37,6 +39,7 @@ from symagg.documents.shapes import (
 from symagg.errors import SymaggError
 from symagg.statements.occurrences import parts_of
 from symagg.terms import (
+    ONE,
     ZERO,
     Call,
     Matrix,
@@ -189,6 +192,14 @@ class Arithmetic:
         cut = right.denominator == 1 < left.denominator and abs(left - right) < 1
         return percent or (cut and abs(left) > LARGE and self.relation.sign == "=")
 
+    def _is_a_whole_figure(self, attempt: Attempt) -> bool:
+        """Whether a whole number stands for a value that is close to it, as 32 does for √1000."""
+        (left, right), whole = children(attempt.relation), integer_of(self.relation.right)
+        if not whole or self.relation.sign != "=" or has_tuples(left):
+            return False
+        gap = Call("abs", (left - right,))
+        return compare(gap, ONE) < 0 < compare(Call("abs", (right,)), gap * 40)
+
     def _misreads_tuples(self, attempt: Attempt) -> bool:
         """Whether a tuple stands against a number, between bars, or in a product with another."""
         left, right = (isinstance(side, Tuple) for side in children(attempt.relation))
@@ -231,7 +242,8 @@ class Arithmetic:
             "it may be shown, and not asserted": obligation.by_contradiction
             or absurd
             or Cue.UNASSERTED in cues,
-            "its sides may differ only in their unit or rounding": self._is_rescaled(attempt),
+            "its sides may differ only in their unit or rounding": self._is_rescaled(attempt)
+            or self._is_a_whole_figure(attempt),
             "it may be a condition that is being tested": posed
             and relation.sign not in "=~"
             and bool(valued),

@@ -27,6 +27,7 @@ from symagg.documents.shapes import (
     is_chosen,
     is_closed,
     is_datum,
+    is_head,
     is_marked,
     is_slope,
     key_of,
@@ -99,6 +100,9 @@ def _may_be_wrong(prover: Prover, said: Extremum, curves: list[Curve]) -> bool:
     meant = not (said.loose or chain.qualified or Cue.UNASSERTED in chain.cues)
     # A formula that is linear in a weight is the mixture, and not its risk.
     bent = said.about or (sure and sure[0].derivative(2) not in (None, ZERO))
+    # After two functions in one breath, an unnamed one may be their sum.
+    shown = {c.objective.name for c in sure if c.objective.line == sure[0].objective.line}
+    meant &= bool(said.about) or sum(is_head(name) for name in shown if name) < 2
     return bool(meant and sure and bent) and all(each.is_understood() for each in sure)
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from symagg.documents.diagnosis.findings import Finding, Ledger
 from symagg.documents.diagnosis.rules import diagnose
+from symagg.documents.diagnosis.variants import excused
 from symagg.documents.results import Cause, Step
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.shapes import decimals
@@ -32,6 +33,7 @@ def steps(
         if obligation.readings and (finding.status == "rounded" or obligation.relation.sign == "~"):
             shown = ledger.roundings.setdefault(obligation.environment.example, set())
             shown.update(abs(each.value) for each in decimals(obligation.relation.right))
+    ledger.findings |= dict(excused(obligations, ledger))
     ordered = sorted(obligations, key=lambda each: (each.chain.position, each.position))
     found: list[Step] = []
     for _, chain in groupby(ordered, lambda each: each.chain.position):

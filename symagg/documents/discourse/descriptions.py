@@ -44,7 +44,8 @@ def descriptions(
             called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)
             like = next((each for each in terms if lexicon.families.entry(each)), None)
             entries = (lexicon.families.entry(each, like=like) for each in terms if called)
-            for found in filter(None, entries):
+            sizes = _sizes_after(sentence, run, lexicon) if called else set()
+            for found in (each for each in entries if each and sizes <= {each[1].upper}):
                 yield Description(Trait.WEIGHTS, found, passing, *place)
                 if pattern(Phrase.FULL).match(after):
                     yield Description(Trait.POSITIVE, found[:1], passing, *place)
@@ -94,6 +95,14 @@ def _classed(sentence: Wording, lexicon: Lexicon) -> Iterator[Description]:
         rest = pattern(Phrase.UNREMARKABLE).sub("", pattern(Phrase.NEUTRAL).sub("", words))
         if re.search(r"\w", rest) or words == FORMULA:
             yield Description(Trait.CLASSED, terms)
+
+
+def _sizes_after(sentence: Wording, run: Run, lexicon: Lexicon) -> set[Term | None]:
+    """The K of "a distribution on § points", and any that are listed with it."""
+    position = sentence.runs.index(run)
+    said = pattern(Phrase.ON_SO_MANY).match(sentence.around(position)[1])
+    later = sentence.runs[position + 1 :][: said[0].count(FORMULA) if said else 0]
+    return {lexicon.term(each.sides[0]) for each in later}
 
 
 def _is_conditioned(sentence: Wording, run: Run) -> bool:

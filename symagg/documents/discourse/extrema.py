@@ -101,8 +101,9 @@ class Extrema:
             bounds += [Relation(VARIABLE, ">=", ZERO), Relation(VARIABLE, "<=", ONE)]
         else:
             unread |= bool(pattern(Optimal.CONFINED).search(text))
-        nouns = {each[1] or each[2] for each in pattern(Optimal.NAMED).finditer(text)}
-        unknown = (noun for noun in nouns if not pattern(Optimal.A_FORMULA).fullmatch(noun))
+        names = [(each[1] or each[2]).split() for each in pattern(Optimal.NAMED).finditer(text)]
+        plain_names = (name for name in names if not pattern(Optimal.A_FORMULA).fullmatch(name[-1]))
+        unknown = (word for name in plain_names for word in name)  # The "test" of a test risk too.
         strange = any(noun not in self.recent and text.count(noun) < 2 for noun in unknown)
         loose = bool(pattern(Optimal.LOOSE).search(text)) or (strange and found.about is None)
         loose |= unread or (self.confined and not bounds) or (self.changed and not found.about)

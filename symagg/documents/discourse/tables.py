@@ -63,7 +63,7 @@ def cases(grid: Tabulation, lexicon: Lexicon, worded: bool) -> Iterator[list[tup
     headers = _headers(Tabulation(tuple(map(tuple, rows))), lexicon, worded)
     labelled = bool(down and across)
     yield [(run, Role.NOTED) for entry in rows[0] for run in entry.runs if run.links]
-    for row in rows[1:]:
+    for row in rows[1 : -1 if _ends_in_totals(rows) else None]:
         yield [
             statement
             for position, entry in enumerate(row)
@@ -71,6 +71,14 @@ def cases(grid: Tabulation, lexicon: Lexicon, worded: bool) -> Iterator[list[tup
                 entry, None if labelled else headers[position], position, lexicon
             )
         ]
+
+
+def _ends_in_totals(rows: Sequence[Sequence[GridCell]]) -> bool:
+    """Whether rows that are numbered from 1 are followed by one that is not, such as their sum."""
+    *numbered, last = (_said(row[0]).strip() for row in rows[1:] or rows)
+    named = re.match(r"\\(?:sum|Sigma)|[^\W\d]", last)
+    counted = len(numbered) > 1 and numbered == [str(k + 1) for k in range(len(numbered))]
+    return bool(counted and named) and not pattern(("rows", "infinite")).fullmatch(last)
 
 
 def _said(entry: GridCell) -> str:

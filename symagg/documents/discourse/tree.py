@@ -90,6 +90,7 @@ class Cue(Enum):
     RESTATED = auto()
     RESULTING = auto()
     SAMPLE_VARIANCE = auto()
+    FREEING = auto()
     SECTIONAL = auto()
     SELECTION = auto()
     SLOPE = auto()

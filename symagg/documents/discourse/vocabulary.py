@@ -465,7 +465,7 @@ class Optimal(Enum):
                 r"(?!§|(?:interval|range) §|right|left|other|real|(?:first|second)\b)|\bbetween\b"
                 r"|\b(?:at most|at least|cannot exceed|must|restricted|limited|allowed)\b")
     NAMED = (
-        r"\b(?:the|this|its|our) (?:[\w-]+ ){0,2}?([\w-]+) (?:is (?:\w+ly |therefore |thus |then )?"
+        r"\b(?:the|this|its|our) ((?:[\w-]+ ){0,2}?[\w-]+) (?:is (?:\w+ly |therefore |thus |then )?"
         rf"(?:{_EXTREME}i[sz]ed|smallest|least|lowest|largest|greatest|highest)|peaks|attains"
         rf"|reaches)"
         rf"|{_EXTREME}(?:i[sz](?:es?|ing|er of)|um of) (?:the|this|its|our) "
@@ -560,6 +560,8 @@ class Phrase(Enum):
     QUALIFIED_BEFORE = (r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently|odd|even)"
                         r"|with (?:high )?probability|at least one|usually|often"
                         r"|unless|except|one of|up to|ignoring"
+                        r"|(?:if|when|whenever) \w+ § (?!holds|is |are |and |or )[a-z]+[^§,;]*(?=,)"
+                        r"|for (?:each|every|all|any) \w+ § (?:that|who|which)|absorbing"
                         r"|dropping|neglecting|omitting)\b[^;]*$|\b(?:never|goal|aim)\b[^;,§]*$"
                         r"|^\s*(?:ideal|asymptotic|typic|norm|occasion|eventu|optim|hypothetic)"
                         r"(?:al)?ly\b[^;§]*$|^\s*(?!th(?:is|at)|it)\w+ means(?: that)? $"
@@ -591,6 +593,7 @@ class Phrase(Enum):
         r"|given|integers?|square|positive|non-?negative|independent|sequences?|of|some|column)\b")
     ON_A_CONDITION = r"\b(?:given|conditional\w* (?:up)?on|within|under) [^,]*,[^.]*$"
     PARTING = r"\b(?:n?or|let|for)\b"
+    ON_SO_MANY = r"[^§.;]* (?:on|over) (?:the )?§(?: and §)? [a-z]+s\b"
     NEXT_SUBJECT = r",|\band\b"
     HEDGED = r"\b(?:not?|unless|whether|except|n?or|neither)\b[^,;]*$|\b(?:of|between) $"
     BEFORE_A_TRAIT = rf"(?:^|,|\b{_PLAIN}) ?$"
@@ -626,7 +629,8 @@ class Phrase(Enum):
     LYING = (rf"(?: (?:be|is|are)(?: {_KIND})*| that| which)?"
              r"(?: (?:(?:with|tak(?:es?|ing)|ha(?:s|ve))(?: its| their)? values|lies?|lying))?"
              r" in(?: the (?:interval|range))? ")
-    GOVERNED = r"\b(?:of|at|for|with|to|on|by|from|in|between|than|not?|times|plus|minus) $"
+    GOVERNED = r"\b(?:of|at|for|with|to|on|by|from|in|between|than|not?|times|plus|minus) $" \
+        r"|\bof (?:the|an?|each|its) (?:[\w-]+ ){1,2}$"
     COUNTED = r" (?!\w*(?:times|ways|less|plus|thus|ss)\b|holds|follows|gives|means)[a-z]{3,}s\b"
     SIZED = r"\b(?:an?|the) § (?:[a-z-]+ ){0,3}(?:matrix|vector)"
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
@@ -753,6 +757,11 @@ WORDS: dict[object, str] = {
         r"|(?:is|are) now|now the|(?:any|all|other|arbitrary) data"
         r"|(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
     Cue.REASONING: rf"\b(?:{_SO}|because|since)\b",
+    Cue.FREEING:
+        r"^(?=.*\bweights?\b).*\b(?:(?:no longer|need not) (?:sum|add|lie|be (?:non|pos))"
+        r"|(?:drop|relax|remov|lift)\w* \w+ (?:constraint|restriction|requirement|assumption)"
+        r"|(?:no|without)(?: \w+)? (?:constraint|restriction)|un(?:constrain|restrict)"
+        r"|arbitrary real|(?:may|can|to) be negative)",
     Cue.SECTIONAL: r"\bthis (?:sub)?section",
     Cue.ALIKE: r"identical|i\.i\.d|\biid\b|stationar|symmetr|the same",
     Cue.ACTING:

@@ -175,7 +175,7 @@ def lifetime_of(fact: Stated, chain: Chain, kind: Genre, novelty: Novelty) -> Li
         and not is_closed(novelty.unfolded(relation.right))
     )
     general &= kind is not Genre.THEOREM or chain.role is not Role.SUPPOSED or bool(fact.parameters)
-    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and _is_on_weights(relation))
+    standing = kind is Genre.DEFINITION or (kind is not Genre.THEOREM and is_on_weights(relation))
     return Lifetime.DOCUMENT if general or standing else Lifetime.EXAMPLE
 
 
@@ -186,7 +186,7 @@ def _has_data(relation: Relation) -> bool:
     return has_tuples(relation.right) or any(number.value not in (0, 1, 2) for number in numbers)
 
 
-def _is_on_weights(relation: Relation) -> bool:
+def is_on_weights(relation: Relation) -> bool:
     """Whether a hypothesis is on weights, their sum or signs, or says what a fit minimises."""
     left, sign, right = relation.left, relation.sign, relation.right
     if sign == "<=" and "j" in free_indices(right):

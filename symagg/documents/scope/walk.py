@@ -179,7 +179,8 @@ class _Walk(Recorder):
         if Cue.ABSURD in sentence.cues and Cue.CONTRADICTION not in sentence.cues:
             self.environment = self.environment.without((*self.case, *self.reductio))
         self.reductio = supposed if Cue.CONTRADICTION in sentence.cues else self.reductio
-        self.sectional += self.fellows if {Cue.STANDING, Cue.SECTIONAL} <= sentence.cues else ()
+        own = (f for f in self.fellows if Cue.STANDING in sentence.cues or f.use is Usage.RELATION)
+        self.sectional += own if Cue.SECTIONAL in sentence.cues else ()
         if any(c.displayed or c.role is Role.DEDUCED for c in sentence.chains):
             self.open = [fact for fact in self.open if fact not in earlier]
         else:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Cue, Description, Sense, Sentence, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.scope.recording import is_on_weights
 from symagg.documents.shapes import has_tuples, key_of, slots, vocabulary
 from symagg.terms import ZERO, Moment, Symbol, children, free_names
 
@@ -29,6 +30,9 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
         environment = environment.doubting(apart)
     if acts:  # On something that only words name, which may be any number of the example.
         environment = environment.doubting(f for f in environment.local if is_case(f, environment))
+    if Cue.FREEING in cues:
+        stated = (f for f in environment.relations if not f.steps and is_on_weights(f.relation))
+        environment = environment.doubting(stated)
     if Cue.HAPPENING in cues:
         values = (f for f in environment.local if f.use is Usage.VALUE)
         environment = environment.doubting(f for f in values if is_case(f, environment))
