@@ -102,8 +102,8 @@ class Extrema:
         else:
             unread |= bool(pattern(Optimal.CONFINED).search(text))
         names = [(each[1] or each[2]).split() for each in pattern(Optimal.NAMED).finditer(text)]
-        plain_names = (name for name in names if not pattern(Optimal.A_FORMULA).fullmatch(name[-1]))
-        unknown = (word for name in plain_names for word in name)  # The "test" of a test risk too.
+        unknown = [word for name in names for word in name[:-1]]  # The "test" of a test risk.
+        unknown += (n[-1] for n in names if not pattern(Optimal.A_FORMULA).fullmatch(n[-1]))
         strange = any(noun not in self.recent and text.count(noun) < 2 for noun in unknown)
         loose = bool(pattern(Optimal.LOOSE).search(text)) or (strange and found.about is None)
         loose |= unread or (self.confined and not bounds) or (self.changed and not found.about)
