@@ -13,6 +13,7 @@ from symagg.kernel.operators import exp, log, mean
 from symagg.kernel.propositions import ANY, NIL, NONNEGATIVE, POSITIVE, Comparison, Signs
 from symagg.kernel.ring import Form
 from symagg.kernel.rules import Certificate, Goal, Lemma, Termwise
+from symagg.kernel.scope import choices
 from symagg.kernel.sums import as_sum, factors_of
 from symagg.kernel.terms import (
     ONE,
@@ -168,7 +169,7 @@ def _replaced(term: Expr, values: dict[Expr, Expr]) -> Expr:
 def _of_sums(goal: Goal, terms: tuple[Expr, ...], span: Range) -> Iterator[Body]:
     once, j = goal.fixing(span)
     twice, k = once.fixing(span)
-    for weight in _weights(goal, span):
+    for weight in _weights(goal, terms, span):
         slots = [(_opener(index), weight(index)) for index in (j, k)]
         picks = (
             total([_opened(term, (slots[0],), pick) for term in terms]) for pick in (None, 0, -1)
@@ -179,13 +180,15 @@ def _of_sums(goal: Goal, terms: tuple[Expr, ...], span: Range) -> Iterator[Body]
             yield Body(goal, twice, total(both) / 2, (j, k))
 
 
-def _weights(goal: Goal, span: Range) -> Iterator[Callable[[Expr], Expr]]:
-    """Families that are known to sum to 1 over a range."""
+def _weights(goal: Goal, terms: tuple[Expr, ...], span: Range) -> Iterator[Callable[[Expr], Expr]]:
+    """Families that are known to sum to 1 over a range, in the round that the terms speak of."""
     for fact, _, rewrites in goal.scope.premises:
-        whole, value = as_sum(fact.comparison.left), fact.comparison.right
-        known = rewrites and not fact.variables and isinstance(value, Rational) and value.value
-        if known and whole and whole.variable.range == span:
-            yield whole.of(whole.body / value).at
+        value = fact.comparison.right
+        known = rewrites and isinstance(value, Rational) and value.value
+        for members in choices(fact, terms) if known and as_sum(fact.comparison.left) else ():
+            whole = (at := goal.scope.attempt(fact.at, members)) and as_sum(at[1].left)
+            if whole and whole.variable.range == span:
+                yield whole.of(whole.body / value).at
     yield lambda _: ONE / span.size
 
 

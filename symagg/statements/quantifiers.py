@@ -91,7 +91,7 @@ def _of(letters: Letters, relation: Relation) -> Scoped:
     # A letter that was picked out elsewhere may be used afresh here.
     afresh = letters.witnesses | letters.summed.intersection(set().union(*letters.singled.values()))
     doubtful |= (afresh & free_indices(relation)) - singled - set(witnesses(relation))
-    if relation.sign != "=" and not free:  # x_n >= 0 may be said of all n.
+    if relation.sign != "=":  # x_n >= 0 may be said of all n.
         doubtful |= (free_indices(relation) & letters.sizes & {"n", "t"}) - sizes_in(relation)
     doubtful |= singled & letters.summed & GENERIC
     restrictions = [

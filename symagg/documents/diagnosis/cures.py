@@ -61,7 +61,7 @@ def _unknowns(attempt: Attempt) -> list[Term]:
     indices -= {"n", "M"}
     wide = attempt.context.matrices
     heads = (part for part in walk(relation) if is_head(part) and key_of(part) not in wide)
-    plain = (head for head in heads if head not in set(map(Symbol, indices)))
+    plain = (head for head in heads if head not in set(map(Symbol, indices | {"I"})))
     return list(dict.fromkeys(plain))
 
 

@@ -55,7 +55,7 @@ def _subjects(relation: Relation, view: View) -> frozenset[str]:
     names = set(vocabulary(relation) or free_names(relation))
     for name in sorted(names):
         names.add(letter_of(name) if name.startswith("bar(") else name)
-        for key in product([name.rstrip("'")], (0, 1), (0, 1, 2)):
+        for key in product([name.rstrip("'")], (0, 1, 2), (0, 1, 2)):
             names.update(*(vocabulary(fact.relation) for fact in view.bound(key)))
     return frozenset(names)
 

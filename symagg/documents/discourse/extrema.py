@@ -102,7 +102,8 @@ class Extrema:
         else:
             unread |= bool(pattern(Optimal.CONFINED).search(text))
         names = [(each[1] or each[2]).split() for each in pattern(Optimal.NAMED).finditer(text)]
-        unknown = [word for name in names for word in name[:-1]]  # The "test" of a test risk.
+        # A word such as the "test" of a test risk makes it another quantity.
+        unknown = [word for name in names if name[-1] != "it" for word in name[:-1]]
         unknown += (n[-1] for n in names if not pattern(Optimal.A_FORMULA).fullmatch(n[-1]))
         strange = any(noun not in self.recent and text.count(noun) < 2 for noun in unknown)
         loose = bool(pattern(Optimal.LOOSE).search(text)) or (strange and found.about is None)
