@@ -28,7 +28,12 @@ LONGEST_RESIDUAL = 160
 def of_counterexample(failure: Failure) -> Finding:
     found = _in_general(failure)
     slipped = tamed(failure) if found.status == "unchecked" else None
-    return _refuted(slipped) if slipped else found
+    found = _refuted(slipped) if slipped else found
+    if found.status == "wrong" and failure.prover.moves_observations(
+        failure.attempt, failure.relation
+    ):
+        return Finding(Cause.MISSING_CONTEXT, "its derivative may hold the observations fixed")
+    return found
 
 
 def _in_general(failure: Failure) -> Finding:

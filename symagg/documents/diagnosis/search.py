@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import filterfalse
+from itertools import filterfalse, product
 
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.findings import Ledger, Trust
@@ -193,6 +193,16 @@ class Prover:
                 if letter not in free_names(head) and letter in self._behind(head):
                     return False
         return True
+
+    def moves_observations(self, attempt: Attempt, relation: Relation) -> bool:
+        """Whether an observation under a derivative has been written out in its variable."""
+        slopes = [part for part in walk(relation) if isinstance(part, Derivative)]
+        return any(
+            self._is_seen(fact.relation.left)
+            and fact.relation.left in walk(slope.body)
+            and slope.variable.name in fact.names
+            for fact, slope in product(attempt.facts, slopes)
+        )
 
     def _is_seen(self, head: Term) -> bool:
         """Whether a name is an observation, as y is in y = Xb + e. A likelihood holds it fixed."""

@@ -133,7 +133,13 @@ class _Walk(Recorder):
 
     def sentence(self, sentence: Sentence) -> None:
         self.fellows, self.tabular = [], sentence.row is not None
-        environment = self.environment.doubting(self.declarations.outdated(sentence))
+        outdated = self.declarations.outdated(sentence)
+        # What stands for the whole document returns after this example, unless words lift it.
+        standing = (f for f in outdated if self.environment.has(f))
+        hidden = self.environment.hiding(standing, Lifetime.EXAMPLE).hidden
+        environment = self.environment.doubting(outdated)
+        if Cue.LIFTING not in sentence.cues:
+            environment = replace(environment, hidden=hidden)
         environment = withdrawn(environment, sentence, self.case)
         if Cue.FRAMED in sentence.cues and self.kind not in (Genre.THEOREM, Genre.PROOF):
             environment = framed(environment, self.declarations.carried)

@@ -8,17 +8,19 @@ from symagg.terms import ONE, Big, Call, Pow, Symbol, Term, as_term
 from symagg.terms.printing import text
 
 MEAN = "is the mean of the"
-_N, _I = Symbol("n"), Symbol("i")
+_N, _I, _TWO = Symbol("n"), Symbol("i"), as_term(2)
 
 
 def meaning(term: Term, data: Aggregation) -> Custom | None:
-    if isinstance(term, Pow) and term.exponent == as_term(2):
+    if isinstance(term, Pow) and term.exponent == _TWO:
         root = meaning(term.base, data)
         squared = root and isinstance(root.body, Call)
         return Custom(root.body.arguments[0], root.description) if squared else None  # type: ignore[union-attr]
     if not isinstance(term, Symbol):
         return None
     name = named(term.name)
+    if name.marks[:1] != ("bar",) and name.letter != "s":
+        return None
     sample = str(name._replace(marks=name.marks[1:]))
     if name.marks[:1] == ("bar",) and term.indices in ((), (_N,)) and _is_sample(sample, data):
         member, size = Symbol(sample, (_I,)), _size(sample, data)
