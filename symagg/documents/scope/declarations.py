@@ -131,6 +131,8 @@ class Declarations:
         worded &= Cue.REASONING not in cues or Cue.ASSUMING in cues
         worded &= all(is_simple(each) or has_tuples(each) for each in sentence.mentions)
         if cues & {Cue.LIFTING, Cue.OTHER_CASE} or worded:
+            if not cues & {Cue.LIFTING, Cue.ASSUMING}:  # A remark does not end what stands.
+                bounds = [fact for fact in bounds if fact.lifetime is not Lifetime.DOCUMENT]
             bounds = [f for f in bounds if getattr(f.relation.right, "kind", "") != "reals"]
             named = [f for f in bounds if self._subjects(f) & _letters(sentence.mentions)]
             families = [f for f in bounds if any(map(has_families, children(f.relation)))]

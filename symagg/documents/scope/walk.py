@@ -16,7 +16,7 @@ from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
 from symagg.documents.scope.recorder import Recorder
 from symagg.documents.scope.recording import vague
-from symagg.documents.scope.withdrawals import changed, framed, is_case, withdrawn
+from symagg.documents.scope.withdrawals import changed, framed, is_case, set_aside, withdrawn
 from symagg.documents.shapes import is_head, key_of, unsquared
 from symagg.terms import ZERO, Relation, free_names
 from symagg.terms.printing import text
@@ -133,13 +133,7 @@ class _Walk(Recorder):
 
     def sentence(self, sentence: Sentence) -> None:
         self.fellows, self.tabular = [], sentence.row is not None
-        outdated = self.declarations.outdated(sentence)
-        # What stands for the whole document returns after this example, unless words lift it.
-        standing = (f for f in outdated if self.environment.has(f))
-        hidden = self.environment.hiding(standing, Lifetime.EXAMPLE).hidden
-        environment = self.environment.doubting(outdated)
-        if Cue.LIFTING not in sentence.cues:
-            environment = replace(environment, hidden=hidden)
+        environment = set_aside(self.environment, self.declarations.outdated(sentence))
         environment = withdrawn(environment, sentence, self.case)
         if Cue.FRAMED in sentence.cues and self.kind not in (Genre.THEOREM, Genre.PROOF):
             environment = framed(environment, self.declarations.carried)

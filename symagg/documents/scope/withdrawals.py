@@ -56,6 +56,14 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
     return environment
 
 
+def set_aside(environment: Environment, facts: Sequence[Stated]) -> Environment:
+    """What stands for the whole document returns after this example."""
+    if not facts:
+        return environment
+    hidden = environment.hiding(filter(environment.has, facts), Lifetime.EXAMPLE).hidden
+    return replace(environment.doubting(facts), hidden=hidden)
+
+
 def framed(environment: Environment, setting: Sequence[Stated]) -> Environment:
     """For one sentence that opens with a case of its own in words, as "for a biased coin" is."""
     own = (f for f in environment.facts if is_case(f, environment) and f not in setting)
