@@ -7,7 +7,7 @@ from symagg.documents.discourse.tree import Chain, Cue, Description, Sense, Sent
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.recording import is_on_weights
 from symagg.documents.shapes import has_tuples, key_of, slots, vocabulary
-from symagg.terms import ZERO, Moment, Symbol, children, free_names
+from symagg.terms import ZERO, Big, Moment, Symbol, children, free_names
 
 _APART = (Trait.INDEPENDENT, Trait.UNCORRELATED)
 _CURVED = (Trait.CONVEX, Trait.CONCAVE)
@@ -57,10 +57,13 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
 
 
 def set_aside(environment: Environment, facts: Sequence[Stated]) -> Environment:
-    """What stands for the whole document returns after this example."""
+    """What stands of weights returns after this example. The sign of another family does not."""
     if not facts:
         return environment
-    hidden = environment.hiding(filter(environment.has, facts), Lifetime.EXAMPLE).hidden
+    sums = (f.relation for f in environment.relations if isinstance(f.relation.left, Big))
+    weights = frozenset[str]().union(*map(vocabulary, filter(is_on_weights, sums)))
+    standing = (f for f in facts if environment.has(f) and f.names & weights)
+    hidden = environment.hiding(standing, Lifetime.EXAMPLE).hidden
     return replace(environment.doubting(facts), hidden=hidden)
 
 
