@@ -1,8 +1,11 @@
 """Known functions and moments, and how far their arguments reach."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
+from symagg.errors import SymaggError
 from symagg.notation import events, lists
 from symagg.notation.interpreter import Interpreter
 from symagg.notation.names import plain_name, split
@@ -83,7 +86,7 @@ def under(reader: Interpreter, script: Node | None, moment: Moment) -> Term:
         return moment
     if moment.given:
         return Opaque(f"{text(moment)} under {law.spelling()}", (moment, lists.unread(law)))
-    found: Term = Moment(f"{moment.name}_", (*moment.arguments, lists.unread(law)))
+    found: Term = Moment(f"{moment.name}_", (*moment.arguments, _law(reader, law)))
     drawn = (
         part.parts[0]
         for part in lists.items(law)
@@ -91,6 +94,15 @@ def under(reader: Interpreter, script: Node | None, moment: Moment) -> Term:
     )
     for name in sorted(free_variables(Tuple(tuple(map(reader.term, drawn))))):
         found = Bound("draw", name, found)
+    return found
+
+
+def _law(reader: Interpreter, law: Node) -> Opaque:
+    """If it is one name with an accent or an index, that name is the last of its letters."""
+    found, last = lists.unread(law), law.parts[-1] if law.kind == "relation" else law
+    with suppress(SymaggError):
+        if isinstance(name := reader.term(last), Symbol) and name not in found.letters:
+            return replace(found, letters=(*found.letters, name))
     return found
 
 

@@ -283,8 +283,20 @@ def _in_a_title(chain: Chain) -> Chain:
     )
 
 
+def _parted(block: Block) -> list[Block]:
+    """A theorem that runs on to the end of a proof is stated in its first paragraphs alone."""
+    said = block.sentences
+    end = next((k + 1 for k, each in enumerate(said) if each.ends_proof), 0)
+    stated = (k for k, each in enumerate(said[:end]) if any(c.displayed for c in each.chains))
+    start = next((k for k in range(next(stated, end), end) if said[k].ends_paragraph), None)
+    if block.kind is not Genre.THEOREM or start is None:
+        return [block]
+    pieces = (said[:start], said[start:end], said[end:])
+    return list(map(Block, (Genre.THEOREM, Genre.PROOF, Genre.REMARK), pieces))
+
+
 def _nested(flat: list[tuple[Genre, list[Sentence]]]) -> Iterator[Block]:
-    blocks = [Block(kind, tuple(sentences)) for kind, sentences in flat]
+    blocks = [each for kind, sentences in flat for each in _parted(Block(kind, tuple(sentences)))]
     position = 0
     while position < len(blocks):
         block, end = blocks[position], position + 1

@@ -48,7 +48,7 @@ class Composer:
         cues, lexicon = cues_of(wording.text), self.lexicon
         self.described = list(descriptions(wording, lexicon, cues))
         chains: list[tuple[Chain, str]] = []
-        since, above, subject = "", None, None
+        since, above, subject, slope = "", None, None, None
         ascribed: tuple[Stretch, ...] = ()
         optima, extremes = dict(self.extrema.read(wording)), []
         for position, run in enumerate(wording.runs):
@@ -58,6 +58,8 @@ class Composer:
                 since += FORMULA
                 if pattern(Phrase.SUBJECT).match(after.partition(FORMULA)[0]):
                     subject = lexicon.term(run.sides[0])
+                if pattern(Phrase.SLOPE).search(before):
+                    slope = lexicon.term(run.sides[0])
                 if position in optima and role_of(before, after)[0] in (
                     Role.PLAIN,
                     Role.DEDUCED,
@@ -68,20 +70,16 @@ class Composer:
             displayed = run.formula.display and not run.lead
             role, governed = role_of(before, after, displayed, theorem)
             role = Role.PASSING if optima and pattern(Optimal.OVER).search(before) else role
-            hedged = pattern(Phrase.QUALIFIED_AFTER).match(after) or pattern(
-                Phrase.QUALIFIED_BEFORE
-            ).search(before)
-            if above and (equivalent := pattern(Phrase.EQUIVALENT).fullmatch(since)):
+            hedged = bool(pattern(Phrase.QUALIFIED_AFTER).match(after))
+            hedged |= bool(pattern(Phrase.QUALIFIED_BEFORE).search(before))
+            if above and pattern(Phrase.EQUIVALENT).fullmatch(since):
                 # That one half implies the other would not prove them equivalent.
-                role, hedged = Role.DEDUCED, equivalent
+                role, hedged = Role.DEDUCED, True
                 chains[-1] = replace(chains[-1][0], qualified=True), chains[-1][1]
             chain = self.chain(run, role)
-            if role is Role.DEDUCED and _is_data(chain) and pattern(Phrase.POSSESSED).match(before):
-                chain = replace(chain, role=Role.PLAIN) if chain.role is role else chain
-            named = pattern(Phrase.NAMING).search(before) and not _is_range(chain)
-            named = named and not (chain.sides[-1] and is_closed(chain.sides[-1]))
-            narrows = _letters(chain) and not (named and after.startswith(" for "))
-            hedged = hedged or (pattern(Phrase.NARROWED).match(after) if narrows else None)
+            if _is_no_more_than_shown(chain, role, before):
+                chain = replace(chain, role=Role.PLAIN)
+            hedged = hedged or _is_limited(chain, before, after)
             value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.
             if pattern(Phrase.ASCRIBED).search(before):
                 ascribed = ascribed or (Stretch(Apart.ASIDE),)
@@ -108,6 +106,8 @@ class Composer:
             subject,
             cues,
             extremes=tuple(extremes),
+            slope=slope,
+            ends_proof=wording.ends_proof,
         )
 
     def _extreme(self, run: Run, said: Extremum, cues: frozenset[Cue]) -> Chain:
@@ -182,6 +182,26 @@ class Composer:
         return replace(
             chain, governed=True, labels=run.labels, within=within, crashed=run.formula.crashed
         )
+
+
+def _is_no_more_than_shown(chain: Chain, role: Role, before: str) -> bool:
+    """ "We have" deduces no data, and "at the start" supposes no bound on a formula."""
+    if role is Role.PASSING and pattern(Phrase.AT_A_PLACE).search(before):
+        return chain.role is role and not (chain.links[0].equates or _is_range(chain))
+    had = role is Role.DEDUCED and pattern(Phrase.POSSESSED).match(before)
+    return bool(had) and chain.role is role and _is_data(chain)
+
+
+def _is_limited(chain: Chain, before: str, after: str) -> bool:
+    """Whether the words after a formula may limit it, or do something to it."""
+    ranged = chain.links[0].form is Sense.MEMBERSHIP
+    if pattern(Phrase.ACTED_ON).match(after):
+        return not (ranged and pattern(Phrase.NAMED).search(before))
+    named = pattern(Phrase.NAMING).search(before) and not _is_range(chain)
+    named = named and not (chain.sides[-1] and is_closed(chain.sides[-1]))
+    general = _letters(replace(chain, sides=chain.sides[:1]) if ranged else chain)
+    whole = (named and after.startswith(" for ")) or pattern(Phrase.NORMALISED).match(after)
+    return bool(general and not whole and pattern(Phrase.NARROWED).match(after))
 
 
 def _is_data(chain: Chain) -> bool:

@@ -15,7 +15,18 @@ from symagg.documents.shapes import is_closed, is_head, key_of, slots
 from symagg.errors import SymaggError
 from symagg.notation.chains import outermost
 from symagg.statements.widths import is_capital
-from symagg.terms import ZERO, Event, Mul, Pow, Relation, Symbol, Term, Tuple, children
+from symagg.terms import (
+    ZERO,
+    Event,
+    Mul,
+    Pow,
+    Relation,
+    Symbol,
+    Term,
+    Tuple,
+    children,
+    free_indices,
+)
 
 _ADJECTIVES = (
     *(Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED, Trait.BINARY),
@@ -41,14 +52,9 @@ def descriptions(
             yield from (Description(trait, terms, passing, *place) for trait in plain)
             wide = _of_matrices(sentence, run, terms, (before, after), lexicon)
             yield from (Description(trait, own, passing, *place) for trait, own in wide)
-            called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)
-            like = next((each for each in terms if lexicon.families.entry(each)), None)
-            entries = (lexicon.families.entry(each, like=like) for each in terms if called)
-            sizes = _sizes_after(sentence, run, lexicon) if called else set()
-            for found in (each for each in entries if each and sizes <= {each[1].upper}):
-                yield Description(Trait.WEIGHTS, found, passing, *place)
-                if pattern(Phrase.FULL).match(after):
-                    yield Description(Trait.POSITIVE, found[:1], passing, *place)
+            laws = _of_laws(sentence, run, terms, (before, after), lexicon)
+            yield from (Description(trait, own, passing, *place) for trait, own in laws)
+    yield from _normalised(sentence, lexicon)
     prior = lexicon.families.entry(Symbol("pi"))
     if prior and prior[1].upper and (said := pattern(Phrase.UNIFORM_PRIOR).search(sentence.text)):
         hedged = pattern(Phrase.HEDGED).search(sentence.text[: said.start()])
@@ -132,6 +138,38 @@ def _of_functions(run: Run, before: str, after: str, lexicon: Lexicon) -> Iterat
         ):
             passing = role_of(before, after)[0] is Role.PASSING
             yield Description(trait, (term,), passing, run.formula.span.line, run.formula.within)
+
+
+def _of_laws(
+    sentence: Wording, run: Run, terms: tuple[Term, ...], words: tuple[str, str], lexicon: Lexicon
+) -> Iterator[tuple[Trait, tuple[Term, ...]]]:
+    before, after = words
+    called = pattern(Phrase.A_LAW).search(before) or pattern(Phrase.IS_A_LAW).match(after)
+    like = next((each for each in terms if lexicon.families.entry(each)), None)
+    entries = (lexicon.families.entry(each, like=like) for each in terms if called)
+    sizes = _sizes_after(sentence, run, lexicon) if called else set()
+    for found in (each for each in entries if each and sizes <= {each[1].upper}):
+        yield Trait.WEIGHTS, found
+        if pattern(Phrase.FULL).match(after):
+            yield Trait.POSITIVE, found[:1]
+    uniform = pattern(Phrase.A_UNIFORM).search(before) or pattern(Phrase.IS_UNIFORM).match(after)
+    if uniform and (entry := lexicon.families.entry(terms[0])) and entry[1].upper:
+        yield Trait.UNIFORM, (entry[0], entry[1].upper)
+
+
+def _normalised(sentence: Wording, lexicon: Lexicon) -> Iterator[Description]:
+    """That in "weights § summing to one", where § is the family or its general member."""
+    for position, run in enumerate(sentence.runs):
+        before, after = sentence.around(position)
+        term, role = lexicon.term(run.sides[0]), role_of(before, after)[0]
+        said = pattern(Phrase.NORMALISED).match(after) and not pattern(Phrase.HEDGED).search(before)
+        if said and isinstance(term, Symbol) and role not in (Role.DENIED, Role.DEDUCED):
+            found = lexicon.families.entry(term) or lexicon.families.entry(
+                Symbol(term.name, term.indices[:-1]) if free_indices(term) else None
+            )
+            place = run.formula.span.line, run.formula.within
+            if found:
+                yield Description(Trait.NORMALISED, found, role is Role.PASSING, *place)
 
 
 def _of_matrices(

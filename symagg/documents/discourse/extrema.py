@@ -68,6 +68,8 @@ class Extrema:
         run, (before, after) = wording.runs[position], wording.around(position)
         if not run.links:
             said = pattern(Optimal.VALUE_BEFORE).search(before)
+            if not said and position and pattern(Optimal.VALUE_THERE).search(before):
+                said = pattern(Optimal.PLACE_BEFORE).search(wording.around(position - 1)[0])
             ends = said and pattern(Optimal.VALUE_AFTER).match(after)
             return (
                 Extremum(_sign(said[0]), about, value=term, place=self.place)

@@ -89,12 +89,15 @@ def document_names(sentences: Sequence[Wording]) -> Names:
 
 def document_families(names: Names, sentences: Sequence[Wording]) -> IndexedNames:
     plain = Lexicon(names, IndexedNames(), (), False)
-    sums = (side for side in sides_in(sentences) if any(t.kind == "BIG" for t in side.tokens))
+    every = list(sides_in(sentences))
+    if not any(token.kind == "BIG" for side in every for token in side.tokens):
+        return plain.families
     runs = (run for sentence in sentences for run in sentence.runs if run.links)
     equations = [run.sides for run in runs if run.links[0].sign.text in ("=", *DEFINING)]
     heads = (sides[0] for sides in equations)
-    solved = (sides[0] for sides in equations if len(sides[1].tokens) > _POINT)
-    return IndexedNames(*(filter(None, map(plain.term, sides)) for sides in (sums, heads, solved)))
+    worked = (sides for sides in equations if len(sides[1].tokens) > _POINT)
+    solved = (sides[0] for sides in worked if not sides[1].tokens[0].text.startswith("arg"))
+    return IndexedNames(*(filter(None, map(plain.term, sides)) for sides in (every, heads, solved)))
 
 
 def _redefined_constants(sentences: Sequence[Wording]) -> Iterator[str]:
@@ -171,9 +174,9 @@ class Lexicon:
         self.families = families
         own = names_of(side.tree for side in sides_in(sentences) if side.tree)
         unknowns = document.unknowns | {"norm"} if other_norm else document.unknowns
-        self.names = replace(
-            document, measures=own.measures, spreads=own.spreads, unknowns=unknowns
-        )
+        letters = (letter for each in own.measures for letter in re.findall(r"[A-Za-z]+", each))
+        measures = own.measures.union([""] * any(map(families.is_a_law, letters)))
+        self.names = replace(document, measures=measures, spreads=own.spreads, unknowns=unknowns)
         self.declared = frozenset(
             (name.removesuffix(_MEMBERS), int(name.endswith(_MEMBERS)), 0)
             for name in document.matrices

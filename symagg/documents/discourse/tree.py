@@ -124,6 +124,7 @@ class Trait(Enum):
     CONCAVE = auto()
     CONFINED = auto()  # It holds a function, and then the bounds on its argument.
     WEIGHTS = auto()  # It holds a member, which is not negative, and their sum, which is 1.
+    NORMALISED = auto()  # The same, of any sign.
     UNIFORM = auto()  # It holds a member, and their number.
     SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.
     PARTICULAR = auto()  # One index, and not all.
@@ -222,6 +223,8 @@ class Sentence:
     aside: bool = False  # A comment, which may stand within a sentence.
     claims: tuple[tuple[Chain, Claim], ...] = ()  # Those in words, each with its place.
     extremes: tuple[Chain, ...] = ()  # The values that it calls a minimum or a maximum.
+    slope: Term | None = None  # A formula that it only shows, and calls a derivative.
+    ends_proof: bool = False
 
 
 class Genre(Enum):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence, Trait
 from symagg.documents.results import Cause
@@ -17,9 +18,10 @@ from symagg.documents.shapes import (
     slots,
 )
 from symagg.statements.widths import SQUARE
-from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Space, Symbol, free_names
+from symagg.terms import ZERO, Apply, Opaque, Relation, Sign, Space, Symbol, free_names, walk
 
 UNREAD = Opaque("")
+_STATING = (Role.DEDUCED, Role.SOLVED)
 
 
 def parts(
@@ -42,7 +44,8 @@ def parts(
     if link.form is Sense.APPROACH:
         taken = key_of(left)[1:] == (0, 0) and is_head(left) and right and is_closed(right)
         follows = left is not None and chain.role is Role.DEDUCED and novelty.binding(left)
-        taken = taken and (chain.role.assumes or not (novelty.environment.limits or follows))
+        others = novelty.environment.limits.keys() - {key_of(left)[0]}
+        taken = taken and (chain.role.assumes or not (others or follows))
         yield link.parts[0], Cause.CASE if taken else None
         return
     # What cannot be read is laid down, or not, as an equation for its left side would be.
@@ -57,6 +60,8 @@ def parts(
         defined = not is_head(stand_in.left) or not novelty.is_undefined(stand_in.left, UNREAD)
         defined &= link.form is Sense.MEMBERSHIP and not link.fault and bool(link.parts)
         defined &= not is_a_list(stand_in.left)
+        unmet = is_head(left) and key_of(left)[0] not in novelty.environment.seen
+        asserted = asserted and not (unmet and link.parts and not _is_decidable(link.parts[0][0]))
         claimed = (asserted and link.form is not Sense.LIST) or (defined and not chain.role.assumes)
         given = None if claimed and not (position and chain.role.assumes) else Cause.HYPOTHESIS
     stated = link.parts if given or link.form is Sense.MEMBERSHIP else ()
@@ -112,6 +117,22 @@ def is_conclusion(chain: Chain, novelty: Novelty) -> bool:
     )
     known = any(is_head(side) and not novelty.is_undefined(side, ZERO) for side in ends)
     return not simple or compared or known
+
+
+def with_glosses_first(chains: Sequence[Chain], met: frozenset[str]) -> list[Chain]:
+    """In `w = a/Z, Z = …` the second formula says what a new name in the first stands for."""
+    ordered: list[Chain] = []
+    for chain in chains:
+        head, body = chain.sides[:2]
+        name, above = key_of(head)[0], (c for c in ordered[-1:] if c.in_display & chain.in_display)
+        users = (c for c in above if c.sides[0] and c.sides[-1] and name in free_names(c.sides[-1]))
+        apart = (c for c in users if body and c.sides[0] not in set(walk(body)))
+        new = is_head(head) and name not in met and body and not is_closed(body)
+        if new and chain.links[0].equates and chain.role in _STATING and any(apart):
+            ordered.insert(-1, replace(chain, role=Role.DEFINED))
+        else:
+            ordered.append(chain)
+    return ordered
 
 
 def alternatives_in(sentence: Sentence) -> list[Chain]:

@@ -40,6 +40,7 @@ from symagg.terms import (
     Call,
     Derivative,
     Moment,
+    Mul,
     Relation,
     Symbol,
     Term,
@@ -53,6 +54,7 @@ OPTIMA = frozenset(
 )
 _CHANCES = (PROBABILITY.name, "P", "Pr")
 _SIZES = ("n", "M", "pi")
+_NO_SURPRISE = Relation(Mul((ZERO, Call("log", (ZERO,)))), "=", ZERO)  # A convention.
 
 
 class Novelty:
@@ -142,6 +144,8 @@ def laid_down(
 ) -> Cause | None:
     """Why a link needs no proof, or nothing if it does. In a `defining` block no cue is needed."""
     link, relation = chain.links[position], unsquared(relation)
+    if relation == _NO_SURPRISE:
+        return Cause.DEFINITION
     if chain.role in (Role.CLAIMED, Role.DENIED) or is_closed(relation):
         return None
     if link.defines or link.posed:
@@ -270,7 +274,8 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
         plain = is_datum(earlier.relation.right) or not is_datum(body)
         return named if plain and relation.sign == "=" else None
     general = slots(head) == slots(earlier.relation.left) or all(
-        isinstance(each, Symbol) and not (is_marked(each) or novelty.binding(each))
+        isinstance(each, Symbol)
+        and not (is_marked(each) or novelty.binding(each) or any(map(is_closed, each.indices)))
         for each in slots(head)
     )
     general |= not (isinstance(head, Apply) or chain.links[1:] or all(map(is_closed, slots(head))))

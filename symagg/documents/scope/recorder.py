@@ -59,6 +59,7 @@ _SAID: dict[Trait, tuple[Sign, Term]] = {
     Trait.SEMIDEFINITE: ("in", Space("semidefinite")),
     Trait.DEFINITE: ("in", Space("definite")),
 }
+_SUMMING = (Trait.WEIGHTS, Trait.NORMALISED)
 _LASTING = (Trait.RANDOM, Trait.WORDED, Trait.CLASSED, Trait.ON_FIRST, Trait.ON_SECOND)
 
 
@@ -85,13 +86,13 @@ class Recorder:
         lifetime = _lifetime(lasting, description.passing)
         if (relations := _stated_by(description)) is not None:
             member = description.terms[0]
-            if description.trait is Trait.WEIGHTS and Novelty(self.environment).binding(member):
+            if description.trait in _SUMMING and Novelty(self.environment).binding(member):
                 return  # Its formula must show that.
             for relation in relations:
                 fact = Stated(relation, Usage.RELATION, text(relation), description.line, lifetime)
                 if description.trait is Trait.UNIFORM:
                     fact = replace(fact, use=Usage.DEFINITION, parameters=frozenset(slots(member)))
-                self.keep(replace(fact, worded=description.trait is Trait.WEIGHTS))
+                self.keep(replace(fact, worded=description.trait in _SUMMING))
         else:
             if description not in self.environment.descriptions:
                 self.confinement.note(description, narrows=True)
@@ -236,8 +237,9 @@ def _stated_by(description: Description) -> list[Relation] | None:
     trait, terms = description.trait, description.terms
     if trait is Trait.SHAPED:
         return [Relation(terms[0], "in", Space("reals", terms[1:]))]
-    if trait is Trait.WEIGHTS:
-        return [Relation(terms[1], "=", ONE), Relation(terms[0], ">=", ZERO)]
+    if trait in _SUMMING:
+        signed = [Relation(terms[0], ">=", ZERO)] * (trait is Trait.WEIGHTS)
+        return [Relation(terms[1], "=", ONE), *signed]
     if trait is Trait.UNIFORM:
         return [Relation(terms[0], "=", ONE / terms[1])]
     heads = filter(is_head, terms)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Trait
-from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage, View
 from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.recurrences import as_update, updates
 from symagg.documents.scope.unfolding import Depth
@@ -87,15 +87,24 @@ def fact_of(
 
 
 def is_naming(fact: Stated, chain: Chain, environment: Environment, met: frozenset[str]) -> bool:
-    """Whether a function or a vector is first met in this formula, and so means what it says.
+    """Whether a name is first met in this formula, and so means what it says.
 
-    That the formula is the one that the words describe is still to be shown.
+    That is a function, a vector or a recurrence, or else a family or a name with a hat or a star
+    that no words have named. That the formula is the one that they describe is still to be shown.
     """
     head = fact.relation.left
+    if chain.role is Role.CLAIMED or is_closed(fact.relation.right):
+        return False
+    if as_update(replace(fact, steps=())):
+        view = View(environment)
+        heads = (f.relation.left for f in view.bound(key_of(head)))
+        starts = all(any(map(is_closed, slots(each))) for each in heads)
+        return starts and not any(updates(view, key_of(head)))
     wide = key_of(head) in environment.section.matrices
-    made = wide or (isinstance(head, Apply) and set(head.arguments) <= fact.parameters)
-    new = key_of(head)[0] not in met and not is_closed(fact.relation.right)
-    return fact.use is Usage.DEFINITION and made and new and chain.role is not Role.CLAIMED
+    made = is_marked(head) or (slots(head) and set(slots(head)) <= fact.parameters)
+    made = made and key_of(head)[0] not in environment.seen
+    made = made or wide or (isinstance(head, Apply) and set(head.arguments) <= fact.parameters)
+    return fact.use is Usage.DEFINITION and bool(made) and key_of(head)[0] not in met
 
 
 def _is_whole_range(restrictions: tuple[Relation, ...]) -> bool:

@@ -11,16 +11,23 @@ from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Sect
 from symagg.documents.results import Cause
 from symagg.documents.scope.claims import Claims, of_extreme
 from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lifetime, Stated, Theorem, Usage
-from symagg.documents.scope.links import UNREAD, alternatives_in, is_conclusion, parts
+from symagg.documents.scope.links import (
+    UNREAD,
+    alternatives_in,
+    is_conclusion,
+    parts,
+    with_glosses_first,
+)
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty, is_recalled
 from symagg.documents.scope.recorder import Recorder
 from symagg.documents.scope.recording import vague
 from symagg.documents.scope.withdrawals import changed, framed, is_case, set_aside, withdrawn
 from symagg.documents.shapes import is_head, key_of, unsquared
-from symagg.terms import ZERO, Relation, free_names
+from symagg.terms import ZERO, Relation, Symbol, free_names
 from symagg.terms.printing import text
 
+_SLOPE = Symbol("f'")
 _LAID_DOWN = (Cause.DEFINITION, Cause.DATA, Cause.HYPOTHESIS)
 
 
@@ -151,10 +158,11 @@ class _Walk(Recorder):
         for relation in sentence.row or ():
             counter = Stated(relation, Usage.VALUE, text(relation), line, Lifetime.SENTENCE)
             self.keep(replace(counter, example=environment.example))
-        if sentence.subject is not None:
-            self.show(Relation(UNREAD, "=", sentence.subject), line)
+        mentioned = ((UNREAD, sentence.subject), (_SLOPE, sentence.slope))
+        for name, formula in ((name, each) for name, each in mentioned if each is not None):
+            self.show(Relation(name, "=", formula), line)
         alternatives, earlier = alternatives_in(sentence), list(self.open)
-        for chain in sentence.chains:
+        for chain in with_glosses_first(sentence.chains, self.environment.seen):
             self.move(chain.within)
             with suppress(Exception):  # A bug in one formula must not cost the others.
                 if not chain.crashed:

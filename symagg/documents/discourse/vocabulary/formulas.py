@@ -70,6 +70,7 @@ _NO_CASE = (
     r"|so|we|the end|\w+ing(?=,| the)|\w+(?:ity|ness|ence)"
     r"|[^§,]*\b(?:same|terms?|steps?|sides?|parts?|lines?|bounds?|above))\b"
 )
+_VALID = r"(?:which (?:is valid|is true|holds)|valid|true)"
 _ON_A_FORMULA = r"(?:sides?|equations?|terms?|squares?|expressions?|inequalit\w+|brackets|through)"
 
 # fmt: off
@@ -114,6 +115,7 @@ class Optimal(Enum):
         rf"|(?:smallest|least|largest|greatest) value)(?:(?: of {_THING})?{_OVER}"
         r" (?:is|equals)(?: therefore| thus| then)?|(?<=value)(?: of)?) $"
         r"|\b(?:has|attains|reaches) its m(?:in|ax)imum(?: of)? $")
+    VALUE_THERE = r"(?:^|§),? where it (?:equals|is|takes the value) $"
     VALUE_AFTER = (r" ?(?:$|[.;]|,? (?:and (?:it )?is |which is )?(?:attained|reached|achieved"
                    r"|at)\b)")
     OBJECTIVE_BEFORE = (
@@ -210,22 +212,25 @@ class Phrase(Enum):
     LIST_GOES_ON = r"\s*(?:,\s*)?(?:(?:and|or|then|we|the|what|which)\b|§)"
     PROPERTY = r" (?:is (?:\w+ly )?(?:m\w+mi[sz]ed|convex|concave)|has|attains|satisfies)\b"
     AFTERTHOUGHT = (r"^[^,;]*(?<!and )(?<!but )(?<!while )\b(?:when|if|at|for|with)\b[^,;]*$"
-                    r"|\bwhere\b[^;]*$|^[ ,]*(?:if|for|when)\b[^,;]*$")
-    UNIVERSAL = r"[ ,(]*(?:for|when|whenever|if)?(?: ?(?:for )?(?:all|every|each|any))?[ ,]*"
+                    rf"|\bwhere\b[^;]*$|^[ ,]*(?:{_VALID} )?(?:if|for|when)\b[^,;]*$")
+    UNIVERSAL = (rf"[ ,(]*(?:{_VALID} )?(?:for|when|whenever|if)?"
+                 r"(?: ?(?:for )?(?:all|every|each|any))?[ ,]*")
     LIMIT = r"[ ,]*as "
     ALTERNATIVE = r"[^,;§]*\bor\b[^,;§]*"
     QUALIFIED_AFTER = (
         r"[\s,)]*(?:otherwise|else(?:where)?|(?:if|when|whenever|until) (?!§)|unless|eventually"
         r"|or in §|only\b|under §|except|for (?:some|most|large|small|sufficiently|almost|at least"
         r"|infinitely)|with (?:high )?probability|approximately|on average|up to|in the limit"
-        r"|asymptotically)"
-        # Something is done to the formula itself.
-        r"| (?:is|are|was|were) (?:\w+ly |now |then )?(?:(?:not|never|no longer) \w+ed\b"
+        r"|asymptotically)")
+    # Something is done to the formula itself, unless it only says where some NAMED thing lies.
+    ACTED_ON = (
+        r" (?:is|are|was|were) (?:\w+ly |now |then )?(?:(?:not|never|no longer) \w+ed\b"
         r"|(?!satisf|assum|suppos|impos|requir|need|fix|us|obtain|verif|prov|defin|call)"
         r"\w+ed[.,;])")
+    NAMED = rf"\b(?!{_PREMISE} |requirement |that |and |the )[a-z]{{3,}} $"
     QUALIFIED_BEFORE = (r"\b(?:either|otherwise|for (?:some|most|large|small|sufficiently|odd|even)"
                         r"|with (?:high )?probability|at least one|usually|often"
-                        r"|unless|except|one of|up to|ignoring"
+                        r"|unless|except|(?<!any )(?<!each )(?<!every )one of|up to|ignoring"
                         r"|(?:if|when|whenever) \w+ § (?!holds|is |are |and |or )[a-z]+[^§,;]*(?=,)"
                         r"|for (?:each|every|all|any) \w+ § (?:that|who|which)|absorbing"
                         r"|dropping|neglecting|omitting)\b[^;]*$|\b(?:never|goal|aim)\b[^;,§]*$"
@@ -242,7 +247,7 @@ class Phrase(Enum):
         r"|[\s,]*for (?!§|example|instance|\w+ity\b|short"
         r"|(?:all|every|each|any)(?: of them| \w+)?(?: §)? ?"
         r"(?:$|[.,;:]|(?:and|then|with|the|we)\b))")
-    NAMING = r"\bwrit(?:e|ing) (?:§ for [^§]*)*$"  # Here "for the loss" limits nothing.
+    NAMING = r"\bwrit(?:e|ing) (?:§ for [^;]*)?$"  # Here "for the loss" limits nothing.
     END_OF_SENTENCE = (r"(?<!\b[a-z]\.[a-z])(?<!\b[Ee]q)(?<!\bcf)(?<!\bvs)(?<!\bal)"
                        r"[.?!][\"”’)]*(?:\s+(?![a-z\s])|$)")
     END_OF_PROOF = (r"[∎□■◻]|\\(?:(?:black)?square|box|qed)\b|\bq\.?e\.?d\b"
@@ -286,7 +291,12 @@ class Phrase(Enum):
     A_LAW = rf"\b{_A_LAW} $"
     IS_A_LAW = (rf"(?:(?: on §| over the \w+)?(?: (?:be|is|are|denotes?) {_A_LAW}|, {_A_LAW})"
                 r"|(?: be| is| lies?)? (?:in|on) the (?:probability |unit )?simplex)"
-                r"(?= ?$|[.,;:]| (?:and|with|then|on|over)\b)")
+                r"(?= ?$|[.,;:]| (?:and|with|then|on|over)\b| §)")
+    NORMALISED = (r",? (?:(?:summing|adding up|(?:that|which) (?:sums?|adds?(?: up)?)) to|with sum)"
+                  r" (?:one|1|unity)\b")
+    IS_UNIFORM = r" (?:be|is) (?:the )?uniform(?: (?:distribution|vector))?(?=[.,]| and\b)"
+    A_UNIFORM = r"\bthe uniform (?:prior|distribution|vector) $"
+    AT_A_PLACE = r"^(?!.*\b(?:if|when|whenever|provided|case)\b).*\bat (?:[\w-]+ )+$"
     FULL = (rf"(?: (?:be|is) {_A_LAW})?(?: on §| over the \w+)? with (?:full support"
             r"|(?:strictly )?positive (?:entries|weights|masses))[.,]")
     UNIFORM_PRIOR = (r"\b(?:(?:with|for|under|take|taking) (?:an?|the) (?:uniform|flat) prior"
@@ -300,6 +310,7 @@ class Phrase(Enum):
     COUNTED = r" (?!\w*(?:times|ways|less|plus|thus|ss)\b|holds|follows|gives|means)[a-z]{3,}s\b"
     SIZED = r"\b(?:an?|the) § (?:[a-z-]+ ){0,3}(?:matrix|vector)"
     CAPITALS = r"\b(?:capital|upper-?case)\b.*\bmatrices"
+    SLOPE = r"\b(?<!second )derivative(?: is)? $"
     SUBJECT = r",? (?:which )?(?:vanishes|is zero|is m\w+mi[sz]ed) (?:at|when) $"
     NUMBERED = (
         r"\b(?:candidate|model|expert|forecast|observation|row|step|example|equation|eq\.|section"
@@ -322,9 +333,9 @@ WORDS: dict[object, str] = {
         r"|restrict\w*|throughout|there (?:is|are|exists?)(?! the )",
     (Role.DEFINED, Reach.FAR): r"(?:re)?defin(?:e|ed|es|ing)|denot\w+|abbreviat\w+|introduc\w+",
     (Role.DEDUCED, Reach.FAR):
-        r"so(?! that)|thus|hence|therefore|consequently|then|clearly|impl(?:y|ies|ying)|deduce"
-        r"|derive|conclude|shows?|prove[sd]?|rearranging|equivalently|we have"
-        r"|one has|=>|by (?:the )?(?:lemma|theorem|proposition|corollary)",
+        r"so(?! that)|thus|hence|therefore|consequently|then(?! [a-z]+ed\b)|clearly"
+        r"|impl(?:y|ies|ying)|deduce|derive|conclude|shows?|prove[sd]?|rearranging"
+        r"|equivalently|we have|one has|=>|by (?:the )?(?:lemma|theorem|proposition|corollary)",
     (Role.DEDUCED, Reach.CLAUSE):
         r"gives?|giving|yield\w*|obtain\w*|gets?|finds?|becomes?|leads?|simplifies|reduces|arrive"
         r"|results? in|follows(?! an?\b)",
@@ -421,7 +432,7 @@ WORDS: dict[object, str] = {
     Cue.NOVEL:
         r"\b(?:variants?|modif\w+|instead|new|another|alternative|replac\w+|version|becomes"
         r"|(?:is|are) now|now the|(?:any|all|other|arbitrary) data"
-        r"|(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
+        r"|(?<!by )(?<!from )(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
     Cue.REASONING: rf"\b(?:{SO}|because|since)\b",
     Cue.FREEING:
         r"^(?=.*\bweights?\b).*\b(?:(?:no longer|need not) (?:sum|add|lie|be (?:non|pos))"
