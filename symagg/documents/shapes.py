@@ -17,6 +17,7 @@ from symagg.terms import (
     Derivative,
     Div,
     Limit,
+    Matrix,
     Moment,
     Mul,
     Neg,
@@ -31,6 +32,7 @@ from symagg.terms import (
     children,
     free_indices,
     free_names,
+    substitute,
     walk,
 )
 
@@ -54,6 +56,13 @@ def slots(head: Term) -> tuple[Term, ...]:
 
 def is_closed(term: Term | Relation) -> bool:
     return not (free_names(term) or has_opaque(term) or any(map(_is_over_a_set, walk(term))))
+
+
+def is_numeric(term: Term) -> bool:
+    """Whether it is closed, but for the ones and identities that take their size from it."""
+    sized: dict[Term, Term] = {Symbol("bold(1)"): ZERO, Symbol("I"): ZERO}
+    wide = any(isinstance(part, Matrix) for part in walk(term))
+    return is_closed(substitute(term, sized) if wide else term)
 
 
 def _is_over_a_set(term: Term) -> bool:

@@ -103,6 +103,8 @@ def binder(scope: Scope, term: Binder) -> Form:
         build = {"sum": total, "prod": product}.get(term.head)
         return scope.form(build(terms) if build else Operation(term.head, *terms))
     term = over(term, span)
+    if term.head in ("min", "max") and term.body.head == "exp":  # It is rising.
+        return scope.form(Operation("exp", term.of(term.body.parts[0])))
     body = scope.form(term.body)
     term = term.of(body.term)
     if term.head in ("min", "max"):

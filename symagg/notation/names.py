@@ -14,6 +14,7 @@ INDEX_LETTERS = frozenset("ijklmntMNK")
 _FUNCTION_LETTERS = frozenset(
     {*"fghFGHJLPQRU", "Gamma", "Phi", "Pi", "phi", "varphi", "psi", "ell"}
 )
+_STEPPED = re.compile(r"[_,]([A-Z])[+-]1(?=,|$)")
 _ROUND = re.compile(r"\^[kt](?:[-+]1)?")
 _POINTS = frozenset({*"uvwxyz", "theta"})
 _ESTIMATED = frozenset("fgFLR")  # These stay functions under an accent or in another font.
@@ -265,6 +266,8 @@ def _name_roles(
             yield "grids", name
         if script.kind == "subscript" and (mixed := subscript_letters(script)):
             yield "subscripts", (name, mixed)
+        if script.kind == "subscript":  # Beside w_{T+1}, the T of L_T is no label.
+            yield from (("indices", each) for each in _STEPPED.findall(script.spelling()))
     if after is None or after.kind != "brackets":
         yield "variables", name
         return

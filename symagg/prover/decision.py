@@ -147,10 +147,15 @@ def _plainly(goal: Goal) -> Certificate | None:
 
 
 def _by_rules(goal: Goal, work: int, guide: Guide) -> Certificate | None:
-    def attempted(own: Goal, share: int = 4) -> Certificate | None:
-        own, rewrites = eliminate(own) if own.claim.signs == NIL else (own, [])
+    def attempted(own: Goal, share: int = 4, solves: bool = False) -> Certificate | None:
+        own, rewrites = eliminate(own) if solves or own.claim.signs == NIL else (own, [])
         proof = own.scope.attempt(Search(own, work // share, guide.refutes).prove, own)
         return proof and after(rewrites, proof)
+
+    def in_closed_form(own: Goal) -> Certificate | None:
+        own, forms = solved(own, attempted)
+        proof = attempted(own, 2, solves=True) if forms else None
+        return proof and after(forms, proof)
 
     goal, lemmas = worked_out(goal)
     found = (
@@ -158,10 +163,9 @@ def _by_rules(goal: Goal, work: int, guide: Guide) -> Certificate | None:
         or Search(goal, work).at_once(goal)
         or (Search(goal, work // 8).prove(goal) if goal.claim.signs == NIL else None)
         or by_induction(goal, attempted)
+        or in_closed_form(goal)
         or Search(goal, work, guide.refutes).prove(goal)
     )
-    if not found and (closed := solved(goal, attempted))[1]:
-        found, lemmas = attempted(closed[0], 2), lemmas + closed[1]
     return found and after(lemmas, found)
 
 

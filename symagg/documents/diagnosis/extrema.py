@@ -37,8 +37,10 @@ from symagg.terms import (
     ZERO,
     Add,
     Apply,
+    Big,
     Call,
     Derivative,
+    Div,
     Relation,
     Sign,
     Symbol,
@@ -52,6 +54,7 @@ from symagg.terms import (
 from symagg.terms.printing import text
 
 _RATES = frozenset({"eta", "T", "tau"})
+_MAYBE_RATES = frozenset({"beta", "gamma", "lambda"})  # Where they divide.
 _COUNTS = frozenset("nmNMKT")
 _WHOLE = frozenset("ijkmnNMKd")
 _ORDERS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
@@ -91,6 +94,13 @@ def _is_a_limit(relation: Relation, variable: Symbol) -> bool:
     return variable not in walk(relation) or variable in sides or any(map(is_closed, sides))
 
 
+def _moving(formula: Term, variable: Symbol) -> Term:
+    """Without an extremum over some index that is only added on, as min_j R_j is in a bound."""
+    terms = formula.terms if isinstance(formula, Add) else ()
+    kept = [each for each in terms if not isinstance(each, Big) or variable in walk(each)]
+    return Add((*kept, ZERO)) if len(kept) < len(terms) else formula
+
+
 class Curve:
     """An objective with the definitions in scope put in. A `sign` of 1 asks for its least value."""
 
@@ -104,7 +114,7 @@ class Curve:
         formula = objective.formula
         if isinstance(formula, Symbol) and any(prover.view.bound((*key_of(formula)[:2], 1))):
             formula = Apply(formula, (variable,))
-        self.formula = self.unfolded(formula)
+        self.formula = self.unfolded(formula if said.value else _moving(formula, variable))
         definitions = (*prover.view.bound(key_of(objective.name)), *self.unfolding.used)
         own = [
             f
@@ -139,13 +149,20 @@ class Curve:
         return substitute(self.formula, {self.variable: point})
 
     @property
+    def is_a_rate(self) -> bool:
+        divisors = (part.denominator for part in walk(self.formula) if isinstance(part, Div))
+        return self.variable.name in _RATES or (
+            self.variable.name in _MAYBE_RATES and self.variable in divisors
+        )
+
+    @property
     def parameters(self) -> list[Symbol]:
         return sorted(set(symbols_in(self.formula)) - {self.variable}, key=text)
 
     def customs(self) -> dict[Relation, str]:
         """What goes without saying."""
         found = {}
-        if self.variable.name in _RATES:
+        if self.is_a_rate:
             found[Relation(self.variable, ">", ZERO)] = "a rate or a temperature is positive"
         for each in self.parameters:
             if each.name in _COUNTS and not each.indices:
@@ -186,11 +203,7 @@ class Curve:
             inside = bound.map(lambda side: substitute(side, {self.variable: point}))
             if not self.proof(inside, extra, free=False):
                 return None
-        limited = (
-            found
-            and self.variable.name in _RATES
-            and (is_closed(point) and closed_sign(point) != 1)
-        )
+        limited = found and self.is_a_rate and (is_closed(point) and closed_sign(point) != 1)
         return None if limited and found and found.context.hypotheses else found
 
     def broken(self, point: Term) -> Relation | None:
@@ -323,12 +336,7 @@ class Curve:
         )
         for point in filter(_has_value, map(exact, points)):
             signed = low or (compare(point, ZERO) > 0) == (compare(here, ZERO) >= 0)
-            share = (
-                high
-                or self.variable.name in _RATES
-                or compare(point, ONE) < 0
-                or compare(here, ONE) > 0
-            )
+            share = high or self.is_a_rate or compare(point, ONE) < 0 or compare(here, ONE) > 0
             if (
                 signed
                 and share

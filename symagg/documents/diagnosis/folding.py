@@ -14,6 +14,7 @@ from itertools import product, tee
 
 from symagg.documents.diagnosis.attempts import SEARCH_WORK, Attempt
 from symagg.documents.diagnosis.search import Prover
+from symagg.documents.discourse.tree import Trait
 from symagg.documents.scope.facts import Stated
 from symagg.documents.scope.recurrences import as_update, updates
 from symagg.documents.scope.unfolding import Depth
@@ -48,6 +49,7 @@ SHORT_WORK = 3_500_000
 RECURRING_WORK = 7_000_000  # An induction is three proofs.
 _HORIZONS = ("T", "n", "N")
 
+Unfolded = tuple[list[Relation], list[Stated]]
 Origins = dict[Relation, tuple[Stated | str, ...]]
 
 
@@ -101,9 +103,20 @@ class Folding:
             (some, recurs, self._unfolded(relation, some, keeps))
             for some, keeps, recurs in product(options, (True, False), (False, True))
         ]
-        ways.sort(key=lambda way: 2 * bool(way[0]) + 3 * way[1] + len(way[2][1]))
+        ways = [way for way in ways if way[0] or way[1] or not self._must_recur(way[2][0][0])]
+        ways.sort(key=lambda way: 2 * bool(way[0]) + self._toll(*way) + len(way[2][1]))
         yield from self._rewritten(relation)
         yield from (self._attempt(*unfolded, some, recurs) for some, recurs, unfolded in ways)
+
+    def _must_recur(self, claim: Relation) -> bool:
+        """Whether the last member of a recurrence is on one side, and a formula on the other."""
+        keys = [set(map(key_of, walk(side))) for side in children(claim)]
+        last = {key_of(p) for p in walk(claim) if any(shifted(s)[0] in _HORIZONS for s in slots(p))}
+        lone = any(any(updates(self.view, key)) for key in (keys[0] ^ keys[1]) & last)
+        return lone and all(map(has_families, children(claim)))
+
+    def _toll(self, lines: Sequence[Stated], recurs: bool, unfolded: Unfolded) -> int:
+        return 3 * (recurs and bool(lines or not self._must_recur(unfolded[0][0])))
 
     def _rewritten(self, relation: Relation) -> Iterator[Attempt]:
         """With the right side of a derived equation in place of its left, for an inequality."""
@@ -159,9 +172,21 @@ class Folding:
         if any(as_update(f) for own in origins.values() for f in own if isinstance(f, Stated)):
             origins = {each: own for each, own in origins.items() if not _ends_rounds(each)}
         context = self.prover.context(relations[0], tuple(origins))
+        context = replace(context, fixed=context.fixed - self._general(relations[0], origins))
         if _is_of_one_round(relations, origins):
             context = replace(context, fixed=context.fixed | {"t"})
         return Attempt(relations[0], context, tuple(used), origins=origins, work=work)
+
+    def _general(self, claim: Relation, origins: Origins) -> frozenset[str]:
+        """The index of "pick the best i", if the lines were proved for all i before that."""
+        environment, ledger = self.prover.environment, self.prover.ledger
+        letters = environment.names(Trait.PARTICULAR) & set("ijk") - free_indices(claim)
+        facts = [f for own in origins.values() for f in own if isinstance(f, Stated)]
+        for fact in (*facts, *ledger.support(facts)) if letters else ():
+            settled = fact.example < environment.example and not fact.steps
+            if not (settled or ledger.stands(fact, environment)):
+                letters -= fact.names - {key_of(each)[0] for each in fact.parameters}
+        return letters
 
     def _definition(self, head: Term) -> Stated | None:
         unfolding = self.prover.theories.unfolding(Depth())
@@ -171,9 +196,7 @@ class Folding:
     def _is_named(self, head: Term) -> bool:
         return bool(self._definition(head) or any(updates(self.view, key_of(head))))
 
-    def _unfolded(
-        self, relation: Relation, lines: Sequence[Stated], keeps: bool
-    ) -> tuple[list[Relation], list[Stated]]:
+    def _unfolded(self, relation: Relation, lines: Sequence[Stated], keeps: bool) -> Unfolded:
         """With each definition put in whose name stands in one place alone, the latest first.
 
         One that `keeps` leaves the names that a hypothesis bounds.

@@ -33,6 +33,7 @@ _ADJECTIVES = (
     *(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE),
 )
 _OF_MATRICES = (Trait.SYMMETRIC, Trait.SEMIDEFINITE, Trait.DEFINITE, Trait.ORTHOGONAL)
+_OF_A_NAME = (Trait.RENAMED, Trait.VARYING, Trait.CHANGED, Trait.ONES, Trait.THE_BOUND)
 _OF_A_LAW = (Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED)
 _MOMENTS = (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE)
 
@@ -45,7 +46,8 @@ def descriptions(
         if Cue.LOADED in cues:
             yield Description(Trait.WORDED, terms)
         if not pattern(Phrase.HEDGED).search(before):
-            passing = role_of(before, after)[0] is Role.PASSING
+            remark = Cue.OF_A_SYMBOL in cues and pattern(Phrase.FOR_SOME).search(before)
+            passing = role_of(before, after)[0] is Role.PASSING or bool(remark and after[:1] == ".")
             place = run.formula.span.line, run.formula.within
             only_then = _OF_A_LAW if _is_conditioned(sentence, run) else ()
             plain = (Trait.VAGUE if t in only_then else t for t in _traits(before, after))
@@ -78,7 +80,7 @@ def descriptions(
         )
         sides = (Trait.ON_FIRST, Trait.ON_SECOND)
         traits = [t for t in sides if pattern(t).match(after.replace(FORMULA, following, 1))]
-        for trait in () if run.links else (Trait.RENAMED, Trait.VARYING, Trait.CHANGED):
+        for trait in () if run.links else _OF_A_NAME:
             said = pattern(trait).match(before + FORMULA + after[:40].partition(FORMULA)[0])
             traits += [trait] * bool(said and said.end() > len(before))
         if pattern(Phrase.WITNESS if run.links else Trait.PARTICULAR).search(before):

@@ -8,7 +8,7 @@ from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.memberships import in_set, members, of_law, spelt
 from symagg.documents.discourse.runs import Mark, Run, Side, cause
 from symagg.documents.discourse.tree import Description, Link, Sense, Trait
-from symagg.documents.shapes import is_closed, is_head
+from symagg.documents.shapes import has_opaque, is_closed, is_head, symbols_in
 from symagg.errors import SymaggError
 from symagg.notation.alternatives import alternatives, has_alternatives
 from symagg.notation.chains import is_list
@@ -20,7 +20,19 @@ from symagg.notation.syntax import parse
 from symagg.notation.tokens import tokenize
 from symagg.notation.vocabulary import COMPARISONS, DEFINING, ORDERS
 from symagg.statements.laws import law_named
-from symagg.terms import Apply, Limit, Relation, Term, Tuple
+from symagg.terms import (
+    Apply,
+    Big,
+    Limit,
+    Relation,
+    Symbol,
+    Term,
+    Tuple,
+    free_indices,
+    free_names,
+    fresh_name,
+    substitute,
+)
 
 MAX_READINGS = 6
 _UNBASED = re.compile(r"\\log(?!\s*_)")
@@ -117,6 +129,8 @@ def _stated(link: Link, run: Run, position: int, lexicon: Lexicon) -> Link:
             return link
         if sign == "to":
             return _approaching(link, first.terms[0], mark.sign.note, second.terms[0], lexicon)
+        if sign == "propto" and (shares := _shares(first.terms[0], second.terms[0], lexicon)):
+            return replace(link, form=Sense.COMPARISON, parts=(shares[bool(position) :],))
         if sign == "propto":
             found = proportional(lexicon.term(run.sides[0]), first.terms, second.terms)
             parts = tuple(tuple(each[:MAX_READINGS]) for each in found)
@@ -131,6 +145,21 @@ def _stated(link: Link, run: Run, position: int, lexicon: Lexicon) -> Link:
     parts = tuple((each,) for each in entries) if entries[1:] else (tuple(ways[:MAX_READINGS]),)
     link = replace(link, posed=mark.sign.note.strip() == "!", truncated=right.truncated)
     return replace(link, form=Sense.COMPARISON, parts=parts)
+
+
+def _shares(left: Term, right: Term, lexicon: Lexicon) -> tuple[Relation, ...]:
+    """Weights `w_j ∝ a_j` sum to one. In the second reading, only their ratios are meant."""
+    indices = (free_indices(left) & free_indices(right)) & set("ijk")
+    if not isinstance(left, Symbol) or len(indices) != 1 or has_opaque(right):
+        return ()
+    own = Symbol(min(indices))
+    other = Symbol(fresh_name("k", free_names(left) | free_names(right)))
+    members = (each for each in symbols_in(left * right) if own in each.indices)
+    wholes = (Symbol(each.name, tuple(i for i in each.indices if i != own)) for each in members)
+    sums = (entry[1] for each in wholes if (entry := lexicon.families.entry(each)))
+    moved, mass = (substitute(side, {own: other}) for side in (left, right))
+    total = replace(next(sums, Big("sum", "k", mass)), index=other.name, body=mass)
+    return Relation(left, "=", right / total), Relation(left * mass, "=", moved * right)
 
 
 def _either(link: Link, left: Side, mark: Mark, right: Side, lexicon: Lexicon) -> Link:

@@ -19,22 +19,23 @@ def role_of(
     cues = [(role, reach, pattern((role, reach))) for role, reach in _CUES]
     # "The weights satisfy" brings the conclusion of a theorem, and elsewhere a constraint.
     supposing = pattern((Role.SUPPOSED, Reach.FAR)).search(before)
+    supposing = supposing or pattern(Phrase.IN_AN_IF).search(before)
     deducing = (pattern((Role.DEDUCED, Reach.FAR)), pattern(Phrase.EVERY))
     claimed = Role.DEDUCED if any(each.search(before) for each in deducing) else Role.NOTED
     obeyed = Role.SUPPOSED if supposing else claimed
     cues += [] if theorem else [(obeyed, Reach.CLAUSE, pattern(Phrase.OBEYS))]
     found = [
-        (match.end(), role)
+        (match.end(), -match.start(), role)
         for role, reach, words in cues
         for match in words.finditer(before)
         if _reaches(reach, role, before[match.end() :], "" if displayed else after)
         and (reach is Reach.FAR or not role.assumes or not _is_main_clause(before, match, after))
     ]
-    end, role = max(found, key=lambda cue: cue[0], default=(0, Role.PLAIN))
+    end, _, role = max(found, key=lambda cue: cue[:2], default=(0, 0, Role.PLAIN))
     if (
         role is Role.SUPPOSED
         and before[:end].endswith("that")
-        and Role.PASSING in dict(found).values()
+        and any(cue[2] is Role.PASSING for cue in found)
     ):
         role = Role.PASSING  # In "if there is an x such that §", it is all one condition.
     if before.endswith("have ") and pattern(Phrase.COUNTED).match(after):

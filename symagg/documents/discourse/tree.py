@@ -41,6 +41,7 @@ class Cue(Enum):
     BEST_TEMPERATURE = auto()
     BEST_WEIGHTS = auto()
     BOUNDARY = auto()
+    OF_A_SYMBOL = auto()  # A range is said of a symbol, as in "for negative x".
     BOUNDING = auto()
     CENTRED = auto()
     CHANCE = auto()
@@ -126,6 +127,8 @@ class Trait(Enum):
     WEIGHTS = auto()  # It holds a member, which is not negative, and their sum, which is 1.
     NORMALISED = auto()  # The same, of any sign.
     UNIFORM = auto()  # It holds a member, and their number.
+    ONES = auto()  # A vector of ones.
+    THE_BOUND = auto()  # A name for the right side of the latest inequality.
     SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.
     PARTICULAR = auto()  # One index, and not all.
     RENAMED = auto()  # Words give it a meaning, in place of any that it had.

@@ -7,8 +7,8 @@ What is supposed later, of names that are already there, is a case and ends with
 from collections.abc import Iterable
 
 from symagg.documents.discourse.tree import Cue, Description, Genre, Sense, Sentence, Trait
-from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
-from symagg.documents.scope.recurrences import as_update
+from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage, View
+from symagg.documents.scope.recurrences import as_update, updates
 from symagg.documents.shapes import (
     has_families,
     has_tuples,
@@ -20,11 +20,12 @@ from symagg.documents.shapes import (
     slots,
     vocabulary,
 )
-from symagg.terms import ONE, ZERO, Symbol, Term, Tuple, children, free_names
+from symagg.terms import ONE, ZERO, Matrix, Symbol, Term, Tuple, children, free_names
 
 MAX_DECLARED = 40
 MAX_LINES = 6
 _CAUTIONS = (Trait.VAGUE, Trait.VARYING, Trait.BINARY)  # These only hold a verdict back.
+_BOUNDS = {Cue.OF_A_SYMBOL, Cue.LIFTING, Cue.OTHER_CASE, Cue.ASSUMING}
 _CASES = {Cue.OTHER_CASE, Cue.CONTRADICTION, Cue.PROVISIONAL}
 
 
@@ -63,6 +64,8 @@ class Declarations:
             return frozenset([key_of(head)[0]] * bool(free_names(body) - free_names(head)))
         if fact.steps:  # Of the equations, only those between rounds say more than a definition.
             telling = fact.relation.sign != "=" or "t" in fact.names
+            if not telling and any(updates(View(environment), key_of(head))):
+                return frozenset({key_of(head)[0]})
             return names & environment.bound if telling else frozenset()
         if fact.worded:
             return names
@@ -88,15 +91,16 @@ class Declarations:
             inputs[name] = inputs.get(name, frozenset()) | fact.names - own
         defined = _closure(shown & inputs.keys(), inputs)
         # A recurrence may be of an earlier method, unless what was defined by it is used.
-        updates = [f for f, names in self.declared.items() if as_update(f) and names <= defined]
-        inputs |= {key_of(fact.relation.left)[0]: fact.names for fact in updates}
+        methods = [f for f, names in self.declared.items() if as_update(f) and names <= defined]
+        inputs |= {key_of(fact.relation.left)[0]: fact.names for fact in methods}
         if kind is not Genre.EXAMPLE:  # A Greek letter or a family is seldom used twice over.
+            rates = (filter(_is_greek, f.names) for f in self.declared if as_update(f))
             used = frozenset[str]().union(
-                *inputs.values(), *self.declared.values() if defined else ()
+                *inputs.values(), *rates, *self.declared.values() if defined else ()
             )
             defined |= {s.name for s in symbols if s.indices or _is_greek(s.name)} & used
         reached = _closure(defined, inputs)
-        recurring = {key_of(fact.relation.left) for fact in updates}
+        recurring = {key_of(fact.relation.left) for fact in methods}
         stated = [
             fact
             for fact, names in self.declared.items()
@@ -117,7 +121,7 @@ class Declarations:
                 environment = environment.describing(each, Lifetime.EXAMPLE)
         return environment.continuing(stated, reached)
 
-    def outdated(self, sentence: Sentence) -> list[Stated]:
+    def outdated(self, sentence: Sentence, kind: Genre) -> list[Stated]:
         """Those from before that a sentence lifts, or whose names it brings in anew."""
         cues, stated = sentence.cues, [fact for fact in self.carried if not fact.steps]
         said = (d for d in sentence.descriptions if d.trait in (Trait.RENAMED, Trait.PARTICULAR))
@@ -128,7 +132,7 @@ class Declarations:
         bounds = [f for f in stated if f.use is Usage.RELATION and f not in rounds]
         found = [fact for fact in (*rounds, *bounds) if self._subjects(fact) & _letters(anew)]
         worded = Cue.BOUNDING in cues and (Cue.ASSUMING in cues or not sentence.chains)
-        worded &= Cue.REASONING not in cues or Cue.ASSUMING in cues
+        worded &= not (Cue.REASONING in cues or kind is Genre.PROOF) or Cue.ASSUMING in cues
         worded &= all(is_simple(each) or has_tuples(each) for each in sentence.mentions)
         if cues & {Cue.LIFTING, Cue.OTHER_CASE} or worded:
             if not cues & {Cue.LIFTING, Cue.ASSUMING}:  # A remark does not end what stands.
@@ -136,7 +140,8 @@ class Declarations:
             bounds = [f for f in bounds if getattr(f.relation.right, "kind", "") != "reals"]
             named = [f for f in bounds if self._subjects(f) & _letters(sentence.mentions)]
             families = [f for f in bounds if any(map(has_families, children(f.relation)))]
-            found += named or (bounds if Cue.LIFTING in cues or not families else families)
+            unnamed = bounds if Cue.LIFTING in cues or not families else families
+            found += named or ([] if cues & _BOUNDS == {Cue.OF_A_SYMBOL} else unnamed)
         if cues & {Cue.NOVEL, Cue.LIFTING, Cue.ALTERING, Cue.ASSUMING, Cue.OTHER_RISK}:
             found += filter(_is_data, stated)
         heads = {c.sides[0] for c in sentence.chains if c.links[0].equates}
@@ -159,7 +164,8 @@ class Declarations:
             other = any(f.relation.left == head and f.relation != fact.relation for f in earlier)
             other &= fact.use is Usage.DEFINITION
             if sorts := [f for f in stated if (f.relation.left, f.relation.sign) == (head, "in")]:
-                return sorts if not other else stated
+                fills = isinstance(fact.relation.right, Matrix) and is_closed(fact.relation.right)
+                return stated if other else [] if fills else sorts
             return [
                 f for f in stated if other and self._subjects(f) & _letters([fact.relation.right])
             ]

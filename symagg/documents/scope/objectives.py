@@ -12,11 +12,11 @@ from symagg.documents.shapes import (
     is_head,
     is_slope,
     key_of,
-    letter_of,
     slots,
     symbols_in,
     varies,
 )
+from symagg.kernel.names import Name, named
 from symagg.terms import ZERO, Big, Moment, Relation, Symbol, Term, walk
 
 Shown = Sequence[tuple[Relation, int]]
@@ -35,7 +35,9 @@ class Objective(NamedTuple):
 def variable_of(head: Symbol, shown: Shown) -> Symbol:
     """The w of `w^*`, or of a `w_0` that is no variable itself."""
     first = head.indices == (ZERO,) and not any(head in walk(each.right) for each, _ in shown)
-    return Symbol(letter_of(head.name), () if first else head.indices)
+    name = named(head.name)
+    bold = Name(name.letter, ("bold",) * (name.font == "bold"))
+    return Symbol(str(bold), () if first else head.indices)
 
 
 def objectives(said: Extremum, variable: Symbol, shown: Shown, line: int) -> list[Objective]:
@@ -46,8 +48,8 @@ def objectives(said: Extremum, variable: Symbol, shown: Shown, line: int) -> lis
     if said.about is None:
         unseen = said.latest and all(said.latest != relation.right for relation, _ in shown)
         return [Objective(said.latest, line, sure=False)] if said.latest and unseen else found
-    named = [each for each in found if key_of(each.name)[0] == key_of(said.about)[0]]
-    return named or [Objective(said.about, line)]
+    called = [each for each in found if key_of(each.name)[0] == key_of(said.about)[0]]
+    return called or [Objective(said.about, line)]
 
 
 def _shown(variable: Symbol, shown: Shown) -> Iterator[Objective]:
@@ -55,10 +57,10 @@ def _shown(variable: Symbol, shown: Shown) -> Iterator[Objective]:
         left, sign, right = relation.left, relation.sign, relation.right
         plain = not (is_slope(left) or varies(right) or is_head(right) or left == variable)
         if plain and sign in ("=", "<=", "<", ">=", ">") and variable in walk(right):
-            named = is_head(left) or any(isinstance(p, Big | Moment) for p in walk(left))
+            called = is_head(left) or any(isinstance(p, Big | Moment) for p in walk(left))
             apart = variable not in walk(left) and not (has_opaque(left) and sign == "=")
             way = {"<": 1, ">": -1}.get(sign[0], 0)
-            yield Objective(right, line, named or (apart and not is_closed(left)), way, left)
+            yield Objective(right, line, called or (apart and not is_closed(left)), way, left)
 
 
 def variable_in(said: Extremum, shown: Shown) -> Symbol | None:

@@ -23,6 +23,7 @@ from symagg.documents.shapes import (
     is_datum,
     is_head,
     is_marked,
+    is_numeric,
     is_simple,
     is_slope,
     key_of,
@@ -257,6 +258,8 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
         return Cause.POSED if posed else None
     if Cue.RESTATED in chain.cues and earlier is None:
         return None
+    if earlier and earlier.parameters and Cue.RESULTING in chain.cues:
+        return None
     if _is_supposed(chain):
         return named if chain.role is not Role.PASSING else Cause.CASE
     if earlier is None:
@@ -280,8 +283,8 @@ def _of_a_head(chain: Chain, relation: Relation, novelty: Novelty) -> Cause | No
     )
     general |= not (isinstance(head, Apply) or chain.links[1:] or all(map(is_closed, slots(head))))
     later = earlier.example < novelty.environment.example and general
-    anew = later or (chain.role.assumes and is_datum(body))
-    return named if anew and not (is_closed(body) and is_closed(novelty.unfolded(head))) else None
+    anew = (later and Cue.OBEYING not in chain.cues) or (chain.role.assumes and is_datum(body))
+    return named if anew and not (is_closed(body) and is_numeric(novelty.unfolded(head))) else None
 
 
 def _is_constraint(chain: Chain, relation: Relation, novelty: Novelty, defining: bool) -> bool:

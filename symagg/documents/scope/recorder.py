@@ -26,6 +26,7 @@ from symagg.documents.shapes import (
     is_closed,
     is_datum,
     is_head,
+    is_simple,
     key_of,
     slots,
     unsquared,
@@ -47,6 +48,8 @@ from symagg.terms import (
     Term,
     children,
     free_indices,
+    free_names,
+    walk,
 )
 from symagg.terms.printing import text
 
@@ -71,6 +74,7 @@ class Recorder:
         self.confinement, self.declarations = Confinement(), Declarations()
         self.labelled: dict[str, list[Stated]] = {}
         self.shown: tuple[tuple[Relation, int], ...] = ()
+        self.bound: Term | None = None  # The right side, if the latest formula is an upper bound.
         self.conclusions: list[Obligation] = []  # Those that await their proof.
         self.fellows: list[Stated] = []  # The facts of this sentence.
         self.supposed: list[Stated | Description] = []  # For one sentence of a theorem.
@@ -84,7 +88,9 @@ class Recorder:
     def describe(self, description: Description, standing: bool) -> None:
         lasting = description.trait in _LASTING or (standing and self.kind is not Genre.PROOF)
         lifetime = _lifetime(lasting, description.passing)
-        if (relations := _stated_by(description)) is not None:
+        if description.trait in (Trait.ONES, Trait.THE_BOUND):
+            self.name(description)
+        elif (relations := _stated_by(description)) is not None:
             member = description.terms[0]
             if description.trait in _SUMMING and Novelty(self.environment).binding(member):
                 return  # Its formula must show that.
@@ -98,6 +104,17 @@ class Recorder:
                 self.confinement.note(description, narrows=True)
             self.environment = self.environment.describing(description, lifetime)
             self.supposed += [description] * (description.passing and self.kind is Genre.THEOREM)
+
+    def name(self, description: Description) -> None:
+        """A definition in words: "call the right side f(η)", or "let ι be a vector of ones"."""
+        (head,), line, ones = description.terms, description.line, description.trait is Trait.ONES
+        body = Symbol("bold(1)") if ones else self.bound or head
+        fits = isinstance(head, Symbol if ones else Apply) and set(slots(head)) <= set(walk(body))
+        if fits and key_of(head)[0] not in free_names(body):
+            relation, lifetime = Relation(head, "=", body), _lifetime(ones, False)
+            fact = Stated(relation, Usage.DEFINITION, text(relation), line, lifetime)
+            self.keep(replace(fact, parameters=frozenset(slots(head))))
+            self.shown += ((relation, line),) * (not ones)
 
     def keep(self, fact: Stated, supposed: bool = False) -> None:
         if not fact.steps:
@@ -115,6 +132,8 @@ class Recorder:
 
     def show(self, relation: Relation, line: int) -> None:
         self.shown = (*self.shown[-MAX_SHOWN:], (relation, line))
+        if not is_simple(relation.right):
+            self.bound = relation.right if relation.sign in ("<=", "<") else None
 
     def record(self, obligation: Obligation) -> None:
         chain, link, given = obligation.chain, obligation.link, obligation.given

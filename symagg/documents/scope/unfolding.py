@@ -152,7 +152,8 @@ class Unfolding:
         body = self._holding(letter, term.body, {**given, own: letter})
         if has_opaque(body) and not has_opaque(term.body):
             raise SymaggError(f"something unread may vary with {own.name}")
-        return Bound(term.operator, letter.name, body, term.over and self(term.over, given))
+        term = Bound(term.operator, letter.name, body, term.over and self(term.over, given))
+        return self._by_convention(term, {}) or term
 
     def _named(self, symbol: Symbol, given: Bindings) -> Term:
         """A symbol with its indices worked out, or the argument that it stands for."""
@@ -201,6 +202,9 @@ class Unfolding:
             found = whole and entry(whole, symbol.indices[-1])
             if found:
                 return found
+        elif name := re.fullmatch(r"nabla\((\w+)\)", symbol.name):
+            for fact in (f for f in self.view.bound((name[1], 0, 1)) if f.parameters):
+                return self(Apply(symbol, slots(fact.relation.left)), given)
         if not all(map(is_closed, symbol.indices)) and self._is_constrained(symbol):
             return None
         for fact in self.view.bound((symbol.name, len(symbol.indices), 1)):

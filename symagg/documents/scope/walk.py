@@ -140,7 +140,7 @@ class _Walk(Recorder):
 
     def sentence(self, sentence: Sentence) -> None:
         self.fellows, self.tabular = [], sentence.row is not None
-        environment = set_aside(self.environment, self.declarations.outdated(sentence))
+        environment = set_aside(self.environment, self.declarations.outdated(sentence, self.kind))
         environment = withdrawn(environment, sentence, self.case)
         if Cue.FRAMED in sentence.cues and self.kind not in (Genre.THEOREM, Genre.PROOF):
             environment = framed(environment, self.declarations.carried)

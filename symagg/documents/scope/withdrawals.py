@@ -7,7 +7,7 @@ from symagg.documents.discourse.tree import Chain, Cue, Description, Sense, Sent
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
 from symagg.documents.scope.recording import is_on_weights
 from symagg.documents.shapes import has_tuples, key_of, slots, vocabulary
-from symagg.terms import ZERO, Big, Moment, Symbol, children, free_names
+from symagg.terms import ZERO, Big, Matrix, Moment, Symbol, children, free_names, walk
 
 _APART = (Trait.INDEPENDENT, Trait.UNCORRELATED)
 _CURVED = (Trait.CONVEX, Trait.CONCAVE)
@@ -102,4 +102,7 @@ def _ties(chain: Chain, environment: Environment) -> bool:
 def is_case(fact: Stated, environment: Environment) -> bool:
     """Whether a fact narrows this example: a hypothesis or a value, but no vector of data."""
     own = fact.lifetime is Lifetime.EXAMPLE and not fact.steps and fact not in environment.resumed
-    return own and fact.use is not Usage.DEFINITION and not has_tuples(fact.relation.right)
+    listed = fact.use is Usage.VALUE and any(isinstance(p, Matrix) for p in walk(fact.relation))
+    return (
+        own and fact.use is not Usage.DEFINITION and not (listed or has_tuples(fact.relation.right))
+    )

@@ -70,6 +70,10 @@ _NO_CASE = (
     r"|so|we|the end|\w+ing(?=,| the)|\w+(?:ity|ness|ence)"
     r"|[^§,]*\b(?:same|terms?|steps?|sides?|parts?|lines?|bounds?|above))\b"
 )
+_ONES = (
+    r"(?:an?|the) (?:(?:(?:column )?vector|column) of (?:all )?ones|all-ones (?:column )?vector)"
+)
+_THE_BOUND = r"(?:the|this) (?:right(?:-hand)? side|(?:upper )?bound)"
 _VALID = r"(?:which (?:is valid|is true|holds)|valid|true)"
 _ON_A_FORMULA = r"(?:sides?|equations?|terms?|squares?|expressions?|inequalit\w+|brackets|through)"
 
@@ -296,6 +300,8 @@ class Phrase(Enum):
                   r" (?:one|1|unity)\b")
     IS_UNIFORM = r" (?:be|is) (?:the )?uniform(?: (?:distribution|vector))?(?=[.,]| and\b)"
     A_UNIFORM = r"\bthe uniform (?:prior|distribution|vector) $"
+    IN_AN_IF = r"\b(?:if|whenever|provided)\b(?:(?!\bthen\b)[^,;])*$"
+    FOR_SOME = r"\w for (?!all|every|any|each)[a-z-]+ $"  # As in "it fails for negative §."
     AT_A_PLACE = r"^(?!.*\b(?:if|when|whenever|provided|case)\b).*\bat (?:[\w-]+ )+$"
     FULL = (rf"(?: (?:be|is) {_A_LAW})?(?: on §| over the \w+)? with (?:full support"
             r"|(?:strictly )?positive (?:entries|weights|masses))[.,]")
@@ -335,13 +341,15 @@ WORDS: dict[object, str] = {
     (Role.DEDUCED, Reach.FAR):
         r"so(?! that)|thus|hence|therefore|consequently|then(?! [a-z]+ed\b)|clearly"
         r"|impl(?:y|ies|ying)|deduce|derive|conclude|shows?|prove[sd]?|rearranging"
-        r"|equivalently|we have|one has|=>|by (?:the )?(?:lemma|theorem|proposition|corollary)",
+        r"|equivalently|whence|we have(?! (?!prov|deriv|obtain|establish|verif|comput)\w+ed\b)"
+        r"|one has|=>|by (?:the )?(?:lemma|theorem|proposition|corollary)",
     (Role.DEDUCED, Reach.CLAUSE):
         r"gives?|giving|yield\w*|obtain\w*|gets?|finds?|becomes?|leads?|simplifies|reduces|arrive"
         r"|results? in|follows(?! an?\b)",
     (Role.PLAIN, Reach.FAR):
         r"because|since|recall|not(?:e|ing|ice)|observe|but|whereas|using|as follows|given by",
-    (Role.PASSING, Reach.CLAUSE): r"if|iff|when|whenever|until|provided|in case|as long as",
+    (Role.PASSING, Reach.CLAUSE):
+        r"if|iff|when|whenever|until|provided|in case|as (?:long|soon) as",
     (Role.SUPPOSED, Reach.CLAUSE):
         r"subject to|s\.t|such that|constraints?|conditions?|requir\w+|satisfying"
         r"|(?:that|which|to) satisf\w+|want|wish",
@@ -352,7 +360,9 @@ WORDS: dict[object, str] = {
         r"|against|test(?:s|ing)?(?= §| whether| that| if)",
     (Role.SUPPOSED, Reach.NEAR): r"set|put|try|take|taking|choose|choosing|pick|fix|fixing",
     (Role.NOTED, Reach.NEAR):
-        r"for|with|given(?! by| as| in)|under|start(?:s|ing)? from|initiali[sz]\w+"
+        r"for (?:every|all|any|each) [^,;§]* and(?= (?:every|all|any|each) )"
+        r"|for|with|given(?! by| as| in)|under|initiali[sz]\w+"
+        r"|(?:start|begin|initiali[sz])\w* (?:\w+ ){0,3}?(?:from|at)"
         r"|(?:see|observe|receive|reveal|suffer|incur|pay|play|learn|choose|pick|assign)s?"
         r"(?= (?!that|from|how|why)[a-z])",
 
@@ -366,6 +376,10 @@ WORDS: dict[object, str] = {
         r"(?:(?<=ing §)|(?! (?:are|be|can|will|may|must|\w+ed|\w+(?<!ward)s)\b))"
         rf"|(?:.*\b(?:now|then|next|suppose|if)(?: that)?,? § |.*§ (?=\w+ (?:now|then) ))"
         rf"(?:(?:is|are|gets)(?: now| then)? {_ACTS}(?<=ed)\b|{_ACTS}(?:(?<=es)[.,]|(?<=s) by ))",
+    Trait.ONES: rf".*(?:§ (?:be|is|denotes?|for) {_ONES}|§, {_ONES}|\b{_ONES},? §)",
+    Trait.THE_BOUND:
+        rf".*\b(?:(?:call|denote|write) {_THE_BOUND}(?: by| as)? §"
+        rf"|(?:let|write) § (?:be|denote|for) {_THE_BOUND})(?=[.,;:]| and\b)",
     Trait.VARYING: r".*§ (?:(?:be|is) a function of|depends? on|grows?|var(?:y|ies) with)\b",
     Trait.CONSTANT: r"\b(?:constants?|fixed|deterministic|non-?random)\b",
     Trait.INDEPENDENT: r"\b(?:independent|i\.?i\.?d)\b",
@@ -416,7 +430,8 @@ WORDS: dict[object, str] = {
         r"\b(?:for (?:now|the moment|simplicity|example|instance)|first (?:suppose|assume|consider)"
         r"|(?:suppose|assume|consider) first|temporar|special|case\b|this (?:sub)?section)",
     Cue.LIFTING:
-        r"\b(?:unbounded|(?<!non-)negative (?!of)|be negative|signed|(?:any|either|arbitrary) sign"
+        r"\b(?:unbounded|(?<!non-)negative (?!of|§)|be negative|signed"
+        r"|(?:any|either|arbitrary) sign"
         r"|no longer|general (?!\w+ing)|generali[sz]|allow(?:s|ing|ed)? (?!us|each)|beyond|outside"
         r"|(?:other|larger|wider|different|arbitrary) (?:range|interval|scale|real)"
         r"|(?:another|different|new|unrelated|second) (?:problem|example|setting|game|model|topic)"
@@ -427,7 +442,8 @@ WORDS: dict[object, str] = {
     Cue.ASSUMING:
         r"\b(?:suppose|assume|supposing|assuming|imagine)\b(?![^,.;]*§ ?(?:$|[,.;]|where|with))",
     Cue.BOUNDING: r"\b(?:interval|positive|negative|between|at (?:most|least)|bounded|integers?"
-                  r"|whole|lies?|range|small|large|exceeds?)\b",
+                  r"|whole numbers?|lies?|range|small|large|exceeds?)\b",
+    Cue.OF_A_SYMBOL: r"\b(?:positive|negative|small|large) §",
     Cue.UNIT: r"\bunit (?!interval|of)|(?<!sum )(?<!sums )\b(?:to|is|be|equals?) (?:one|unity|1)\b",
     Cue.NOVEL:
         r"\b(?:variants?|modif\w+|instead|new|another|alternative|replac\w+|version|becomes"

@@ -11,10 +11,10 @@ from symagg.documents.discourse.claims import VARIABLE
 from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import View
 from symagg.documents.scope.recurrences import rounds_in
-from symagg.documents.scope.theories import distributions, probability, statistics
+from symagg.documents.scope.theories import distributions, gibbs, probability, statistics
 from symagg.documents.scope.theories.aggregation import Aggregation
 from symagg.documents.scope.unfolding import Custom, Depth, Unfolding
-from symagg.documents.shapes import key_of, symbols_in
+from symagg.documents.shapes import is_datum, key_of, symbols_in
 from symagg.prover import Context, decide
 from symagg.statements.occurrences import sizes_in
 from symagg.terms import (
@@ -24,12 +24,16 @@ from symagg.terms import (
     Big,
     Call,
     Event,
+    Matrix,
     Mul,
     Relation,
     Sign,
     Space,
     Symbol,
     Term,
+    Tuple,
+    as_term,
+    children,
     free_names,
     substitute,
     walk,
@@ -53,10 +57,27 @@ class Theories:
             return self.aggregation.range_of(term)
         return (
             self.aggregation.meaning(term, unfolding)
+            or self._size(term, unfolding)
+            or gibbs.meaning(term, unfolding)
             or probability.meaning(term, self.view)
             or distributions.meaning(term, self.view)
             or statistics.meaning(term, self.aggregation)
         )
+
+    def _size(self, term: Term, unfolding: Unfolding) -> Custom | None:
+        """The n of `Z ∈ R^{n×M}`, once Z is given by its entries."""
+        valued = isinstance(term, Symbol) and not term.indices and unfolding.has_value(term)
+        for fact in reversed(self.view.relations) if valued else ():
+            name, space = children(fact.relation)
+            if isinstance(space, Space) and space.kind == "reals" and term in space.dimensions:
+                values = (f.relation.right for f in self.view.bound(key_of(name)))
+                matrix = next(values, None)
+                if isinstance(matrix, Matrix) and is_datum(Tuple(matrix.entries)):
+                    shape = len(matrix.entries) // matrix.width, matrix.width
+                    size = shape[space.dimensions.index(term)]
+                    own = Custom(as_term(size), f"{text(term)} is a size of {text(name)}")
+                    return own if size > 1 else None
+        return None
 
     def doubt(
         self, conventions: Collection[str], cues: Collection[Cue], by_loss: bool = True
