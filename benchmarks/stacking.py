@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import arviz
 import numpy as np
 import xarray
+from arviz_stats.utils import ELPDDataLOO
 
 from benchmarks.least_squares import data
 from benchmarks.timing import Row, seconds
@@ -21,11 +22,15 @@ def as_arviz(logs: np.ndarray) -> dict:
     """What `arviz.loo` would hand to `compare`."""
 
     def result(column: np.ndarray) -> arviz.ELPDData:
-        totals = {"elpd_loo": column.sum(), "se": 1.0, "p_loo": 1.0, "n_data_points": len(column)}
-        rest = {"warning": False, "loo_i": xarray.DataArray(column), "scale": "log"}
-        return arviz.ELPDData(totals | rest)
+        totals = {"elpd": column.sum(), "se": 1.0, "p": 1.0, "n_data_points": len(column)}
+        rest = {"n_samples": 1000, "warning": False, "good_k": 0.7, "scale": "log"}
+        return ELPDDataLOO(elpd_i=xarray.DataArray(column), **totals, **rest)
 
     return {j: result(column) for j, column in enumerate(logs.T)}
+
+
+def arviz_weights(results: dict) -> np.ndarray:
+    return arviz.compare(results, round_to="none").weight.sort_index().to_numpy(float)
 
 
 def rows() -> Iterator[Row]:
@@ -33,7 +38,7 @@ def rows() -> Iterator[Row]:
     results = as_arviz(logs)
 
     def theirs() -> np.ndarray:
-        return arviz.compare(results, ic="loo").weight.sort_index().to_numpy(float)
+        return arviz_weights(results)
 
     def ours() -> np.ndarray:
         return Problem.from_log_likelihoods(logs).stacking().to_numpy()

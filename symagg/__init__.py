@@ -3,6 +3,8 @@
 Names load on first use, so that `import symagg` costs nothing.
 """
 
+from __future__ import annotations
+
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

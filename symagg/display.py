@@ -1,5 +1,7 @@
 """The mixin through which a result prints in a terminal and renders in Jupyter."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from symagg.errors import SymaggError
@@ -14,9 +16,9 @@ if TYPE_CHECKING:
 class Presenter(Protocol):
     """What knows the report and the plot of each result."""
 
-    def report(self, result: "Displayed") -> "Report": ...
+    def report(self, result: Displayed) -> Report: ...
 
-    def plot(self, result: "Displayed") -> "Plot | None": ...
+    def plot(self, result: Displayed) -> Plot | None: ...
 
 
 class Displayed:
@@ -34,11 +36,11 @@ class Displayed:
         if "__repr__" not in vars(cls):
             cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
 
-    def to_report(self) -> "Report":
+    def to_report(self) -> Report:
         """The neutral report, from which every format is written."""
         return self.presenter.report(self)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """The result as a matplotlib figure, which Jupyter shows and `savefig` writes."""
         if (plot := self.presenter.plot(self)) is None:
             raise SymaggError("this result has no plot")

@@ -4,8 +4,6 @@ pytest loads this module in every run, whatever its version. So it imports nothi
 a test asks, and uses nothing that is new in pytest.
 """
 
-from __future__ import annotations
-
 import inspect
 import io
 from collections import Counter
@@ -121,7 +119,7 @@ class _Suites:
         return failure_text(outcome, plan.tier, result.mistake if explained else None)
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any]:
         made = yield
         if failure := self._failures.pop(item.nodeid, None):
             # What is on a report reaches the terminal from pytest-xdist's workers too.
@@ -132,7 +130,7 @@ class _Suites:
                 crash.message = crash.message.partition("\n")[0]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, Any, None]:
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, Any]:
         """One bug fails hundreds of cases. All of them count, and a few are shown."""
         stats, groups = terminalreporter.stats, dict[str, list[Any]]()
         failed = stats.get("failed", [])

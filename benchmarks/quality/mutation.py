@@ -81,7 +81,7 @@ def is_true(mutant: str, original: str) -> bool:
     """Whether SymPy finds, at a few points, that a mutant holds or says what the original did."""
     try:
         (new,), (old,) = read_relations(mutant), read_relations(original)
-    except (SymaggError, ValueError):
+    except SymaggError, ValueError:
         return False
     change = (new.left - new.right) - (old.left - old.right)
     return _holds_at_points(new.left - new.right, new.sign) or _holds_at_points(change, "=")
@@ -91,7 +91,7 @@ def _holds_at_points(difference: Term, sign: str) -> bool:
     try:
         expression = to_sympy(difference)
         return all(_holds(sign, _value(expression, random.Random(k))) for k in range(_POINTS))
-    except (SymaggError, TypeError, ValueError):
+    except SymaggError, TypeError, ValueError:
         return False
 
 

@@ -9,17 +9,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
 
-import arviz
 import cvxpy
 import numpy as np
 import quadprog
-import xarray
 from pysyncon import Synth
 from river import base, ensemble
 from scipy.optimize import minimize, nnls
 from scipy.special import log_softmax, logsumexp, softmax
 from sklearn.linear_model import LinearRegression
 
+from benchmarks.stacking import arviz_weights, as_arviz
 from symagg import conformance
 
 
@@ -67,12 +66,7 @@ def synthetic_control(F, y, **options):
 
 
 def arviz_stacking(logs):
-    def scored(column):
-        fields = {"elpd_loo": column.sum(), "se": 0.0, "p_loo": 0.0, "warning": False}
-        return arviz.ELPDData(fields | {"loo_i": xarray.DataArray(column), "scale": "log"})
-
-    table = arviz.compare(dict(enumerate(map(scored, logs.T))), method="stacking")
-    return table["weight"].sort_index().to_numpy(float)
+    return arviz_weights(as_arviz(logs))
 
 
 def less_row_maxima(logs):

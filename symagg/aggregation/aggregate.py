@@ -1,11 +1,9 @@
 """An aggregate: weights on a problem's candidates, and the predictions and risks they give."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -23,7 +21,7 @@ from symagg.errors import SymaggError, quoted
 from symagg.exact.constants import CertifiedConstant
 from symagg.exact.digits import Rounded, check_digits, nearest_double, round_real
 from symagg.exact.numbers import exact_text, rational, to_sympy
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 
 Loss = Literal["mean", "sum"]

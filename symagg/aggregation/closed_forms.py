@@ -1,7 +1,5 @@
 """Weighted sums and quadratic forms in SymPy, built in the shape that reads best."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import sympy

@@ -7,8 +7,6 @@ Weights that need not sum to one leave the rest to a last candidate that always 
 intercept centres the residuals. So every risk is a form vᵀEv in weights v that do sum to one.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A Gram or covariance matrix that is given in place of the rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any

@@ -1,7 +1,5 @@
 """Turn what a caller hands over (lists, arrays, data frames) into exact vectors."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any

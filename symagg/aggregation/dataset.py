@@ -1,9 +1,8 @@
 """The data of a problem, and each candidate's risk. Every procedure starts from here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -20,7 +19,6 @@ from symagg.aggregation.substitution import read_substitution
 from symagg.errors import SymaggError, quoted
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.numbers import Floats, to_sympy
-from symagg.exact.precision import cached_property
 
 Score = Literal["squared", "log"]
 Form = Literal["predictions", "log-likelihoods", "a Gram matrix"]

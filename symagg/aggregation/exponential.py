@@ -1,8 +1,7 @@
 """The aggregate with exponential weights, whose closed forms share one denominator."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 from flint import arb, fmpq
@@ -15,7 +14,7 @@ from symagg.aggregation.symbols import T, in_any_t
 from symagg.aggregation.weights import masses, read_temperature, weights_at
 from symagg.errors import SymaggError
 from symagg.exact.numbers import to_sympy
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 
 

@@ -1,8 +1,7 @@
 """The exact Gram matrix of the residuals, and the parts of it that can be had for less."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from functools import cached_property
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ import numpy as np
 from flint import fmpq, fmpz_mat
 
 from symagg.exact.columns import Column, common_denominator, over_one_denominator
-from symagg.exact.precision import cached_property
 from symagg.exact.products import all_products, residual_products
 
 # With up to this many candidates, the whole matrix costs little more than any part of it.

@@ -4,8 +4,6 @@ One side of each identity is what the library computes, and the other comes from
 and the data. The prover's exact zero test compares them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,8 +1,7 @@
 """Least squares: the weights of least risk, with the evidence that they are."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import mul
 from typing import cast
 
@@ -23,7 +22,6 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.simplex import Optimum
 from symagg.exact.digits import Rounded
 from symagg.exact.numbers import to_sympy
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)

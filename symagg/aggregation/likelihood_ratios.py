@@ -3,8 +3,6 @@
 SymPy would write that as a radical, and factor the ratio to simplify it.
 """
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

@@ -6,8 +6,6 @@ the rational corners of a small simplex around them. Where all corners have the 
 same zero slacks, the conditions of optimality and of least norm are linear, and hold in between.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -3,14 +3,12 @@
 p_ij is the probability, or the density, that candidate j gave to what happened in row i.
 """
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import cached_property, partial
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -25,7 +23,7 @@ from symagg.errors import SymaggError, quoted
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.constants import CertifiedConstant
 from symagg.exact.numbers import MINUS_SIGNS, Floats, exact_text, to_sympy
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 # Past these, a risk is a number with a name, which evaluates to any precision: the bits of the
 # product under its logarithm, and the terms of a sum that is written out.

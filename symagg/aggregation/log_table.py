@@ -1,9 +1,7 @@
 """The rows of a table of exponential weights, under the log score."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import compress
 from typing import Any
 
@@ -16,7 +14,7 @@ from symagg.aggregation.exponential import ExponentialWeights
 from symagg.aggregation.table import Entry, WeightRow, WeightTable, table
 from symagg.exact.digits import Rounded, round_real, rounded
 from symagg.exact.numbers import to_sympy
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 
 

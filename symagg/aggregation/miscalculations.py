@@ -4,8 +4,6 @@ A mistake is written once, over a `Calculation` that brings its own arithmetic. 
 it exactly in SymPy; the conformance suite evaluates it in floats, on many cases.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The catalogue of common mistakes: what each is, where it occurs, and its usual cure."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

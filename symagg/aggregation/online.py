@@ -1,8 +1,7 @@
 """Exponential weights used online: each prediction rests only on the observations before it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 
@@ -13,7 +12,6 @@ from symagg.aggregation.result import AggregationResult
 from symagg.aggregation.symbols import T, in_any_t
 from symagg.aggregation.weights import masses, temperature_or_rate, weights_at
 from symagg.errors import LimitError, SymaggError
-from symagg.exact.precision import cached_property
 
 MAX_WEIGHTS = 100_000
 

@@ -6,9 +6,8 @@ D. Dai, P. Rigollet and T. Zhang, "Deviation optimal learning using greedy Q-agg
 Annals of Statistics 40 (2012). For a uniform prior the last term is constant.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import sympy
@@ -22,7 +21,6 @@ from symagg.aggregation.temperature.levels import whole_shares
 from symagg.aggregation.weights import read_temperature
 from symagg.errors import SymaggError, quoted
 from symagg.exact.numbers import Floats, exact_text, rational, to_sympy
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """The temperatures that suit a problem: weights move while T is near the gaps between risks."""
 
-from __future__ import annotations
-
 import math
 
 import sympy

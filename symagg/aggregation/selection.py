@@ -1,8 +1,7 @@
 """Hard selection: all the weight on a candidate of least risk."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 
@@ -11,7 +10,6 @@ from symagg.aggregation.data import Exprs
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.weights import least
 from symagg.errors import SymaggError
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False)

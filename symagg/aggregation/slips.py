@@ -1,10 +1,8 @@
 """The exact answers that the catalogue's mistakes give on one problem, as SymPy values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import sympy
@@ -17,7 +15,6 @@ from symagg.aggregation.problem import Problem
 from symagg.aggregation.weights import T, exponential_weights, read_temperature
 from symagg.errors import SymaggError
 from symagg.exact.numbers import rational, to_sympy
-from symagg.exact.precision import cached_property
 
 Exact = tuple[sympy.Expr, ...]
 

@@ -1,7 +1,5 @@
 """Everything that `symagg solve` works out for a problem."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -4,9 +4,8 @@ Y. Yao, A. Vehtari, D. Simpson and A. Gelman, "Using stacking to average Bayesia
 distributions", Bayesian Analysis 13 (2018).
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import sympy
@@ -17,7 +16,6 @@ from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.stacking import StackingOptimum, stack
 from symagg.errors import SymaggError
 from symagg.exact.digits import Rounded
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,8 +3,6 @@
 J.-Y. Audibert, "Progressive mixture rules are deviation suboptimal", NIPS 20 (2007).
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 

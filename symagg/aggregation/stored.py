@@ -1,7 +1,5 @@
 """The members of a result file that the verifier reads: the problem and the certificate."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

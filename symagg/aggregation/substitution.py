@@ -1,7 +1,5 @@
 """Read the arguments of `subs`, whose symbols are matched to a problem's by name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -18,7 +16,7 @@ def read_substitution(
     """The arguments of `subs`: a symbol and its value, a dict, a list of pairs, or keywords."""
     try:
         pairs = dict([arguments]) if len(arguments) == 2 else dict(*arguments)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise SymaggError("subs takes a symbol and its value, or a dict of them") from None
     values: dict[sympy.Symbol, sympy.Expr] = {}
     for key, given in {**pairs, **by_name}.items():

@@ -1,9 +1,8 @@
 """The procedures side by side: each one's risk where it was fitted, and on any test data."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -23,7 +22,6 @@ from symagg.aggregation.temperature.best import best_temperature
 from symagg.aggregation.weights import NoWeightsError, read_temperature
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.numbers import exact_text
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,6 @@ To SymPy, `Symbol("T")` and `Symbol("T", positive=True)` are unrelated, so the d
 formula in one with respect to the other would be 0.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import cmp_to_key
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Tables of exponential weights and their risk, as correctly rounded mpmath numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache

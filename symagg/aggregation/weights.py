@@ -1,7 +1,5 @@
 """Exponential weights w_j(T) ∝ π_j exp(−R_j/T), from the risks alone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 from typing import Any

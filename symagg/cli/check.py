@@ -1,5 +1,7 @@
 """Check the derivations in Markdown, LaTeX and notebooks, as they are written."""
 
+from __future__ import annotations
+
 import os
 import sys
 import time
@@ -100,7 +102,9 @@ def command(
     with progress("Reading") as shown:
         documents = read_documents(chosen, settings, buffers)
         shown.stage(f"Checking {len(documents)} document{'s' * (len(documents) != 1)}")
-        result = check_documents(documents, settings, jobs or os.cpu_count() or 1, shown.advance)
+        result = check_documents(
+            documents, settings, jobs or os.process_cpu_count() or 1, shown.advance
+        )
     send(result)
     if not result.ok:
         raise typer.Exit(BUG if any(step.code == "crash" for step in result.steps) else FINDING)
@@ -108,7 +112,7 @@ def command(
 
 def _chosen(
     paths: list[Path], macros: list[Path], strict: bool | None
-) -> tuple[list[Path], "Settings"]:
+) -> tuple[list[Path], Settings]:
     from symagg.documents.settings import load_settings
 
     settings = load_settings(paths[0] if paths else Path())
@@ -141,7 +145,7 @@ def _standard_input() -> str:
     raise SymaggError("standard input is not UTF-8 text")
 
 
-def _send(format: str | None, output: Path | None, every_step: bool, result: "CheckResult") -> None:
+def _send(format: str | None, output: Path | None, every_step: bool, result: CheckResult) -> None:
     from symagg.documents.outputs.report import check_report
 
     read = [path for each in result.documents for path in each.texts]
@@ -159,7 +163,7 @@ def _send(format: str | None, output: Path | None, every_step: bool, result: "Ch
 
 
 def _watch(
-    choose: Callable[[], tuple[list[Path], "Settings"]], send: Callable[["CheckResult"], None]
+    choose: Callable[[], tuple[list[Path], Settings]], send: Callable[[CheckResult], None]
 ) -> None:
     from symagg.documents.watching import Watcher
 

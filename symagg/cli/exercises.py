@@ -1,5 +1,7 @@
 """Set exercises, with a separate key of exact answers and solutions."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Sequence
 from functools import cache
@@ -141,7 +143,7 @@ def command(
 
 
 def _send(
-    papers: "PaperSet", destination: Destination, inputs: list[Path], no_answers: bool, force: bool
+    papers: PaperSet, destination: Destination, inputs: list[Path], no_answers: bool, force: bool
 ) -> None:
     """Print the key, or write the sheet and its keys. No other key is lost without `force`."""
     format, path = destination.format, destination.path
@@ -200,7 +202,7 @@ def _problem_file(files: Sequence[Path], alone: bool) -> Path | None:
     return problems[0] if problems else None
 
 
-def _roster(path: Path) -> list["Student"]:
+def _roster(path: Path) -> list[Student]:
     from symagg.exercises.roster import read_roster
 
     students, skipped = read_roster(path)

@@ -1,5 +1,7 @@
 """Grade one answer, or a class's file of answers."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -92,7 +94,7 @@ def _mark_class(
         raise typer.Exit(FINDING)
 
 
-def _part(label: str, key: Path | None, paper: str | None) -> "Part":
+def _part(label: str, key: Path | None, paper: str | None) -> Part:
     from symagg.errors import quoted
     from symagg.exercises.key import part_label, read_key
 

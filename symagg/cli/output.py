@@ -1,5 +1,7 @@
 """Where a command's output goes and in what format: `--format`, `--output` and `--plot`."""
 
+from __future__ import annotations
+
 import os
 import stat
 import sys
@@ -45,7 +47,7 @@ class Destination:
         if self.path:
             _check(self.path, inputs)
 
-    def send(self, report: "Report") -> None:
+    def send(self, report: Report) -> None:
         """Write a report in this destination's format."""
         if self.format == "text" and self.path is None and _shows_colour():
             from symagg.render import terminal

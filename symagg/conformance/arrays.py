@@ -3,8 +3,6 @@
 As in seeds.py, a seed may be added, but never renamed or changed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf

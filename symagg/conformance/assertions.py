@@ -4,8 +4,6 @@
 Each function takes `dtype="float32"`, which rounds the inputs to that width first.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from symagg.conformance.case import Case

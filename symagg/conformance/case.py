@@ -1,7 +1,5 @@
 """A case, as an implementation receives it, and the convention that the implementation declares."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
 from typing import Any

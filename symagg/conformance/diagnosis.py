@@ -5,8 +5,6 @@ reproduces the output on every mild case, whether that case passed or failed. Th
 known by their symptoms.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Judge one output against the exact answer."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections.abc import Callable

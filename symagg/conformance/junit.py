@@ -1,7 +1,5 @@
 """A suite's result as JUnit XML, with one test for each case."""
 
-from __future__ import annotations
-
 from xml.etree import ElementTree
 
 from symagg.conformance.judging import NOT_RUN, RAISED, CaseOutcome

@@ -1,7 +1,5 @@
 """Read what an implementation returns, in any of the usual shapes."""
 
-from __future__ import annotations
-
 import numbers
 from collections.abc import Iterator, Mapping, ValuesView
 from typing import Any

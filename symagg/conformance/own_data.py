@@ -1,7 +1,5 @@
 """Make a case from a maintainer's own numbers."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

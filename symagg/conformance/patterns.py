@@ -1,7 +1,5 @@
 """Pick cases by id, by wildcard or by flag, from a list or from a file of one to a line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import filter as wildcard_matches
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Choose the cases of a suite, and run them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any

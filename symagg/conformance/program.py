@@ -1,7 +1,5 @@
 """Drive a program in any language: one JSON line in for each case, and one JSON line back."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
@@ -168,7 +166,7 @@ def _reply_in(line: bytes, awaited: dict[str, Any]) -> dict[str, Any] | None:
     for start in sorted({text.find("{"), text.rfind("{")} - {-1}):
         try:
             found, _ = json.JSONDecoder().raw_decode(text, start)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             continue
         named = found.get("id") in (awaited["id"], [awaited["id"]])
         # The request for a risk has weights of its own, so an echo of it must not count.

@@ -1,7 +1,5 @@
 """What a maintainer reads: the smallest failing case, its exact answer, and the usual cure."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import asdict
 from typing import Any

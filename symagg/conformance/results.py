@@ -1,9 +1,8 @@
 """What came of a suite: its failures, and the mistake that explains them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from symagg.aggregation.mistakes import Mistake
 from symagg.conformance.diagnosis import Diagnosis, diagnose
@@ -16,7 +15,6 @@ from symagg.conformance.judging import (
     CaseOutcome,
 )
 from symagg.conformance.tiers import Tier
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,6 @@ A seed's name is the stem of its cases' ids, which users store. So a seed may be
 renamed or changed.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Hypothesis strategies for cases, which `assert_case` judges. They need the hypothesis package."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

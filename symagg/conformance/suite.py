@@ -1,7 +1,5 @@
 """Expand the seeds by the symmetries that a right implementation respects."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache

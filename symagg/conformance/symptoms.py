@@ -1,7 +1,5 @@
 """Mistakes that show only on harsh cases, or in no one fixed way. Their symptoms name them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial

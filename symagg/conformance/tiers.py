@@ -3,15 +3,13 @@
 Every tolerance is a tier's accuracy plus what rounding alone can do on that case.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from symagg.conformance.case import chosen
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Between floats, the exact values that they hold, and the decimals that state an answer."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

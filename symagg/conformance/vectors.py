@@ -1,7 +1,5 @@
 """The suites as JSON, with the answers and tolerances that judge a program without Python."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -1,7 +1,5 @@
 """Interrupt a Python implementation that hangs, so that the run can go on."""
 
-from __future__ import annotations
-
 import signal
 import threading
 from typing import Any

@@ -1,14 +1,11 @@
 """Text that remembers where each of its characters was written."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
-
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import re
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from symagg.documents.diagnosis.findings import Finding, Ledger
 from symagg.documents.diagnosis.steps import judged, steps
@@ -19,7 +19,6 @@ from symagg.documents.tracing import Read, traced
 
 MAX_REMEMBERED = 50_000
 MAX_WAYS = 4  # Of reading its environment, that are tried for one obligation.
-T = TypeVar("T")
 
 
 class StaleError(Exception):
@@ -110,7 +109,7 @@ class Rechecker:
         return finding
 
 
-def _keep(memory: OrderedDict[Hashable, T], key: Hashable, value: T) -> None:
+def _keep[T](memory: OrderedDict[Hashable, T], key: Hashable, value: T) -> None:
     """Enter or renew a value, at the cost of the one that has been unused for longest."""
     memory[key] = value
     memory.move_to_end(key)

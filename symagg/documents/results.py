@@ -1,7 +1,5 @@
 """What a check finds: a verdict for each step, and their tally."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, get_args

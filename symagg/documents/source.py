@@ -1,7 +1,5 @@
 """A document as the readers hand it on: one ordered stream of prose, structure and formulas."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto

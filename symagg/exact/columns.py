@@ -1,7 +1,5 @@
 """Long columns of rationals, packed in NumPy arrays at eleven bytes a value."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

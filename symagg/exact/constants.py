@@ -1,7 +1,5 @@
 """SymPy numbers for reals that have enclosures but no closed form."""
 
-from __future__ import annotations
-
 import copyreg
 from collections.abc import Callable
 from typing import Any

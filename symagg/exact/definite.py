@@ -4,16 +4,15 @@ Floats propose a solution, and refine it from exact residuals. A lower bound on 
 eigenvalue, proved in integers, turns a residual into a bound on the error.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq, fmpz_mat
 
 from symagg.exact.expsum import whole_part
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 # The diagonal is scaled to just below 2^this.
 _SCALE = 50

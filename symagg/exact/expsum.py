@@ -5,8 +5,6 @@ Exponentials of distinct rationals are linearly independent over the rationals
 search for its sign ends.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from flint import arb, fmpq, fmpz

@@ -1,7 +1,5 @@
 """Arrays of long integers as lists of int64 arrays: their digits in base 2^width, lowest first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

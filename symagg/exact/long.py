@@ -1,7 +1,5 @@
 """Print SymPy's rationals past Python's limit on the digits of an integer."""
 
-from __future__ import annotations
-
 from itertools import islice
 from typing import Any
 

@@ -4,8 +4,6 @@ This is a fast path for `numbers.rational`, which still reads every value that i
 decimal of up to 19 significant digits, and words every error.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np

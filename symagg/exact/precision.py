@@ -5,18 +5,14 @@ block is still rigorous, but runs at whatever precision another thread has set. 
 yield, and must not call a user's function, which could wait for a thread that needs the lock.
 """
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from flint import ctx
-
-Returned = TypeVar("Returned")
 
 _lock = threading.RLock()
 
@@ -51,7 +47,7 @@ def series_length(length: int) -> Iterator[None]:
             ctx.cap = before
 
 
-def exclusive(function: Callable[..., Returned]) -> Callable[..., Returned]:
+def exclusive[Returned](function: Callable[..., Returned]) -> Callable[..., Returned]:
     """The function, run by one thread at a time. For code that sets a global precision itself."""
 
     @wraps(function)
@@ -60,26 +56,3 @@ def exclusive(function: Callable[..., Returned]) -> Callable[..., Returned]:
             return function(*arguments, **options)
 
     return locked
-
-
-if TYPE_CHECKING:
-    from functools import cached_property as cached_property
-else:
-
-    class cached_property:
-        """`functools.cached_property` as it is from Python 3.12 on.
-
-        That of 3.11 holds a lock of its own while it computes, which can deadlock with ours.
-        """
-
-        def __init__(self, compute: Callable[[Any], Any]) -> None:
-            self.compute, self.__doc__ = compute, compute.__doc__
-
-        def __set_name__(self, owner: type, name: str) -> None:
-            self.name = name
-
-        def __get__(self, instance: Any, owner: type | None = None) -> Any:
-            if instance is None:
-                return self
-            # Threads that race to compute the value all get the first one stored.
-            return vars(instance).setdefault(self.name, self.compute(instance))

@@ -4,8 +4,6 @@ Integers are cut into limbs so short that every sum of products stays below 2⁵
 makes no rounding error, in whatever order it adds.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from functools import reduce

@@ -1,7 +1,5 @@
 """Enclosures and signs of SymPy expressions that have no free symbols."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, reduce
 from operator import mul

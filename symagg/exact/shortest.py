@@ -7,8 +7,6 @@ the first that close. A float product finds X to within 32, and the remainder fi
 comes out right although the products that give it wrap around.
 """
 
-from __future__ import annotations
-
 from decimal import Decimal
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Exercises with exact answers, their variants, and the grading of students' answers."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:

@@ -71,7 +71,7 @@ def _notebook(path: Path) -> tuple[str, list[tuple[str, str, str]]]:
         notebook = json.loads(text)
         cells = [(c["cell_type"], _grade_id(c), "".join(c["source"])) for c in notebook["cells"]]
         paper = notebook.get("metadata", {}).get("symagg", {}).get("paper", "")
-    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+    except ValueError, RecursionError, LookupError, TypeError, AttributeError:
         raise SymaggError("the file is not a notebook") from None
     # Some editors drop a notebook's metadata.
     printed = _PRINTED_ID.search("".join(source for _, _, source in cells[:3]))
@@ -94,7 +94,7 @@ def _answers(kind: str, grade_id: str, source: str) -> Iterator[tuple[str, str, 
     try:
         with warnings.catch_warnings(action="ignore"):  # LaTeX holds escapes that Python lacks.
             statements = ast.parse(source).body if len(source) < MAX_CELL_CHARACTERS else None
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         statements = None
     if statements is None:
         doubt = "Its cell is not valid Python; mark it by hand."

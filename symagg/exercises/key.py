@@ -144,7 +144,7 @@ def _posed_again(exercise: Mapping[str, Any]) -> Sequence[Part]:
     try:
         kind = {**KINDS, OWN.name: OWN}[exercise["kind"]]
         return kind.pose(Given.from_stored(exercise["given"])).parts
-    except (SymaggError, LookupError, ValueError, TypeError, AttributeError):
+    except SymaggError, LookupError, ValueError, TypeError, AttributeError:
         return ()
 
 

@@ -99,7 +99,7 @@ class Label:
     def data(self) -> set[DataKind]:
         return cast(set[DataKind], self.meanings & set(get_args(DataKind)))
 
-    def joined(self, other: "Label") -> "Label | None":
+    def joined(self, other: Label) -> Label | None:
         """One label for both, unless they name different things."""
         both = Label(
             f"{self.text} {other.text}".strip(),

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from flint import fmpq, fmpz
 
 from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.digits import stands_for
-from symagg.exact.precision import cached_property
 from symagg.exercises.forms import WrittenForm
 from symagg.exercises.theories import generic_shapes, is_elementary, shapes
 from symagg.kernel.budget import UndefinedError
@@ -253,7 +253,7 @@ def _plain_sign(term: Term) -> int | None:
     """The sign of a number, if one evaluation shows it."""
     try:
         return sign(closed_value(term))
-    except (UndecidedError, LimitError):
+    except UndecidedError, LimitError:
         return None
 
 

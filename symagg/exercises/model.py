@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from symagg.aggregation.problem import Problem
 from symagg.exact.numbers import exact_text, rational, to_fraction
-from symagg.exact.precision import cached_property
 from symagg.exercises.parts import Part, Value
 from symagg.render.report import Block
 
@@ -49,7 +49,7 @@ class Given:
     public = stored
 
     @classmethod
-    def from_stored(cls, stored: Mapping[str, Any]) -> "Given":
+    def from_stored(cls, stored: Mapping[str, Any]) -> Given:
         """The numbers that `stored` wrote."""
         numbers = {k: _each(_fraction, value) for k, value in stored.items() if k not in _PLAIN}
         return cls(**numbers, size=stored.get("size", 0), names=tuple(stored.get("names", ())))

@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from symagg.errors import SymaggError
-from symagg.exact.precision import cached_property
 from symagg.exercises.subjects import Quantity, Subject
 from symagg.render.report import Text
 
@@ -50,7 +49,7 @@ class Part:
     find_subject: Callable[[], Subject] = Subject
     points: Fraction = Fraction(1)
 
-    def about(self, quantity: Quantity | None, source: Any = None, **details: Any) -> "Part":
+    def about(self, quantity: Quantity | None, source: Any = None, **details: Any) -> Part:
         """The part with its `Subject`, against which an answer's labels are checked."""
         return replace(self, find_subject=partial(Subject, quantity, source, **details))
 

@@ -124,7 +124,7 @@ class Rubric:
     digits: int
 
     @classmethod
-    def of(cls, exercises: Sequence[Exercise]) -> "Rubric":
+    def of(cls, exercises: Sequence[Exercise]) -> Rubric:
         parts = [part for exercise in exercises for part in exercise.question.parts]
         return cls(any(part.points != 1 for part in parts), min(part.digits for part in parts))
 

@@ -61,7 +61,7 @@ class Assertion:
     def __str__(self) -> str:
         return " = ".join([*(label.text for label in self.labels), *map(str, self.forms)])
 
-    def __add__(self, other: "Assertion") -> "Assertion":
+    def __add__(self, other: Assertion) -> Assertion:
         labels = list(self.labels)
         for label in other.labels:
             both = labels[-1].joined(label) if labels else None

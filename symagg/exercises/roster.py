@@ -37,7 +37,7 @@ class Student:
     ids: Mapping[str, str]
 
     @classmethod
-    def in_row(cls, header: Sequence[str], cells: Sequence[str]) -> "Student":
+    def in_row(cls, header: Sequence[str], cells: Sequence[str]) -> Student:
         texts = (unicodedata.normalize("NFC", " ".join(cell.split())) for cell in cells)
         filled = list(zip(map(_heading, header), texts, strict=False))
         names = [cell for heading, cell in filled if cell and _NAME.fullmatch(heading)]

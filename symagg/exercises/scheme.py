@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from symagg.errors import SymaggError
-from symagg.exact.precision import cached_property
 from symagg.exercises.forms import WrittenForm, letters, read_form
 from symagg.exercises.labels import Label, read_label
 from symagg.exercises.matching import MarkingTarget, holds

@@ -19,7 +19,7 @@ class Tolerance:
     centre: Rounded
     radius: Rounded
 
-    def in_units_of(self, power: int) -> "Tolerance":
+    def in_units_of(self, power: int) -> Tolerance:
         """The same, for a number that is given as a multiple of this power of ten."""
         ends = (self.centre, self.radius)
         return Tolerance(

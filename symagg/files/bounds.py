@@ -1,7 +1,5 @@
 """Recognise the bounds of a prediction interval, which are not forecasts of their own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import product

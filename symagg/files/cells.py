@@ -1,7 +1,5 @@
 """Numbers as spreadsheets write them: decimal commas, digit groups, per cents and currencies."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

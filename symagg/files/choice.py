@@ -1,7 +1,5 @@
 """What a user says about how a file is to be read."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

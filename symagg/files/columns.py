@@ -1,7 +1,5 @@
 """Choose a table's response, candidates and probabilities, or ask where that is in doubt."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from symagg.aggregation.data import MAX_CANDIDATES

@@ -1,7 +1,5 @@
 """The rows of a delimited file or a workbook, as text."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

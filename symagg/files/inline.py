@@ -1,7 +1,5 @@
 """Values typed by hand, in one command-line option or one list of a problem file."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Find a table's header, and its rows of data among titles, units, comments and notes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice, takewhile

@@ -1,7 +1,5 @@
 """Tell a table's columns of log-likelihoods from its labels, with no response to go by."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Recognise a table in long form, with a row for each observation and model, and pivot it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -57,8 +55,9 @@ def pivot(
             rows = np.full((count, len(firsts)), -1)
             rows[model, observation] = np.arange(len(y))
             for lacking, which in np.argwhere(rows.T < 0)[:1, ::-1]:
+                row = int(firsts[which])
                 raise SymaggError(
-                    f"{place(firsts[which], None)}: {quoted(names[lacking])} has no row for this "
+                    f"{place(row, None)}: {quoted(names[lacking])} has no row for this "
                     "observation; in long form each model needs one row for each"
                 )
             if "" in names:

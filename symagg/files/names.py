@@ -1,7 +1,5 @@
 """Match the names of columns and sheets as people type them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

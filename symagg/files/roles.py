@@ -4,16 +4,14 @@ The numbers decide: how far they are from the response, and whether they count. 
 only where it is plain, or where there are too few rows to tell.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from symagg.exact.precision import cached_property
 from symagg.files.cells import is_number, rough
 from symagg.files.names import folded, words
 

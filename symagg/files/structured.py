@@ -1,7 +1,5 @@
 """A problem from TOML or JSON."""
 
-from __future__ import annotations
-
 import json
 import tomllib
 from collections.abc import Callable

@@ -5,8 +5,6 @@ statistic of the rows before or after it, in every column and to its digits, and
 would hardly do so by chance. A label unlike those of the other rows lowers the bar.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A problem from a table, whose chosen columns are read in blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain

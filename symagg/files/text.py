@@ -1,7 +1,5 @@
 """Read a text file, and word the ways in which that fails."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The sheets of an .xlsx workbook, as rows of text."""
 
-from __future__ import annotations
-
 import re
 import warnings
 import zipfile
@@ -63,7 +61,7 @@ def _as_workbook(path: Path) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (SymaggError, OSError):
+    except SymaggError, OSError:
         raise
     except Exception as error:
         raise SymaggError(f"{path}: the file is not a readable workbook ({error})") from None

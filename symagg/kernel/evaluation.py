@@ -3,8 +3,6 @@
 This is what a term means. It shares nothing with the normal forms.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, reduce
 from typing import Any

@@ -1,12 +1,9 @@
 """Gather things that are linked by what they share."""
 
 from collections.abc import Hashable, Iterable, Set
-from typing import TypeVar
-
-Member = TypeVar("Member")
 
 
-def linked(parts: Iterable[tuple[Set[Hashable], list[Member]]]) -> list[list[Member]]:
+def linked[Member](parts: Iterable[tuple[Set[Hashable], list[Member]]]) -> list[list[Member]]:
     """The members of each group, once all groups that have a key in common are joined."""
     groups: list[tuple[set[Hashable], list[Member]]] = []
     for keys, own in parts:

@@ -80,7 +80,7 @@ class Mean:
             return self._by_hypothesis(piece)
         return None if found is None else scope.form(found)
 
-    def _finer(self, term: Expr) -> "Mean | None":
+    def _finer(self, term: Expr) -> Mean | None:
         """The mean that a term takes, if that is given all that this one is."""
         inner = Mean(self.scope, "E|", term.parts[1:]) if term.head == "E|" else None
         return inner if inner and not inner._in(self.given) else None

@@ -1,7 +1,5 @@
 """One record for each operator. A new function needs its record here, and nothing elsewhere."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction

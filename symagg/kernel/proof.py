@@ -1,13 +1,11 @@
 """From a statement to its first goal, and from a certificate for that goal to a proof."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from functools import cached_property
+from typing import NamedTuple
 
 from symagg.errors import UndecidedError
-from symagg.exact.precision import cached_property
 from symagg.kernel import limits
 from symagg.kernel.budget import STEP, Budget
 from symagg.kernel.domains import Condition, Need, conditions, implied, positive_base, without_idle
@@ -21,8 +19,6 @@ from symagg.kernel.scope import Premise, Workspace
 from symagg.kernel.statement import LIMITS, Statement
 from symagg.kernel.terms import OVER_OUTCOMES, Binder, Rational, infinite, walk
 from symagg.kernel.variation import Concave, Induct, Least
-
-Result = TypeVar("Result")
 
 
 class Line(NamedTuple):
@@ -76,7 +72,9 @@ class StatementPremises:
         ]
         self.has_limit = any(part.head in LIMITS for part in walk(statement.claim.gap))
 
-    def run(self, work: Callable[[Goal], Result], assumed: list[Condition] | None = None) -> Result:
+    def run[Result](
+        self, work: Callable[[Goal], Result], assumed: list[Condition] | None = None
+    ) -> Result:
         """The result of `work` on the claim as written, with all side conditions or some."""
         granted = self.conditions if assumed is None else assumed
         facts = (*self.given, *dict.fromkeys(each.fact for each in granted))

@@ -1,10 +1,9 @@
 """Rational functions over atoms, on FLINT's polynomials. An atom is a term in canonical form."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from math import comb
 from typing import Any
@@ -13,7 +12,6 @@ from flint import fmpq, fmpq_mpoly_ctx
 from flint.utils.flint_exceptions import DomainError
 
 from symagg.errors import LimitError
-from symagg.exact.precision import cached_property
 from symagg.kernel.budget import STEP, Budget, UndefinedError, check_bits, check_terms
 from symagg.kernel.terms import Expr, Rational, ordered, product, total
 

@@ -4,8 +4,6 @@ A certificate is a tree of rules. Every term in it is normalised before it is re
 shows that it has a value.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple

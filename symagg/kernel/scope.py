@@ -1,12 +1,10 @@
 """What is known at one point of a proof, and the instances of it that bear on some atoms."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice, product
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from symagg.errors import UndecidedError
 from symagg.kernel.budget import STEP, Budget
@@ -41,8 +39,6 @@ from symagg.kernel.terms import (
 )
 
 MAX_INSTANCES = 100  # Of one fact, for one question.
-
-Found = TypeVar("Found")
 
 
 class Premise(NamedTuple):
@@ -131,7 +127,7 @@ class Scope(ABC):
 
         return self.remembered(premises, make) if premises else self
 
-    def remembered(self, key: object, find: Callable[..., Found], *arguments: Any) -> Found:
+    def remembered[Found](self, key: object, find: Callable[..., Found], *arguments: Any) -> Found:
         """What `find` gives, worked out once, with the premises that this used."""
         shared = self.shared
         if (known := self._memory.get(key)) is None:
@@ -144,7 +140,7 @@ class Scope(ABC):
         shared.used |= known[1]
         return known[0]
 
-    def attempt(self, find: Callable[..., Found], *arguments: Any) -> Found | None:
+    def attempt[Found](self, find: Callable[..., Found], *arguments: Any) -> Found | None:
         """What `find` gives, or None if it cannot go on. If that is false, nothing was used."""
         before, found = self.shared.used, None
         try:
@@ -155,7 +151,9 @@ class Scope(ABC):
             self.shared.used = before
         return found
 
-    def unless_circular(self, key: object, find: Callable[..., Found], *given: Any) -> Found | None:
+    def unless_circular[Found](
+        self, key: object, find: Callable[..., Found], *given: Any
+    ) -> Found | None:
         """An attempt, or None if the same attempt is what asked for it."""
         if key in self._started:
             return None
@@ -165,7 +163,7 @@ class Scope(ABC):
         finally:
             self._started.remove(key)
 
-    def below(self, ceiling: int, find: Callable[..., Found], *arguments: Any) -> Found:
+    def below[Found](self, ceiling: int, find: Callable[..., Found], *arguments: Any) -> Found:
         """What `find` gives while only so many of the smallest premises are looked at."""
         before, self.ceiling = self.ceiling, ceiling
         try:

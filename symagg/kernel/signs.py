@@ -3,8 +3,6 @@
 A `depth` counts the facts that may be chained. Anything deeper needs a certificate.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from functools import reduce
 

@@ -4,18 +4,16 @@ A variable carries its range. One with a negative serial is *local*: a rule has 
 rest of a proof, and nothing binds it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from flint import fmpq
 
 from symagg.errors import UndecidedError
-from symagg.exact.precision import cached_property
 from symagg.kernel.budget import check_size
 from symagg.kernel.dimensions import MAKERS, SCALAR, Dimensions, dimensions_of
 from symagg.kernel.names import Name

@@ -1,7 +1,5 @@
 """Exact arithmetic for the evaluator. A value is a rational, or a ball with its closed form."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from functools import reduce

@@ -20,10 +20,10 @@ class Node(NamedTuple):
 
     kind: str
     text: str
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
     start: int
 
-    def leaves(self) -> Iterator["Node"]:
+    def leaves(self) -> Iterator[Node]:
         if not self.parts:
             yield self
         for part in self.parts:
@@ -33,7 +33,7 @@ class Node(NamedTuple):
         """The node's tokens run together, without braces."""
         return "".join(leaf.text for leaf in self.leaves() if leaf.kind not in ("BEGIN", "END"))
 
-    def unbraced(self) -> "Node":
+    def unbraced(self) -> Node:
         return self.parts[1].unbraced() if self.kind == "braces" else self
 
     def refusal(self, cause: str) -> NotationError:

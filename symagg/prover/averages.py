@@ -186,7 +186,7 @@ class _Average:
 
         return Known(form, NONNEGATIVE, proof)
 
-    def _within(self, goal: Goal) -> "_Average":
+    def _within(self, goal: Goal) -> _Average:
         """The same average, where more is known."""
         inner = goal.fixing(self.body.at[0].range)[0] if self.body.at else goal
         body = self.body._replace(outer=goal, goal=inner)

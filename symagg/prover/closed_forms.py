@@ -282,6 +282,6 @@ def value_of(whole: Expr) -> Proof | None:
         second = setting(value)
         second.layout = first.layout  # So that the rewrites meet the same atoms.
         proof = second.check(lambda _: after(lemmas, PLAIN))
-    except (UndecidedError, LimitError):
+    except UndecidedError, LimitError:
         return None
     return proof if proof and not proof.conditions else None

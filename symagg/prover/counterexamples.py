@@ -96,7 +96,7 @@ def seems_undefined(statement: Statement, claim: Comparison) -> bool:
         except UndefinedError:
             failures += 1
             continue
-        except (UndecidedError, LimitError):
+        except UndecidedError, LimitError:
             pass
         return False
     return failures > 0

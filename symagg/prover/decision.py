@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from symagg import terms as written
 from symagg.errors import LimitError, SymaggError, UndecidedError
@@ -33,8 +32,6 @@ from symagg.statements.occurrences import parts_of, sizes_in
 from symagg.statements.shapes import DeclaredMisfitError
 from symagg.terms import Relation, free_indices, free_names
 from symagg.terms.printing import text
-
-Result = TypeVar("Result")
 
 SEARCH_WORK = 10_000_000
 QUICK_WORK = 1_500_000
@@ -93,7 +90,7 @@ def simplified(term: written.Term, context: Context = _NOTHING_GIVEN) -> written
         setting = StatementPremises(elaboration.statements[0], Budget())
         found = setting.run(setting.without_limits).left
         residual = found if infinite(found) else _residual(setting)
-    except (SymaggError, RecursionError):
+    except SymaggError, RecursionError:
         return None
     if residual is None:
         return None
@@ -245,13 +242,13 @@ class _Decision:
             self.claim, "undecided", reason, residual=self._residual(), trials=trials.held
         )
 
-    def _try(self, method: Callable[..., Result], *arguments: object) -> Result | None:
+    def _try[Result](self, method: Callable[..., Result], *arguments: object) -> Result | None:
         """The result of a method, or None with its reason kept if it cannot go on."""
         try:
             return method(*arguments)
         except ContradictionError:
             raise
-        except (RefusedError, HopelessError):
+        except RefusedError, HopelessError:
             return None
         except (UndecidedError, LimitError) as error:
             self.cause = str(error)

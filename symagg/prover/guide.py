@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain, islice
 
 from flint import fmpq
 
 from symagg.errors import SymaggError
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.domains import conditions
 from symagg.kernel.evaluation import Bindings, Cell

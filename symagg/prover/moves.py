@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from symagg.errors import UndecidedError
 from symagg.kernel.propositions import NIL, Comparison, Signs
@@ -10,7 +10,6 @@ from symagg.kernel.ring import Form, Poly, Ring
 from symagg.kernel.rules import Certificate, Combine, Goal, Plain, Rule
 from symagg.kernel.terms import Expr
 
-Item = TypeVar("Item")
 Prove = Callable[[Goal], Certificate | None]
 Wrap = Callable[[Certificate], Certificate | None]
 
@@ -79,7 +78,7 @@ def first(attempts: Iterable[Certificate | None]) -> Certificate | None:
     return next(filter(None, attempts), None)
 
 
-def until_stuck(items: Iterator[Item]) -> Iterator[Item]:
+def until_stuck[Item](items: Iterator[Item]) -> Iterator[Item]:
     """The items, up to one that has no normal form."""
     with suppress(UndecidedError):
         yield from items

@@ -52,7 +52,7 @@ class Verdict(Displayed):
     rests_on: tuple[str, ...] = ()  # "z3" and "series", if a proof trusts them.
     lines: Callable[[], Iterator[ProofLine]] = field(default=tuple, compare=False, repr=False)  # type: ignore[assignment]
     work: int = field(default=0, compare=False, repr=False)  # What the search spent.
-    steps: tuple["Verdict", ...] = ()  # Of a chain, which takes the verdict of its worst step.
+    steps: tuple[Verdict, ...] = ()  # Of a chain, which takes the verdict of its worst step.
 
     @property
     def proof(self) -> tuple[ProofLine, ...]:

@@ -1,5 +1,7 @@
 """The output formats. A format is a row here and a module with a function `write`."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -28,7 +30,7 @@ FORMATS = {
 }
 
 
-def write(report: "Report", format: str) -> str:
+def write(report: Report, format: str) -> str:
     """The report in the named format."""
     if format not in FORMATS:
         raise SymaggError(f'there is no format "{format}"; choose from {", ".join(FORMATS)}')

@@ -1,10 +1,8 @@
 """Exact values and formulas as the pieces of a report."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from flint import fmpq, fmpz
@@ -12,7 +10,6 @@ from flint import fmpq, fmpz
 from symagg.errors import SymaggError, UndecidedError
 from symagg.exact.digits import decimal_text
 from symagg.exact.numbers import exact_text, rational, to_sympy
-from symagg.exact.precision import cached_property
 from symagg.render.latex import numeral
 from symagg.render.latex_text import SIGNS
 from symagg.render.report import Equation, Math, Numeral

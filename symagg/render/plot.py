@@ -1,5 +1,7 @@
 """Plots described as data, and drawn with matplotlib, which is an optional extra."""
 
+from __future__ import annotations
+
 import io
 import warnings
 from collections.abc import Sequence
@@ -74,7 +76,7 @@ def require_matplotlib() -> None:
         raise SymaggError("a plot needs matplotlib; install it with: pip install matplotlib")
 
 
-def figure(plot: Plot) -> "Figure":
+def figure(plot: Plot) -> Figure:
     """The plot as a matplotlib figure, which needs no display."""
     require_matplotlib()
     from matplotlib.figure import Figure
@@ -100,7 +102,7 @@ def image(plot: Plot, suffix: str) -> bytes:
     return _saved(figure(plot), suffix, 150)
 
 
-def _saved(drawn: "Figure", suffix: str, dpi: int) -> bytes:
+def _saved(drawn: Figure, suffix: str, dpi: int) -> bytes:
     from matplotlib import rc_context
 
     file = io.BytesIO()
@@ -110,7 +112,7 @@ def _saved(drawn: "Figure", suffix: str, dpi: int) -> bytes:
     return file.getvalue()
 
 
-def _draw(axes: "Axes", panel: Panel) -> None:
+def _draw(axes: Axes, panel: Panel) -> None:
     lines = [axes.plot(s.xs, s.ys, **_STYLES[s.style])[0] for s in panel.series]
     # Labels are set afterwards: the legend would drop one that starts with an underscore.
     legend = axes.legend(
@@ -122,7 +124,7 @@ def _draw(axes: "Axes", panel: Panel) -> None:
     _frame(axes, panel.y_label)
 
 
-def _draw_bars(axes: "Axes", bars: Bars) -> None:
+def _draw_bars(axes: Axes, bars: Bars) -> None:
     places = range(len(bars.labels))
     axes.bar(places, bars.heights)
     labels = list(map(_label, bars.labels))
@@ -135,7 +137,7 @@ def _label(text: str) -> str:
     return label if len(label) <= LONGEST_LABEL else f"{label[:LONGEST_LABEL]}…"
 
 
-def _frame(axes: "Axes", y_label: str) -> None:
+def _frame(axes: Axes, y_label: str) -> None:
     axes.set_ylabel(printable(y_label), parse_math=False)
     axes.grid(alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,7 +1,5 @@
 """The table and the plot that compare procedures as the sample grows."""
 
-from __future__ import annotations
-
 import sympy
 
 from symagg.aggregation.sampling.comparison import ProcedureComparison

@@ -1,7 +1,5 @@
 """Reports on a sampling distribution, and on the temperature of least expected risk."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial

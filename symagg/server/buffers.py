@@ -25,7 +25,7 @@ class Buffer:
     has_file: bool = True
 
     @classmethod
-    def of(cls, document: TextDocument) -> "Buffer":
+    def of(cls, document: TextDocument) -> Buffer:
         path = Path(to_fs_path(document.uri) or "")
         if has_file := bool(path.name):
             path = path.resolve()

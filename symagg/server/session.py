@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -18,7 +18,6 @@ from symagg.server.buffers import Buffer, Ruler
 from symagg.server.fixes import fixes
 from symagg.server.projects import Projects, Refusal, Review
 
-T = TypeVar("T")
 Reviewed = Review | Refusal | None
 _WATCHED = ("**/pyproject.toml", "**/*.sty", "**/*.Rmd", *(f"**/*{kind}" for kind in READERS))
 
@@ -47,7 +46,7 @@ class Session(LanguageServer):
                 self._publish(uri, [])
                 del self.published[uri]
 
-    async def reviewing(self, uri: str, work: Callable[[Reviewed, Callable[[], bool]], T]) -> T:
+    async def reviewing[T](self, uri: str, work: Callable[[Reviewed, Callable[[], bool]], T]) -> T:
         """Work on a buffer's review, in the checking thread, until a text changes."""
         buffers, wanted = self.buffers, True
         texts = {each.path: each.text for each in buffers.values()}
@@ -172,7 +171,7 @@ async def _quick_fixes(ls: Session, params: types.CodeActionParams) -> list[type
     return await _answer(ls, params.text_document.uri, at)
 
 
-async def _answer(
+async def _answer[T](
     session: Session, uri: str, items: Callable[[Review, Ruler, Callable[[], bool]], Iterator[T]]
 ) -> list[T]:
     """The items for a buffer as it is now. The protocol has an error for a text that changes."""

@@ -4,8 +4,6 @@ A name is *wide* if it is declared so, bold or transposed, or if it must be for 
 In doubt it is wide, since what holds of matrices holds of numbers. A small one is a column.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A formula as a typed term, with its definitions put in and its derivatives worked out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field

@@ -239,7 +239,7 @@ class Verbatim(sympy.AtomicExpr):
     is_commutative = False
     term: Term
 
-    def __new__(cls, term: Term) -> "Verbatim":
+    def __new__(cls, term: Term) -> Verbatim:
         made = super().__new__(cls)
         made.term = term
         return made

@@ -6,17 +6,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import wraps
 from operator import attrgetter, is_
-from typing import Any, Literal, TypeVar, dataclass_transform
+from typing import Any, Literal, dataclass_transform
 
 from symagg.errors import SymaggError
 from symagg.kernel.operators import OPERATORS
 
-_Class = TypeVar("_Class")
-_Found = TypeVar("_Found")
-
 
 @dataclass_transform(frozen_default=True)
-def _node(cls: type[_Class]) -> type[_Class]:
+def _node[Class](cls: type[Class]) -> type[Class]:
     """A frozen dataclass that remembers its hash, as whole trees are used as keys."""
     node: Any = dataclass(frozen=True, eq=False)(cls)
     names = node.__match_args__
@@ -27,12 +24,12 @@ def _node(cls: type[_Class]) -> type[_Class]:
     return node
 
 
-def remembered(find: Callable[[Any], _Found], name: str = "") -> Callable[[Any], _Found]:
+def remembered[Found](find: Callable[[Any], Found], name: str = "") -> Callable[[Any], Found]:
     """A function of one term or relation, whose result stays with that node."""
     name = name or f"{find.__module__}.{find.__name__}"
 
     @wraps(find)
-    def recalled(node: Any) -> _Found:
+    def recalled(node: Any) -> Found:
         known = node.__dict__
         if name not in known:
             known[name] = find(node)
@@ -44,22 +41,22 @@ def remembered(find: Callable[[Any], _Found], name: str = "") -> Callable[[Any],
 class Term:
     """An expression. The arithmetic operators build larger terms."""
 
-    def __add__(self, other: "Term | int") -> "Term":
+    def __add__(self, other: Term | int) -> Term:
         return Add((self, as_term(other)))
 
-    def __sub__(self, other: "Term | int") -> "Term":
+    def __sub__(self, other: Term | int) -> Term:
         return Add((self, Neg(as_term(other))))
 
-    def __mul__(self, other: "Term | int") -> "Term":
+    def __mul__(self, other: Term | int) -> Term:
         return Mul((self, as_term(other)))
 
-    def __truediv__(self, other: "Term | int") -> "Term":
+    def __truediv__(self, other: Term | int) -> Term:
         return Div(self, as_term(other))
 
-    def __pow__(self, other: "Term | int") -> "Term":
+    def __pow__(self, other: Term | int) -> Term:
         return Pow(self, as_term(other))
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> Term:
         return Neg(self)
 
 
@@ -264,7 +261,7 @@ class Relation:
     sign: Sign
     right: Term
 
-    def map(self, change: Callable[[Term], Term]) -> "Relation":
+    def map(self, change: Callable[[Term], Term]) -> Relation:
         """The relation with `change` applied to each side."""
         left, right = change(self.left), change(self.right)
         same = left is self.left and right is self.right

@@ -4,6 +4,7 @@ import re
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
 
 import flint
@@ -14,7 +15,7 @@ import sympy
 import symagg
 from symagg import Problem, prove
 from symagg.exact.digits import decimal_text
-from symagg.exact.precision import _lock, cached_property, precision, series_length
+from symagg.exact.precision import _lock, precision, series_length
 
 SOURCES = sorted(Path(symagg.__file__).parent.rglob("*.py"))
 
@@ -63,9 +64,6 @@ def in_sympy(k):
 
 def test_eight_threads_give_the_serial_answers_and_restore_every_precision(quick_switches):
     kinds = best, table, sampled, proved, in_sympy
-    # pytest parses each module as it is first imported, and Python 3.11 cannot parse in threads.
-    for work in kinds:
-        work(6)
     jobs, before = [(work, k) for k in range(6) for work in kinds], state()
     with ThreadPoolExecutor(8) as pool:
         threaded = list(pool.map(lambda job: job[0](job[1]), jobs))

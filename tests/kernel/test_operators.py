@@ -53,7 +53,7 @@ def theirs(name, *operands):
     """mpmath's value, or None if it has no real one."""
     try:
         value = (OWN.get(name) or getattr(mp, OPERATORS[name].sympy or name))(*operands)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         return None
     return value if isinstance(value, mp.mpf) and mp.isfinite(value) else None
 

@@ -322,7 +322,7 @@ def test_where_a_claim_fails_so_does_a_goal_that_its_rule_leaves(options):
                 try:
                     fails = not signs_in(model, stated.claim.gap) <= stated.claim.signs
                     assert not fails or any(_fails(model, goal) for goal in left)
-                except (UndecidedError, LimitError):
+                except UndecidedError, LimitError:
                     continue
 
 

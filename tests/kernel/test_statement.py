@@ -115,7 +115,7 @@ def test_substitution_is_evaluation_at_the_new_value(whole, value):
             term = substitute(whole, {x: value})
             gap = substitute(term, {j: ONE, k: n}) - substitute(whole, {x: fixed})
             assert signs_in(model, gap) == {0}
-        except (UndecidedError, LimitError):
+        except UndecidedError, LimitError:
             continue
 
 

@@ -256,7 +256,7 @@ def disagrees(verdict, hypotheses, chance):
             bounds = [c for c in verdict.conditions if c.sign == "<="]
             if all(map(point.holds, bounds)) and not point.holds(verdict.claim):
                 return True
-        except (NoValue, OverflowError):
+        except NoValue, OverflowError:
             continue
     return False
 

@@ -1,7 +1,5 @@
 """The expected risks of several procedures, as the sample size grows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any

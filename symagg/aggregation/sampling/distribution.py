@@ -1,10 +1,8 @@
 """Every outcome of a procedure on samples of one size, and what follows from them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
-from functools import cmp_to_key, partial
+from functools import cached_property, cmp_to_key, partial
 from itertools import chain, islice
 from typing import Any
 
@@ -26,7 +24,7 @@ from symagg.aggregation.symbols import T, in_any_t
 from symagg.errors import SymaggError, quoted
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import Floats, exact_text, rational
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose, sign
 
 Progress = Callable[[int, int], object]

@@ -1,7 +1,5 @@
 """The temperature at which exponential weights have the least expected population risk."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache

@@ -4,8 +4,6 @@ The solver finds a support on one form. Array arithmetic then solves on that sup
 others, and keeps each solution that is certified to be the only optimum.
 """
 
-from __future__ import annotations
-
 import numpy as np
 from flint import fmpq
 
@@ -21,8 +19,9 @@ def minimise_each(matrices: np.ndarray) -> list[list[fmpq]]:
     pending, budget = np.arange(len(matrices)), _PASSES * len(matrices)
     tried, support = set(), None
     while len(pending):
-        optimum = minimise(matrices[pending[0]].tolist(), support)
-        found[pending[0]], support, pending = optimum.weights, optimum.support, pending[1:]
+        first = int(pending[0])
+        optimum = minimise(matrices[first].tolist(), support)
+        found[first], support, pending = optimum.weights, optimum.support, pending[1:]
         if support not in tried and 0 < len(pending) <= budget:
             tried.add(support)
             budget -= len(pending)

@@ -1,9 +1,8 @@
 """Exponential weights on thousands of samples, whose formulas are written only when asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from symagg.aggregation.weights import masses, normalise
 from symagg.exact.constants import CertifiedConstant
 from symagg.exact.long import LongPrinter
 from symagg.exact.numbers import exact_text
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 from symagg.exact.reals import enclose
 
 

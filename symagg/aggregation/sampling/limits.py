@@ -1,7 +1,5 @@
 """The size of an enumeration, which is checked before any of it is done."""
 
-from __future__ import annotations
-
 import operator
 from typing import Any
 

@@ -1,9 +1,8 @@
 """One sample with the weights fitted to it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 from flint import fmpq
@@ -14,7 +13,6 @@ from symagg.aggregation.sampling.procedures import Weights
 from symagg.aggregation.sampling.sums import Element
 from symagg.aggregation.symbols import in_any_t
 from symagg.exact.numbers import exact_text, to_sympy
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True, eq=False, repr=False)

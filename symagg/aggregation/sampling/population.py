@@ -1,14 +1,12 @@
 """A problem as a population: its samples, their probabilities, and the risk of weights on it."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from operator import mul
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
@@ -22,9 +20,6 @@ from symagg.aggregation.weights import least
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.numbers import exact_text
-from symagg.exact.precision import cached_property
-
-Data = TypeVar("Data", bound=Dataset)
 
 
 class Sample(NamedTuple):
@@ -189,7 +184,7 @@ class Population:
         return [[sum(map(mul, chances, a * b)) for b in self.residuals] for a in self.residuals]
 
 
-def with_probabilities(problem: Data, probabilities: Sequence[sympy.Expr]) -> Data:
+def with_probabilities[Data: Dataset](problem: Data, probabilities: Sequence[sympy.Expr]) -> Data:
     kept: dict[str, Any] = {
         key: getattr(problem, key) for key in ("prior", "names", "floats", "source")
     }

@@ -1,7 +1,5 @@
 """The procedures that can be run on every sample. A new one is added to `PROCEDURES` alone."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial

@@ -1,7 +1,5 @@
 """Exact arithmetic on probabilities, in FLINT: rationals, or polynomials in their symbols."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

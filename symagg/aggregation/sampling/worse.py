@@ -1,7 +1,5 @@
 """The probability of doing worse than the best candidate, in the symbols of the probabilities."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 

@@ -4,8 +4,6 @@ A is any symmetric integer matrix whose form is convex on the plane Σw = 1. So 
 cᵀw can be folded in, as (c_j + c_k)/2 in entry (j, k).
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from flint import fmpz_mat

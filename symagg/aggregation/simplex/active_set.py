@@ -6,8 +6,6 @@ some direction is left along that direction. Each round lowers the objective, so
 comes twice.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """Float guesses at the support of an optimum. The exact loop repairs a bad one."""
 
-from __future__ import annotations
-
 import numpy as np
 from flint import arb, arb_mat, fmpz_mat
 from scipy.linalg import lapack, solve_triangular
@@ -62,7 +60,7 @@ def _nearest(centred: np.ndarray, slopes: np.ndarray) -> list[int]:
     lifted /= np.linalg.norm(lifted, axis=0)
     try:
         weights, _ = nnls(lifted, np.eye(1, rank + 1, rank)[0], maxiter=10 * len(order))
-    except (RuntimeError, ValueError):
+    except RuntimeError, ValueError:
         return []
     return sorted(order[weights > 1e-13 * weights.max()].tolist())
 
@@ -95,7 +93,7 @@ def guess_unused(columns: Rows) -> list[int]:
                 weights = nnls(system, np.pad(target.astype(float), (0, size)), maxiter=30 * size)[
                     0
                 ]
-            except (RuntimeError, ValueError):
+            except RuntimeError, ValueError:
                 break
             if np.count_nonzero(weights) >= rank:
                 used = np.flatnonzero(weights).tolist()

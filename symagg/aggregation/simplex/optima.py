@@ -1,7 +1,5 @@
 """The set of all optima, {w ≥ 0 : B w = b}: is it one point, and which has least norm?"""
 
-from __future__ import annotations
-
 from itertools import count
 from operator import mul
 

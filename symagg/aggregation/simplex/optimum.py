@@ -1,8 +1,6 @@
 """An optimum on the simplex, with its long fractions in hand or left until they are asked for."""
 
-from __future__ import annotations
-
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 from flint import arb, fmpq, fmpq_mat
@@ -13,7 +11,7 @@ from symagg.aggregation.simplex.quadratic import Quadratic
 from symagg.exact.definite import DefiniteSystem
 from symagg.exact.digits import Rounded, double, nearest_double, round_real, rounded
 from symagg.exact.expsum import whole_part
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 # Enough to round nearly every weight to a double, at the first attempt.
 _FIRST_BITS = 104

@@ -1,7 +1,5 @@
 """The objective wᵀAw on the simplex, for the active-set loop."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from flint import fmpq, fmpz, fmpz_mat

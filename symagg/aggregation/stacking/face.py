@@ -13,8 +13,6 @@ Multiplying by Δ shows that ‖Δ‖ ≤ λ/(1 − ρ), so |u_i| ≤ r = ρ/(1 
 Δ is within ‖Δ‖ r/(1 − r) = λρ/((1 − ρ)(1 − 2ρ)) of Newton's step.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -4,8 +4,6 @@ Around weights with mixtures m, the mean log loss is to second order ½ Σ p_i (
 plus a constant. So each step is least squares on the simplex.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -37,7 +35,7 @@ def float_guess(data: Likelihoods) -> Guess:
             lifted = np.vstack([np.linalg.qr(residuals, mode="r"), np.ones(len(data))])
             try:
                 target = nnls(lifted, np.eye(1, len(lifted), len(lifted) - 1)[0])[0]
-            except (RuntimeError, ValueError):
+            except RuntimeError, ValueError:
                 break
             target /= target.sum()
             changes = target @ ratios - 1

@@ -1,11 +1,10 @@
 """What each candidate gave to each outcome: exact probabilities, or exact logarithms of them."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import mul
 
 import numpy as np
@@ -14,7 +13,7 @@ from flint import arb, arb_mat, fmpq, fmpz_mat
 from symagg.errors import SymaggError
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.expsum import ExpSum
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 # The exponential of anything lower is 0 as a double.
 _UNDERFLOW = -800

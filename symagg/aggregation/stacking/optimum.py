@@ -1,9 +1,7 @@
 """The optimal weights and their risk, to any precision."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from operator import mul
 
 import sympy
@@ -16,7 +14,7 @@ from symagg.errors import LimitError, SymaggError, UndecidedError
 from symagg.exact.constants import CertifiedConstant, PositiveConstant
 from symagg.exact.digits import Rounded, double, rounded
 from symagg.exact.numbers import to_sympy
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 MAX_ENTRIES = 4_000_000
 # In the units of `affordable_bits`.

@@ -4,8 +4,6 @@ Weights are optimal just when they are the optimum on their own face, and no oth
 negative slack 1 − Σ_i p_i P_ji/m_i. All optima have the same mixtures m, and so the same slacks.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What no precision can show: a rational optimum, a slack of zero, and the choice among optima."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple

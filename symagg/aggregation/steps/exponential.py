@@ -1,7 +1,5 @@
 """Steps for exponential weights: their closed form, their values and their limits."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from typing import Any
 

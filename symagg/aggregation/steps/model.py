@@ -20,7 +20,7 @@ class DisplayedChain:
         lefts = [self.first, *(term for _, term in self.links)]
         return tuple(Relation(left, *link) for left, link in zip(lefts, self.links, strict=False))
 
-    def then(self, *rest: Any) -> "DisplayedChain":
+    def then(self, *rest: Any) -> DisplayedChain:
         """The chain continued by more signs and terms."""
         return chain(self.first, *(part for link in self.links for part in link), *rest)
 

@@ -1,5 +1,7 @@
 """The field's symbols, and the sums that derivations write out, as terms."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -48,7 +50,7 @@ def risk_of(prediction: Term, population: bool) -> Term:
     return Apply(Symbol("R" if population else "R_n"), (prediction,))
 
 
-def candidate_risks(problem: "Dataset") -> list[Term]:
+def candidate_risks(problem: Dataset) -> list[Term]:
     """`R_n(f_1)`, `R_n(f_2)` and so on."""
     return [risk_of(member("f", j), problem.is_population) for j in range(len(problem.names))]
 
@@ -81,7 +83,7 @@ def vector(items: Sequence[Term]) -> Term:
 
 
 @lru_cache(maxsize=4)
-def data_terms(problem: "Dataset") -> list[list[Term]]:
+def data_terms(problem: Dataset) -> list[list[Term]]:
     """The responses, then each candidate. Data that were plainly typed as decimals stay so."""
     columns = [fractions(column) for column in (problem.y, *problem.candidates)]
     places = {value.denominator: decimal_places(value.denominator) for c in columns for value in c}
@@ -131,7 +133,7 @@ def polynomial(coefficients: Sequence[Fraction], variable: Term) -> Term:
     return combination(coefficients, [ONE, variable, variable**2][: len(coefficients)])
 
 
-def mean(problem: "Dataset", terms: Sequence[Term]) -> Term:
+def mean(problem: Dataset, terms: Sequence[Term]) -> Term:
     """The mean over the rows of one term for each."""
     if problem.is_population:
         shares = fractions(problem.probabilities)
@@ -141,6 +143,6 @@ def mean(problem: "Dataset", terms: Sequence[Term]) -> Term:
     return Div(Add(tuple(terms)), as_term(len(terms))) if terms[1:] else terms[0]
 
 
-def mean_square(problem: "Dataset", responses: Sequence[Term], predictions: Sequence[Term]) -> Term:
+def mean_square(problem: Dataset, responses: Sequence[Term], predictions: Sequence[Term]) -> Term:
     """The mean of (y − f)², written out."""
     return mean(problem, [(y - f) ** 2 for y, f in zip(responses, predictions, strict=True)])

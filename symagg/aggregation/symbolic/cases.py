@@ -1,9 +1,8 @@
 """An aggregate whose formulas depend on conditions, and the choice of those that can occur."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -26,7 +25,6 @@ from symagg.aggregation.symbolic.conditions import (
 from symagg.aggregation.symbolic.intervals import by_intervals
 from symagg.aggregation.symbolic.polynomials import Variables, product
 from symagg.errors import LimitError, SymaggError
-from symagg.exact.precision import cached_property
 from symagg.exact.subclassing import PrintedPlainly
 
 MAX_VALUES = 100_000

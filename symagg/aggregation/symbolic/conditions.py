@@ -3,8 +3,6 @@
 A condition never divides, so it has a truth value wherever the problem has a meaning.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 On each of those every polynomial keeps one sign, so every condition is decided there.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise

@@ -6,8 +6,6 @@ and D = Σ N_j. Candidate k would gain no weight just when its N_k on the face S
 All are polynomials in ε, whose signs and ratios near 0 are those of their lowest terms.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache

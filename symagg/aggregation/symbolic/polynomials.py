@@ -3,8 +3,6 @@
 Whatever is not arithmetic, such as sqrt(2) or log(p), counts as one more variable.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 

@@ -1,7 +1,5 @@
 """Selection as formulas: the first candidate of least risk, for every value of the symbols."""
 
-from __future__ import annotations
-
 from symagg.aggregation.dataset import Dataset
 from symagg.aggregation.selection import risk_gaps, vertex
 from symagg.aggregation.symbolic.cases import (

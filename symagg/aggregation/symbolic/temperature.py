@@ -6,8 +6,6 @@ parabola there, whose lowest point gives the two groups weights in the ratio t :
 have that ratio at T = gap/log(t/s), once s and t are taken relative to the prior.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import sympy

@@ -1,14 +1,12 @@
 """A SymPy number for the root of a polynomial that a best temperature is made of."""
 
-from __future__ import annotations
-
+from functools import cached_property
 from typing import Any
 
 import sympy
 from flint import arb, fmpz_poly
 
 from symagg.aggregation.temperature.roots import Root, negative_roots
-from symagg.exact.precision import cached_property
 from symagg.exact.reals import Enclosed
 
 

@@ -1,10 +1,8 @@
 """The exponential weights of a problem at the temperature that gives the least risk."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import sympy
 from flint import fmpq, fmpq_poly
@@ -20,7 +18,6 @@ from symagg.aggregation.temperature.points import Algebraic, EndPoint
 from symagg.aggregation.weights import normalise
 from symagg.exact.constants import PositiveConstant
 from symagg.exact.numbers import to_sympy
-from symagg.exact.precision import cached_property
 from symagg.exact.reals import enclose
 
 

@@ -4,20 +4,17 @@ The variable is the rate b = unit/T, with the unit chosen to make every gap betw
 number. The curve holds the risk less its limit at T = 0, so it vanishes at b = ∞.
 """
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import repeat, zip_longest
 
 from flint import arb, fmpq, fmpq_poly
 
 from symagg.aggregation.temperature.levels import Levels
-from symagg.exact.precision import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Taylor series of a curve, in Arb at any rate and in rationals at rate 0."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from operator import add, mul

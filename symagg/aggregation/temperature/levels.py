@@ -1,11 +1,9 @@
 """Candidates grouped by their risk, since those of one level keep their proportions at every T."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add, mul
 from typing import Any
 
@@ -13,7 +11,6 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz, fmpz_mat
 
 from symagg.aggregation.gram import Gram
-from symagg.exact.precision import cached_property
 
 Groups = tuple[tuple[int, ...], ...]
 

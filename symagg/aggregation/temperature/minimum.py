@@ -1,7 +1,5 @@
 """The global minimum of a curve: by algebra where its degree is small, and otherwise by search."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal

@@ -1,9 +1,8 @@
 """The points at which a curve could be lowest: its two ends, and its stationary points."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy
 from flint import arb, fmpq, fmpq_poly, fmpz_poly
@@ -15,7 +14,7 @@ from symagg.aggregation.temperature.values import value_at
 from symagg.exact.constants import CertifiedConstant, PositiveConstant
 from symagg.exact.expsum import ball_sign
 from symagg.exact.numbers import to_sympy
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,5 @@
 """A simple irrational root held between rationals, and the isolation of a polynomial's roots."""
 
-from __future__ import annotations
-
 import copyreg
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -4,13 +4,10 @@ Each cell of rates gets a Taylor model. A piece of a cell is dropped once the mo
 the curve is monotone or concave there, or above a value that it takes elsewhere.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 from flint import arb, arb_poly, fmpq
 
@@ -39,8 +36,6 @@ _BISECTIONS = 20
 # Of a curve of many terms, the part that is merged in the model of a cell, by its depth.
 _SHARES = 1, 2**-7, 2**-10
 _TAIL_SHARE = 2**-6
-
-Bound = TypeVar("Bound")
 
 
 @dataclass(frozen=True)
@@ -238,7 +233,7 @@ class _Search:
             self.best = value.upper()
 
 
-def joined(intervals: list[tuple[Bound, Bound]]) -> list[tuple[Bound, Bound]]:
+def joined[Bound](intervals: list[tuple[Bound, Bound]]) -> list[tuple[Bound, Bound]]:
     """Rising intervals, with those that touch made one."""
     runs: list[tuple[Bound, Bound]] = []
     for low, high in intervals:

@@ -3,8 +3,6 @@
 Floats choose which are merged. A merged term holds its members whatever the choice.
 """
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from dataclasses import replace

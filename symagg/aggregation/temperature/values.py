@@ -1,7 +1,5 @@
 """A curve's value and slope at one rate, for all terms of the same levels at once."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 

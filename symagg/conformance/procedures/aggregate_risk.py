@@ -1,8 +1,7 @@
 """The risk of the predictions that given weights make."""
 
-from __future__ import annotations
-
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from symagg.conformance.procedures.answer import Output, as_row, beyond, entry_f
 from symagg.conformance.procedures.squared import SquaredAnswer, quadratic_form
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import exact, nearest, rational_number
-from symagg.exact.precision import cached_property
 
 
 class AggregateRiskAnswer(SquaredAnswer):

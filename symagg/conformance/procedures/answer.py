@@ -1,10 +1,9 @@
 """What the suites need to know of any procedure."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,7 +12,6 @@ from symagg.aggregation.miscalculations import Calculation
 from symagg.conformance.case import Case
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, Number, nearest, versus
-from symagg.exact.precision import cached_property
 
 NOT_FINITE = "it returned NaN or infinity"
 # Past this many candidates, the exact fits of the mistakes cost more than a name is worth.

@@ -1,10 +1,9 @@
 """Exponential weights on squared loss, for a batch and online."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from symagg.conformance.procedures.squared import SquaredAnswer
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, exact, nearest
 from symagg.errors import LimitError
-from symagg.exact.precision import cached_property
 
 MAX_ONLINE_WEIGHTS = 2_000_000
 # A diagnosis looks at so many rows of online weights.

@@ -1,11 +1,9 @@
 """Weights in proportion to prior × exp(−exponent), whether the exponents are losses or logits."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +15,7 @@ from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, Number, decimal_number, nearest, rational_number
 from symagg.exact.digits import round_real
 from symagg.exact.expsum import ExpSum
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 # A vector's entries by position. Those left out are 0.
 Sparse = dict[int, fmpq]

@@ -1,9 +1,8 @@
 """Least squares on the simplex, judged by feasibility and exact excess risk."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from symagg.conformance.procedures.answer import MAX_DIAGNOSED_CANDIDATES, as_ro
 from symagg.conformance.procedures.squared import SquaredAnswer, quadratic_form
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import exact, nearest, rational_number, versus
-from symagg.exact.precision import cached_property
 
 # However bad the worst candidate, it may loosen the floor only to this multiple of the best.
 _WIDEST_RISK_RATIO = {"float64": 1e6, "float32": 1e2}

@@ -4,12 +4,10 @@ The logits are exact, so only their differences may be rounded: no offset widens
 but for the last places of logsumexp itself.
 """
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,7 +28,7 @@ from symagg.conformance.values import (
 )
 from symagg.exact.digits import round_real
 from symagg.exact.expsum import ExpSum
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 # The id of a mistake, and what its formula gives.
 Shortcut = tuple[str, np.ndarray]

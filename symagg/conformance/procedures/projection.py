@@ -1,8 +1,7 @@
 """The point of the simplex nearest to a given one, judged by its distance in each coordinate."""
 
-from __future__ import annotations
-
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -20,7 +19,6 @@ from symagg.conformance.procedures.answer import (
 )
 from symagg.conformance.tiers import Tier, tier_named
 from symagg.conformance.values import Exact, exact, rational_number
-from symagg.exact.precision import cached_property
 
 # Rounding at the size of the point is excused up to this share of the mean positive weight.
 _MOST_BLUR = 1 / 32

@@ -1,7 +1,6 @@
 """The candidate of least risk."""
 
-from __future__ import annotations
-
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from symagg.conformance.procedures.answer import as_row, simplex_fault
 from symagg.conformance.procedures.squared import SquaredAnswer
 from symagg.conformance.tiers import Tier
 from symagg.conformance.values import Exact, nearest, rational_number
-from symagg.exact.precision import cached_property
 
 
 class SelectionAnswer(SquaredAnswer):

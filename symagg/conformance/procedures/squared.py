@@ -1,9 +1,8 @@
 """What the procedures under squared loss share: the exact risks, and the scale of a tolerance."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -17,7 +16,6 @@ from symagg.conformance.values import Exact, exact, nearest, nearest_floats, ver
 from symagg.errors import LimitError
 from symagg.exact.columns import Column, over_one_denominator
 from symagg.exact.packing import read_array
-from symagg.exact.precision import cached_property
 
 # A few distant candidates may widen the spread only to this multiple of its median.
 _WIDEST_SPREAD = 1e3

@@ -1,10 +1,9 @@
 """Stacking of log-likelihoods, judged by feasibility and by excess log loss."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from symagg.conformance.values import Number, decimal_number, exact, rational_nu
 from symagg.exact.digits import decimal_text
 from symagg.exact.numbers import rational
 from symagg.exact.packing import read_array
-from symagg.exact.precision import cached_property, precision
+from symagg.exact.precision import precision
 
 _BITS = 96
 

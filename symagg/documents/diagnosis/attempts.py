@@ -1,7 +1,5 @@
 """One question for the prover, with the facts and conventions that went into it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The conditions that authors often leave unstated, as attempts that assume one of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Why a step that is false in general may still be right as its author means it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress

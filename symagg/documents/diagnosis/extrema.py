@@ -1,7 +1,5 @@
 """One function on its range: whether a point is a global optimum, and a better point if not."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace

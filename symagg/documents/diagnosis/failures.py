@@ -1,10 +1,9 @@
 """What can be found out about a step that was not proved: a counterexample, and a repair."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from symagg.documents.diagnosis.attempts import Attempt
 from symagg.documents.diagnosis.constraints import constraining
@@ -31,7 +30,6 @@ from symagg.documents.shapes import (
     vocabulary,
 )
 from symagg.errors import SymaggError
-from symagg.exact.precision import cached_property
 from symagg.kernel.names import named
 from symagg.prover import Verdict
 from symagg.statements.occurrences import scoped

@@ -4,8 +4,6 @@ Of such a name, all that a step needs is mostly its sign, or that its members su
 it out would bury that under its definition.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace

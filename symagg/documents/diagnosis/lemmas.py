@@ -1,7 +1,5 @@
 """A step that follows from an earlier theorem, or a trusted result, at new arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

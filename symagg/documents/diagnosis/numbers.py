@@ -1,7 +1,5 @@
 """The verdict on a step whose two sides come to numbers."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial

@@ -1,7 +1,5 @@
 """A stated solution or optimum, put back into the equation, objective or data that it is of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

@@ -5,8 +5,6 @@ say. It is wrong when no usual condition cures it, and either one small edit rep
 plain algebra in symbols that nothing could constrain.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Which of the relations in scope could help to prove a step."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 from itertools import product

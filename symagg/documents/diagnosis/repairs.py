@@ -1,7 +1,5 @@
 """The small edits that could undo a slip: one sign, digit, exponent, index or factor."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace

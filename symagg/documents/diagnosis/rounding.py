@@ -1,7 +1,5 @@
 """Whether a decimal is the right rounding, with the error of rounded inputs carried along."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from contextlib import suppress
 from fractions import Fraction

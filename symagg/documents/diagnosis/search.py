@@ -1,7 +1,5 @@
 """Put a relation to the prover with what is in scope, using as little of that as will do."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -4,11 +4,10 @@ Words mostly add that numbers are positive or small, that weights sum to one, or
 definite. A step that fails even so, and that one edit mends, does not rest on words.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 
 from symagg.documents.diagnosis import cures
@@ -32,7 +31,6 @@ from symagg.documents.shapes import (
     vocabulary,
 )
 from symagg.errors import SymaggError
-from symagg.exact.precision import cached_property
 from symagg.prover import Verdict
 from symagg.statements import elaborate
 from symagg.terms import (

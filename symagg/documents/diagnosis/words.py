@@ -1,7 +1,5 @@
 """The verdict on a claim in words, which scope has made into relations between numbers."""
 
-from __future__ import annotations
-
 from enum import IntEnum
 from fractions import Fraction
 

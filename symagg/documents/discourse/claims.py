@@ -1,7 +1,5 @@
 """A claim that words make about the data in scope, as frozen data. It holds no words."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import Enum, auto
 

@@ -6,15 +6,13 @@ Any formula may bear on how the others are read, so the one at fault is found by
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from symagg.documents.source import Cell, Formula, Heading, Item, Table, formulas
 
 MAX_CULPRITS = 8  # After so many, the formulas further on are given up too.
-T = TypeVar("T")
 
 
-def sparing_the_rest(read: Callable[[Sequence[Item]], T], items: Sequence[Item]) -> T:
+def sparing_the_rest[T](read: Callable[[Sequence[Item]], T], items: Sequence[Item]) -> T:
     """What `read` gives once the formulas that it fails on are marked as crashed."""
     try:
         return read(items)

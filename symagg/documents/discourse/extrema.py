@@ -1,7 +1,5 @@
 """What words say is least or greatest, over what range, and where or how large it is."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

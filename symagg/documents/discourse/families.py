@@ -3,8 +3,6 @@
 An inner product of two families, or a mean under one, is then the sum that it stands for.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise

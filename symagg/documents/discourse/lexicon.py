@@ -1,7 +1,5 @@
 """What a stretch of text shows about its names, by which each of its sides is then read."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The claims in words of each sentence, with what the text so far leaves them to be about."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

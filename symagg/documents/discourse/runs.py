@@ -1,7 +1,5 @@
 """A formula as runs: sides with a relation sign between each two, across its rows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace

@@ -1,16 +1,14 @@
 """A document's stream as sentences, between the boundaries that end a scope."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 
 from symagg.documents import source
 from symagg.documents.discourse.runs import Run, as_membership, labels_of, runs_of, unreadable
 from symagg.documents.discourse.vocabulary import CONSEQUENCE, FORMULA, Phrase, pattern
-from symagg.exact.precision import cached_property
 
 CUE_REACH = 300  # Cue words are looked for this many characters to each side of a formula.
 

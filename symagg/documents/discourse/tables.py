@@ -1,7 +1,5 @@
 """A table's cells as steps, with the meaning that their header and row give them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """What discourse hands on: blocks of sentences, whose statements have roles. It holds no words."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import Enum, auto
 

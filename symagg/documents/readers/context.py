@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from symagg.documents.places import Source, Text
@@ -9,7 +10,6 @@ from symagg.documents.readers.macros import Macros
 from symagg.documents.readers.stream import Stream
 from symagg.documents.settings import Settings, project_root
 from symagg.errors import LimitError, SymaggError
-from symagg.exact.precision import cached_property
 from symagg.files.text import NOT_TEXT, whole_text
 
 MAX_DOCUMENT_BYTES = 20_000_000  # of a document with all that it inputs

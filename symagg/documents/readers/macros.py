@@ -1,7 +1,5 @@
 """The expansion of an author's TeX macros, within limits."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 r"""Resolve the layout of a formula (`&`, `\\`, labels, environments) into rows."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field, replace
 

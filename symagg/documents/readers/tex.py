@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from symagg.documents.places import Text
-from symagg.exact.precision import cached_property
 
 # Environments that lay out rows. Those of the first group give each row a label of its own.
 NUMBERED_ROWS = "align|x{0,2}alignat|flalign|gather|(?:sub)?eqnarray|IEEEeqnarray"

@@ -1,7 +1,5 @@
 """A claim in words as relations between numbers, once for each way that it can be read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

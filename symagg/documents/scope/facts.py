@@ -1,15 +1,13 @@
 """What is in scope at one place: definitions, values, relations and descriptions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 from symagg.documents.discourse.tree import Description, Section, Trait
 from symagg.documents.shapes import Key, key_of, vocabulary
-from symagg.exact.precision import cached_property
 from symagg.terms import Relation, Term, free_names
 
 # Only the latest relations are kept, so that time is linear in the length of a text.

@@ -1,7 +1,5 @@
 """The relations that the links of a chain state, and which of them need a proof."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

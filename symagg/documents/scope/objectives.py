@@ -1,7 +1,5 @@
 """The functions that a stated optimum may be of."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What scope hands on: a relation to be judged, with what is in scope for it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from symagg.documents.discourse.tree import Chain, Link, Role

@@ -1,7 +1,5 @@
 """Enters what each step states in the environment, as a fact with its lifetime."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Sense, Trait

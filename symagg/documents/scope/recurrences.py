@@ -1,7 +1,5 @@
 """The facts that give each member of a family by the one before: x_{t+1} = x_t - g_t."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Replace defined names by what they stand for, and symbols by their values."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace

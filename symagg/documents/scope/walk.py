@@ -1,7 +1,5 @@
 """One pass through the tree, which gives each step what is in scope for it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from symagg.errors import LimitError, SymaggError, located, quoted
 from symagg.exact.digits import check_digits
-from symagg.exact.precision import cached_property
 from symagg.exercises.authored.formulas import FormulaReader, symbol_name
 from symagg.exercises.authored.template import Template
 from symagg.exercises.authored.values import (
@@ -36,7 +36,6 @@ _KEYS = ("schema", "title", "statement", "require", "assume", "digits", "solutio
 _TABLES = ("draw", "derive", "problem", "parts")
 _PART_KEYS = ("prompt", "answer", "by_hand", "points", "digits", "mistakes", "solution")
 _RELATION = re.compile(r"[<>=≤≥≠]|\\[lgn]eq?(?![a-z])")
-_Read = TypeVar("_Read")
 
 
 @dataclass(frozen=True)
@@ -159,17 +158,17 @@ class _Table:
                 advice = f'is it "{near[0]}"?' if near else f"use one of {', '.join(known)}"
                 raise NoValueError(f"{self.prefix}{name}: this key is unknown; {advice}")
 
-    def get(self, name: str, convert: Callable[[Any], _Read], default: Any = None) -> _Read:
+    def get[Read](self, name: str, convert: Callable[[Any], Read], default: Any = None) -> Read:
         with at(self.prefix + name):
             if name not in self.members and default is None:
                 raise SymaggError("this key is missing")
             return convert(self.members.get(name, default))
 
-    def tables(self, name: str, known: Sequence[str]) -> list["_Table"]:
+    def tables(self, name: str, known: Sequence[str]) -> list[_Table]:
         items = enumerate(self.get(name, _listed, []), start=1)
         return [_Table(item, f"{self.prefix}{name}[{place}]", known) for place, item in items]
 
-    def named(self, name: str, convert: Callable[[Any], _Read]) -> dict[str, _Read]:
+    def named[Read](self, name: str, convert: Callable[[Any], Read]) -> dict[str, Read]:
         """A table of definitions, by the names that formulas know them by."""
         table, found = _Table(self.members.get(name, {}), name), {}
         for key in table.members:

@@ -1,6 +1,7 @@
 """The values of an exercise file's formulas, in one variant."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from itertools import count
 
 import sympy
@@ -10,7 +11,6 @@ from symagg.claims import prove
 from symagg.errors import LimitError, SymaggError
 from symagg.exact.digits import rounded
 from symagg.exact.expsum import ball_sign
-from symagg.exact.precision import cached_property
 from symagg.exact.reals import Enclosed, enclose, sign
 from symagg.exercises.forms import spread
 from symagg.exercises.parts import Value, entries
@@ -289,7 +289,7 @@ def _operation(term: Term, operands: Sequence[Value]) -> Value:
     try:
         value = to_sympy(outermost, {str(place): v for place, v in enumerate(operands)})
         value = value.doit() if isinstance(term, Derivative) else value
-    except (ValueError, TypeError, ArithmeticError, NotImplementedError):
+    except ValueError, TypeError, ArithmeticError, NotImplementedError:
         value = sympy.nan
     if not value.is_Rational and value.has(sympy.I, sympy.nan, sympy.zoo, sympy.oo, -sympy.oo):
         raise SymaggError(f"{text(term)} has no real value")

@@ -1,7 +1,5 @@
 """A subject with its predicate, and the temperature or method that it is said under."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """What a quantity is said to be, and what a subject is said to have."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symagg.documents.discourse.claims import (

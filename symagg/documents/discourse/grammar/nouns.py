@@ -1,7 +1,5 @@
 """Values, subjects and quantities."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial

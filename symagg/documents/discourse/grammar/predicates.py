@@ -1,7 +1,5 @@
 """Verbs, with what follows them."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from symagg.documents.discourse.claims import (

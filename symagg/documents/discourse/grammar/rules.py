@@ -1,7 +1,5 @@
 """Rules that match a stretch of a sentence in every way they can, and give each match a value."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """The usual meanings of notation that a text does not define. They give no verdicts."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import permutations, product

@@ -1,10 +1,8 @@
 """The notation of combining predictions: risks, weights and aggregates of the data in scope."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from symagg.documents.discourse.tree import Cue, Trait
 from symagg.documents.scope.facts import Usage, View
@@ -20,7 +18,6 @@ from symagg.documents.shapes import (
     slots,
     symbols_in,
 )
-from symagg.exact.precision import cached_property
 from symagg.notation import Names, read
 from symagg.prover.numbers import rational_value
 from symagg.terms import (

@@ -1,7 +1,5 @@
 """The numbers that a claim in words is about, in each way that it can be read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction

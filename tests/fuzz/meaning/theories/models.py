@@ -472,7 +472,7 @@ class Model:
             raise Abstain from None
         except NoValue:
             return None
-        except (OverflowError, ZeroDivisionError):
+        except OverflowError, ZeroDivisionError:
             raise Abstain from None
 
 
