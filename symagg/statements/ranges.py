@@ -83,7 +83,7 @@ class Ranges:
             elif letter in self.sorts.integers and not spans:
                 yield Placement(point, ((ONE, point, None),), sure=False)
             elif letter or extent.sets or (size and free_names(size) & self.made):
-                yield Placement(point, spans, sure=False)
+                yield Placement(point, tuple(_around(point, each) for each in spans), sure=False)
 
     def spans(self, scoped: Scoped, letter: str, wider: int | None = None) -> list[Span]:
         """The ranges of a letter: as stated, or else wherever its families are used.
@@ -139,6 +139,12 @@ class Ranges:
     def shown(self, letter: str, span: Span) -> Quantifier:
         names = {span[2]}.union(*(free_names(end) for end in span[:2] if end))
         return Quantifier(letter) if names & self.made else Quantifier(letter, *span)
+
+
+def _around(point: Term, span: Span) -> Span:
+    """An end that moves with the point does not bound it: t is not within 1..t-1."""
+    low, high = (point if end and free_names(end) & free_names(point) else end for end in span[:2])
+    return low, high, span[2]
 
 
 def _relates(relation: Relation, point: Term, size: Term) -> bool:

@@ -140,7 +140,7 @@ class Translator:
             member = self.scalar(relation.left, at)
             if within.kind != "set":  # A natural number.
                 return [Comparison(member, NONNEGATIVE)]
-            return [Comparison(Operation("in", member, self.set(within.name, at)), POSITIVE)]
+            return [Comparison(Operation("in", member, self._set(within.name, at)), POSITIVE)]
         sides = self.meaning(relation.left, at), self.meaning(relation.right, at)
         return blocks.compared(*sides, SIGNS[relation.sign])
 
@@ -150,7 +150,7 @@ class Translator:
             raise UndecidedError("tuples can only be added, and multiplied by numbers")
         return found
 
-    def set(self, name: str, at: Bindings) -> Expr:
+    def _set(self, name: str, at: Bindings) -> Expr:
         for letter, value in (*at.bound.items(), *at.varying):
             if letter == name or _depends(named(name), letter, value):
                 raise UndecidedError(f"the set {name} may vary with {letter}")
@@ -223,7 +223,7 @@ class Translator:
             case written.Bound():
                 return self._bound(term, at)
             case written.Call("abs", (written.Symbol(name, ()),)) if self._is_set(name):
-                return Operation("size", self.set(name, at))
+                return Operation("size", self._set(name, at))
             case written.Call("norm", (operand,)):
                 return self._norm("2", self.meaning(operand, at))
             case written.Call(name, arguments):
@@ -404,7 +404,7 @@ class Translator:
     def span(self, written_span: Span, at: Bindings = FREE) -> Range:
         ends = (None if end == written.INFINITY else end for end in written_span[:2])
         lower, upper = (None if end is None else self.scalar(end, at) for end in ends)
-        return Range(lower, upper, self.set(written_span[2], at) if written_span[2] else None)
+        return Range(lower, upper, self._set(written_span[2], at) if written_span[2] else None)
 
     def variable(self, letter: str, span: Range, at: Bindings) -> tuple[Variable, Bindings]:
         """A new variable for a letter, and the bindings within its scope."""
@@ -458,7 +458,7 @@ class Translator:
             lower, upper = (None if infinite(end) else end for end in ends)
             return Range(lower, upper, interval=(over.name[0] == "[", over.name[1] == "]"))
         if over and over.kind == "set" and not over.dimensions:
-            return Range(within=self.set(over.name, at), shape=shape)
+            return Range(within=self._set(over.name, at), shape=shape)
         if (
             not (counts or term.operator == "int")
             and (over or letter not in self.vocabulary.spoken)

@@ -80,11 +80,12 @@ class _Use:
         premises = set(unfolding.used) | ledger.support(f for each in findings for f in each.facts)
         premises |= set() if proved else {f for f in then.facts if not f.steps}
         premises |= {f for f in then.lapsed if not proved and f.names <= self.fact.names}
+        conditions = [each for finding in findings for each in finding.conditions]
+        premises -= _abbreviations(premises, [stated, unfolded, *conditions])
         defining = {f for f in premises if f.use is not Usage.RELATION and now.has(f)}
         self.defining = tuple(sorted(defining, key=Stated.rank))
         others = sorted(premises - defining, key=Stated.rank)
-        self.needs = [each.relation for each in others]
-        self.needs += [each for finding in findings for each in finding.conditions]
+        self.needs = [*(each.relation for each in others), *conditions]
         self.needs += [each for each, _ in theories.hypotheses(unfolded)]
         names = free_names(unfolded).union(*map(free_names, [stated, *self.needs]))
         silent = _NAMING - ({Trait.WORDED} if not proved else set())
@@ -197,6 +198,15 @@ class _Use:
             if any(instance in origin for origin in attempt.origins.values()):
                 context = replace(attempt.context, fixed=attempt.context.fixed | fixed)
                 yield replace(attempt, context=context)
+
+
+def _abbreviations(premises: set[Stated], said: list[Relation]) -> set[Stated]:
+    """The definitions of names that only a proof has. They ask nothing of the arguments."""
+    idle = {f for f in premises if f.use is Usage.DEFINITION}
+    names = frozenset[str]().union(*map(free_names, said), *(f.names for f in premises - idle))
+    while met := {f for f in idle if key_of(f.relation.left)[0] in names}:
+        idle, names = idle - met, names.union(*(f.names for f in met))
+    return idle
 
 
 def _outermost(term: Term) -> Iterator[Term]:

@@ -56,7 +56,11 @@ def _in_general(failure: Failure) -> Finding:
     likelier = (
         not failure.is_evident_slip or {Cue.CHANCE, Cue.ALIKE} & failure.environment.section.topics
     )
-    if likelier and (cure := _cure(failure, cures.of_chance(attempt))):
+    if (
+        likelier
+        and not failure.chain.qualified
+        and (cure := _cure(failure, cures.of_chance(attempt)))
+    ):
         return _conditional(failure, cure)
     if failure.chain.role is not Role.CLAIMED and (doubt := doubt_about(failure)):
         return Finding(Cause.MISSING_CONTEXT, doubt, refuted=True)

@@ -150,10 +150,6 @@ def _other_numbers(number: Number) -> Iterator[Edit]:
 
 
 def _with_child(term: Term, position: int, child: Term) -> Term:
-    if isinstance(term, Big):  # `rebuild` visits the bounds before the body.
-        if position == 0:
-            return replace(term, body=child)
-        position -= 1
     positions = count()
     edited = rebuild(term, lambda old: child if next(positions) == position else old)
     return edited.base if isinstance(edited, Pow) and edited.exponent == as_term(1) else edited

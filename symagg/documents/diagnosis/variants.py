@@ -2,6 +2,7 @@
 
 Words can change a method, as "gradient ascent" does, and keep its letters. That they have not is
 shown by any step of the section, earlier or later, that is verified by the same definition.
+The same shows that weights given only in a ratio sum to one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,11 @@ def excused(obligations: Sequence[Obligation], ledger: Ledger) -> Iterator[tuple
         verified = (found for _, found in own if found.status in ("proved", "rounded"))
         confirmed = ledger.support(fact for found in verified for fact in found.facts)
         for each, found in own:
-            if found.status == "wrong" and each.opens and each.environment.wordy:
+            scaled = [f for f in found.facts if f.scaled and f not in confirmed]
+            if found.status == "wrong" and scaled:
+                reason = f"it fails if the weights of {scaled[-1]} sum to one, but they may not"
+                yield each.number, Finding(Cause.MISSING_CONTEXT, reason, found.facts)
+            elif found.status == "wrong" and each.opens and each.environment.wordy:
                 earlier = [f for f in found.facts if f.example < first and _is_a_method(f)]
                 if earlier and confirmed.isdisjoint(earlier):
                     reason = f"it fails by {earlier[-1]}, which this section may have changed"

@@ -35,6 +35,8 @@ from symagg.documents.shapes import is_closed, is_datum, key_of, slots
 from symagg.documents.source import Apart, Stretch
 from symagg.terms import Relation, Symbol, Tuple, free_indices, free_names, free_variables
 
+_UNSCALED = {Cue.OTHER_WEIGHTS, Cue.SCALING}  # Beside these, weights in a ratio may have any sum.
+
 
 class Composer:
     """Makes the sentences of one section."""
@@ -46,7 +48,7 @@ class Composer:
 
     def sentence(self, wording: Wording, theorem: bool) -> Sentence:
         cues, lexicon = cues_of(wording.text), self.lexicon
-        self.described = list(descriptions(wording, lexicon, cues))
+        self.described = [*descriptions(wording, lexicon, cues), *self.extrema.chosen(wording)]
         chains: list[tuple[Chain, str]] = []
         since, above, subject, slope = "", None, None, None
         ascribed: tuple[Stretch, ...] = ()
@@ -80,6 +82,7 @@ class Composer:
             if _is_no_more_than_shown(chain, role, before):
                 chain = replace(chain, role=Role.PLAIN)
             hedged = hedged or _is_limited(chain, before, after)
+            hedged |= run.links[0].sign.text == "propto" and bool(_UNSCALED & cues)
             value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.
             if pattern(Phrase.ASCRIBED).search(before):
                 ascribed = ascribed or (Stretch(Apart.ASIDE),)
@@ -185,9 +188,11 @@ class Composer:
 
 
 def _is_no_more_than_shown(chain: Chain, role: Role, before: str) -> bool:
-    """ "We have" deduces no data, and "at the start" supposes no bound on a formula."""
+    """ "We have" deduces no data, "then a vector §" no sort, and "at the start" no bound."""
     if role is Role.PASSING and pattern(Phrase.AT_A_PLACE).search(before):
         return chain.role is role and not (chain.links[0].equates or _is_range(chain))
+    if role is Role.DEDUCED and pattern(Phrase.BROUGHT_IN).search(before):
+        return chain.role is role and chain.links[0].form is Sense.MEMBERSHIP
     had = role is Role.DEDUCED and pattern(Phrase.POSSESSED).match(before)
     return bool(had) and chain.role is role and _is_data(chain)
 

@@ -98,8 +98,18 @@ def _classed(sentence: Wording, lexicon: Lexicon) -> Iterator[Description]:
             subject = lexicon.term(run.sides[0])
             found += [(before, (subject,), after)] if subject else []
     for before, terms, after in found:
+        if pattern(Phrase.TENDING).search(before) and not pattern(Phrase.PREDICATE).match(after):
+            continue
         said = pattern(Phrase.SAID_OF).match(after), pattern(Phrase.ANY_SUCH).search(before)
         words = " ".join(each[each.lastindex or 0] for each in said if each)
+        law = pattern(Phrase.IS_A_LAW).match(after)
+        if (
+            law
+            and said[0]
+            and said[0].end() <= law.end()
+            and all(map(lexicon.families.entry, terms))
+        ):
+            continue  # Its formulas say all of that.
         rest = pattern(Phrase.UNREMARKABLE).sub("", pattern(Phrase.NEUTRAL).sub("", words))
         if re.search(r"\w", rest) or words == FORMULA:
             yield Description(Trait.CLASSED, terms)

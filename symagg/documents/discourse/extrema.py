@@ -8,6 +8,7 @@ from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.links import link_of
 from symagg.documents.discourse.runs import Mark, Run, is_interval, written_side
 from symagg.documents.discourse.sentences import Wording
+from symagg.documents.discourse.tree import Description, Trait
 from symagg.documents.discourse.vocabulary import FORMULA, Backdrop, Optimal, pattern
 from symagg.documents.shapes import is_closed, is_head, is_simple, is_slope, key_of, letter_of
 from symagg.notation.token import Token
@@ -27,6 +28,7 @@ class Extrema:
         self.shown: Term | None = None  # A function that was only mentioned, with no step since.
         self.recent = ""  # The words of the latest sentences with a formula.
         self.place: tuple[Term, Term] | None = None  # Of the latest optimum.
+        self.last: Term | None = None  # The first side of the latest relation.
         self.latest: dict[str, Term] = {}  # By letter, the last formula that has it.
         self.changed = False  # Words since the latest formula may have changed it.
         self.confined = False  # An earlier sentence has named a range that no relation states.
@@ -39,6 +41,7 @@ class Extrema:
         for position, run in enumerate(wording.runs):
             before, after = wording.around(position)
             term = self.lexicon.term(run.sides[0])
+            self.last = term if run.links else self.last
             if spoken and term and (found := self._of_run(wording, position, term, about)):
                 yield position, self._in_its_sentence(found, wording, position)
             elif run.links and not pattern(Optimal.A_RANGE).search(before):
@@ -52,6 +55,13 @@ class Extrema:
         self.recent = self.recent[-_REACH:] + wording.text if wording.runs else self.recent
         self.confined |= any(map(is_interval, wording.runs))
         self.confined |= bool(pattern(Optimal.CONFINED).search(wording.text))
+
+    def chosen(self, wording: Wording) -> Iterator[Description]:
+        """The optimum that "with this choice" speaks of, before its sentence is read."""
+        starred = isinstance(self.last, Symbol) and self.last.name.endswith("*")
+        if self.last and starred and wording.runs and pattern(Optimal.THERE).match(wording.text):
+            formula = wording.runs[0].formula
+            yield Description(Trait.CHOSEN, (self.last,), True, formula.span.line, formula.within)
 
     def _note(self, run: Run) -> None:
         first, last = (self.lexicon.term(side) for side in (run.sides[0], run.sides[-1]))

@@ -8,7 +8,7 @@ from symagg.documents.discourse.lexicon import Lexicon
 from symagg.documents.discourse.memberships import in_set, members, of_law, spelt
 from symagg.documents.discourse.runs import Mark, Run, Side, cause
 from symagg.documents.discourse.tree import Description, Link, Sense, Trait
-from symagg.documents.shapes import has_opaque, is_closed, is_head, symbols_in
+from symagg.documents.shapes import has_opaque, is_closed, is_head, letter_of, symbols_in
 from symagg.errors import SymaggError
 from symagg.notation.alternatives import alternatives, has_alternatives
 from symagg.notation.chains import is_list
@@ -35,6 +35,7 @@ from symagg.terms import (
 )
 
 MAX_READINGS = 6
+_SHARES = ("w", "p", "q", "pi", "rho")
 _UNBASED = re.compile(r"\\log(?!\s*_)")
 _DEFINED_ABOVE = re.compile(r"[\s{]*(?:\\[a-z]+[\s{]+)*(?:def[a-z]*\.?|\\Delta|\\triangle)[\s}]*")
 Parts = tuple[tuple[Relation, ...], ...]
@@ -150,7 +151,8 @@ def _stated(link: Link, run: Run, position: int, lexicon: Lexicon) -> Link:
 def _shares(left: Term, right: Term, lexicon: Lexicon) -> tuple[Relation, ...]:
     """Weights `w_j ∝ a_j` sum to one. In the second reading, only their ratios are meant."""
     indices = (free_indices(left) & free_indices(right)) & set("ijk")
-    if not isinstance(left, Symbol) or len(indices) != 1 or has_opaque(right):
+    weights = isinstance(left, Symbol) and letter_of(left.name) in _SHARES
+    if not weights or len(indices) != 1 or has_opaque(right):
         return ()
     own = Symbol(min(indices))
     other = Symbol(fresh_name("k", free_names(left) | free_names(right)))

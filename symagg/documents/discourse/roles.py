@@ -7,6 +7,7 @@ from symagg.documents.discourse.vocabulary import FORMULA, WORDS, Phrase, Reach,
 
 _CUES = [key for key in WORDS if isinstance(key, tuple) and isinstance(key[0], Role)]
 _NEAR_WORDS = 4
+_TURNS = ("then", "thus", "therefore")
 
 
 def role_of(
@@ -30,6 +31,14 @@ def role_of(
         for match in words.finditer(before)
         if _reaches(reach, role, before[match.end() :], "" if displayed else after)
         and (reach is Reach.FAR or not role.assumes or not _is_main_clause(before, match, after))
+    ]
+    # In "suppose then that", the deduction is no more than a turn of phrase.
+    ends = {end for end, _, role in found if role.assumes}
+    found = [
+        (end, start, role)
+        for end, start, role in found
+        if role is not Role.DEDUCED
+        or not (len(before[:-start].rstrip(", ")) in ends and before[-start:end] in _TURNS)
     ]
     end, _, role = max(found, key=lambda cue: cue[:2], default=(0, 0, Role.PLAIN))
     if (

@@ -91,6 +91,7 @@ class Cue(Enum):
     SAMPLE_VARIANCE = auto()
     FREEING = auto()
     SECTIONAL = auto()
+    SCALING = auto()
     SELECTION = auto()
     SLOPE = auto()
     SPECIAL = auto()  # A case in which more holds than the formulas say.
@@ -126,6 +127,7 @@ class Trait(Enum):
     NORMALISED = auto()  # The same, of any sign.
     UNIFORM = auto()  # It holds a member, and their number.
     ONES = auto()  # A vector of ones.
+    CHOSEN = auto()  # An optimum, at which its variable is taken for one sentence.
     THE_BOUND = auto()  # A name for the right side of the latest inequality.
     SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.
     PARTICULAR = auto()  # One index, and not all.

@@ -53,6 +53,7 @@ class Stated:
     event: bool = False  # Said of a random variable, it would hold only on some outcomes.
     applied: bool = False  # It is a lemma, whose hypotheses are shown wherever it is used.
     worded: bool = False  # It calls a family weights, until a formula says what they are.
+    scaled: bool = False  # Only a ratio was stated, and the sum was taken to be one.
     doubted: bool = False  # It was set aside, though the author may still mean it.
 
     @cached_property

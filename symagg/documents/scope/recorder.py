@@ -6,6 +6,7 @@ from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role
 from symagg.documents.results import Cause
 from symagg.documents.scope.declarations import Declarations
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.scope.objectives import variable_of
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.recording import (
@@ -88,6 +89,8 @@ class Recorder:
         lifetime = _lifetime(lasting, description.passing)
         if description.trait in (Trait.ONES, Trait.THE_BOUND):
             self.name(description)
+        elif description.trait is Trait.CHOSEN:
+            self.choose(description)
         elif (relations := _stated_by(description)) is not None:
             member = description.terms[0]
             if description.trait in _SUMMING and Novelty(self.environment).binding(member):
@@ -96,7 +99,8 @@ class Recorder:
                 fact = Stated(relation, Usage.RELATION, text(relation), description.line, lifetime)
                 if description.trait is Trait.UNIFORM:
                     fact = replace(fact, use=Usage.DEFINITION, parameters=frozenset(slots(member)))
-                self.keep(replace(fact, worded=description.trait in _SUMMING))
+                worded = description.trait in _SUMMING
+                self.keep(replace(fact, worded=worded, example=self.environment.example))
         else:
             if description not in self.environment.descriptions:
                 self.confinement.note(description, narrows=True)
@@ -111,8 +115,17 @@ class Recorder:
         if fits and key_of(head)[0] not in free_names(body):
             relation, lifetime = Relation(head, "=", body), _lifetime(ones, False)
             fact = Stated(relation, Usage.DEFINITION, text(relation), line, lifetime)
-            self.keep(replace(fact, parameters=frozenset(slots(head))))
+            own = frozenset(slots(head))
+            self.keep(replace(fact, parameters=own, example=self.environment.example))
             self.shown += ((relation, line),) * (not ones)
+
+    def choose(self, description: Description) -> None:
+        """Take η to be the optimum η*."""
+        (best,), example = description.terms, self.environment.example
+        if isinstance(best, Symbol) and (variable := variable_of(best, self.shown)) != best:
+            relation = Relation(variable, "=", best)
+            fact = Stated(relation, Usage.DEFINITION, text(relation), description.line)
+            self.keep(replace(fact, lifetime=Lifetime.SENTENCE, example=example))
 
     def keep(self, fact: Stated, supposed: bool = False) -> None:
         if not fact.steps:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Trait
+from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role, Sense, Trait
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage, View
 from symagg.documents.scope.premises import Novelty
 from symagg.documents.scope.recurrences import as_update, updates
@@ -71,6 +71,8 @@ def fact_of(
         parameters = _parameters(head, body, novelty, chain.restrictions)
         use = Usage.VALUE if is_closed(body) and not parameters else Usage.DEFINITION
         domain = () if indexed else chain.restrictions
+        first = chain.links[0]
+        fact = replace(fact, scaled=first.form is Sense.COMPARISON and not first.direct)
         return replace(
             fact, relation=Relation(head, "=", body), use=use, parameters=parameters, domain=domain
         )

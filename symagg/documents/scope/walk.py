@@ -5,7 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import starmap
 
-from symagg.documents.discourse.tree import Block, Chain, Cue, Genre, Role, Section, Sense, Sentence
+from symagg.documents.discourse.tree import (
+    Block,
+    Chain,
+    Cue,
+    Genre,
+    Role,
+    Section,
+    Sense,
+    Sentence,
+    Trait,
+)
 from symagg.documents.results import Cause
 from symagg.documents.scope.claims import Claims, of_extreme
 from symagg.documents.scope.facts import MAX_LEMMAS, Environment, Lifetime, Stated, Theorem, Usage
@@ -140,7 +150,8 @@ class _Walk(Recorder):
         self.fellows, self.tabular = [], sentence.row is not None
         environment = set_aside(self.environment, self.declarations.outdated(sentence, self.kind))
         environment = withdrawn(environment, sentence, self.case)
-        if Cue.FRAMED in sentence.cues and self.kind not in (Genre.THEOREM, Genre.PROOF):
+        read = any(each.trait is Trait.UNIFORM and each.passing for each in sentence.descriptions)
+        if Cue.FRAMED in sentence.cues and not (read or self.kind in (Genre.THEOREM, Genre.PROOF)):
             environment = framed(environment, self.declarations.carried)
         self.by_contradiction |= Cue.CONTRADICTION in sentence.cues
         self.environment = replace(

@@ -52,6 +52,10 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
         names = frozenset[str]().union(*map(free_names, subjects))
         own = (f for f in environment.facts if is_case(f, environment))
         about = (f for f in own if vocabulary(f.relation) and vocabulary(f.relation) <= names)
+        # Where the setting has made ρ a probability vector, "for any ρ" means any such vector.
+        bare = frozenset[str]().union(*map(free_names, sentence.mentions))
+        sorts = [f for f in environment.facts if f.worded and f.example < environment.example]
+        about = (f for f in about if not (f in sorts and f.names & bare))
         environment = environment.hiding(about, Lifetime.SENTENCE)
     return environment
 

@@ -105,7 +105,7 @@ class Optimal(Enum):
         rf"|for) {_THING})?"
         r" is(?: therefore| thus| then| given by)?"
         rf"|{_EXTREME}i[sz]ing(?: {_THING})?{_OVER},? (?:gives|yields|leads to|we (?:get|find"
-        rf"|obtain))"
+        rf"|obtain))(?: the [\w'’ –-]{{1,50}}(?:,|(?<=formula)|(?<=weight)|(?<=rate)))?"
         rf"|\bto {_EXTREME}i[sz]e {_THING}{_OVER},? (?:we )?(?:take|choose|set|pick)"
         r"):? $")
     PLACE_AFTER = (
@@ -123,12 +123,15 @@ class Optimal(Enum):
     VALUE_AFTER = (r" ?(?:$|[.;]|,? (?:and (?:it )?is |which is )?(?:attained|reached|achieved"
                    r"|at)\b)")
     OBJECTIVE_BEFORE = (
-        r"\b(?:function|bound|expression|quadratic|parabola|objective|risk|variance)(?: is)? $"
+        r"\b(?:function|bound|expression|quadratic|parabola|objective|risk|regret|variance)"
+        r"(?: is(?: at most)?)? $"
         rf"|(?:{_EXTREME}(?:i[sz](?:e|ing|er of)|um of)|(?:al|um|est|least) value of) $")
     OBJECTIVE_AFTER = (
         rf",? (?:which )?(?:is (?:\w+ly )?(?:{_EXTREME}i[sz]ed|smallest|least|largest|greatest)"
         rf"|peaks"
         r"|(?:has|attains|reaches|takes) (?:its|a) )")
+    THERE = (r"\s*(?:(?:at|with|for) th(?:is|at) (?:choice|value|(?:learning )?rate|step size)"
+             r"|(?:substitut|plugg|insert)ing (?:this|it|back))\b")
     A_RANGE = r"\b(?:over|on|in|for|to|where|within)(?: all| the interval| the range)? $"
     SET = r"\b(?:over|on|in|within) $"
     OVER = r"\b(?:over|on)(?: all)? $"
@@ -171,6 +174,7 @@ class Phrase(Enum):
         r"(?:assume|suppose|take|set|put|choose|define)d?\b(?! of\b)(?:(?!\bwe\b)[^;])*$"
         r"|\b(?:assumes|supposes|according to [a-z]+(?= ?[,(]| et)"
         r"|(?:may|might|can|could) (?:happen|be) that)\b(?:(?!\bwe\b)[^;])*$")
+    BROUGHT_IN = r"\b(?:then|so|thus|hence),? an? (?:[a-z-]+ ){1,3}$"
     WITNESS = r"\bthere (?:is|exists)(?: an?| any| some)?(?: \w+)? $"
     # Before data, it deduces nothing.
     POSSESSED = r"(?:[^;]*, and |\s*(?:here |suppose |say )?)we have\b"
@@ -262,10 +266,12 @@ class Phrase(Enum):
     # A trait counts only between words that cannot change its sense.
     PREDICATE = r" (?:be|is|are|as) ([^§.;:]*)"
     SAID_OF = r" (?:be|is|are) ([^§.;:,]*§?)| (\w+)(?:[.,]|$)"
+    TENDING = r"\b(?<!such )as $"  # "As § grows" gives it no kind.
     ANY_SUCH = r"\b(?:any|every|each|all) ((?:[\w-]+ ){1,3})$"
     UNREMARKABLE = (
         r"\b(?:vectors?|matrix|matrices|scalars?|functions?|variables?|random|constants?|fixed|two"
-        r"|given|integers?|square|positive|non-?negative|independent|sequences?|of|some|column)\b")
+        r"|given|integers?|square|positive|non-?negative|independent|sequences?|of|some|column"
+        r"|(?:inverse )?temperature|(?:learning )?rate|step size|(?:tuning )?parameters?)\b")
     ON_A_CONDITION = r"\b(?:given|conditional\w* (?:up)?on|within|under) [^,]*,[^.]*$"
     PARTING = r"\b(?:n?or|let|for)\b"
     ON_SO_MANY = r"[^§.;]* (?:on|over) (?:the )?§(?: and §)? [a-z]+s\b"
@@ -530,6 +536,8 @@ WORDS: dict[object, str] = {
     Cue.RANGING: r"\b(?:all|every|any|always|interval|range|throughout|everywhere|there|between"
                  r"|near|beyond|small\w*|large\w*|left|right|feasible|simplex)\b",
     Cue.SAMPLE_VARIANCE: r"sample (?:co)?variance",
+    Cue.SCALING: r"\b(?:(?:scaled|normali[sz]ed) (?:so|such|to)|multiple|(?:up to|any) (?:an? )?"
+                 r"(?:factor|constant))",
     Cue.SELECTION: r"\bselect",
     Cue.SLOPE: r"deriv|differentiat|slope|gradient|first-order|stationary|critical",
     Cue.STANDING: r"\b(?:from now on|henceforth|in what follows|throughout|always assume)\b",

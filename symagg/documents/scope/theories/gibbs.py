@@ -36,7 +36,7 @@ def meaning(term: Term, unfolding: Unfolding) -> Custom | None:
     if not (isinstance(term, Bound) and term.operator in _SIGNS) or has_opaque(term):
         return None
     view = unfolding.view
-    if not _is_over_laws(term, view):
+    if not (_is_over_laws(term, view) and all(_is_whole(each, term, view) for each in _sums(term))):
         return None
     names = free_names(term)
     stated = (f for f in view.relations if not f.steps and f.relation.sign[0] in "<>")
@@ -52,8 +52,9 @@ def meaning(term: Term, unfolding: Unfolding) -> Custom | None:
 def _is_over_laws(term: Bound, view: View) -> bool:
     """Whether the range is the simplex: by its sign, or by what the text says of the letter."""
     if isinstance(term.over, Space):
-        names = (term.over.name, *(key_of(each)[0] for each in term.over.dimensions[:1]))
-        return term.over.kind == "simplex" or any(letter_of(n or "x") == "Delta" for n in names)
+        names = {letter_of(name) for name in (term.over.name, *free_names(term.over)) if name}
+        narrowed = any(name.islower() and name[1:] for name in names)  # As in Δ_ε.
+        return not narrowed and (term.over.kind == "simplex" or "Delta" in names)
     said = [f.relation for f in view.relations if term.variable in f.names and not f.steps]
     member = term.variable, 1, 0
     sums = [r for r in said if isinstance(r.left, Big) and key_of(r.left.body) == member]
@@ -62,11 +63,25 @@ def _is_over_laws(term: Bound, view: View) -> bool:
     return term.over is None and bool(sums) and len(sums + signs) == len(said)
 
 
+def _sums(term: Bound) -> list[Big]:
+    return [p for p in walk(term.body) if isinstance(p, Big) and term.variable in free_names(p)]
+
+
+def _is_whole(part: Big, term: Bound, view: View) -> bool:
+    """Whether a sum leaves out no entry of the vector, which could else hold some of its mass."""
+    if isinstance(term.over, Space):
+        ends = list(term.over.dimensions) if term.over.kind == "simplex" else []
+    else:
+        sums = (f.relation.left for f in view.relations if term.variable in f.names and not f.steps)
+        ends = [each.upper for each in sums if isinstance(each, Big) and each.upper]
+    last = part.upper is None or (part.upper in ends if ends else isinstance(part.upper, Symbol))
+    return last and part.lower in (None, ONE) and not (part.over or part.excluding)
+
+
 @lru_cache(maxsize=2**8)
 def _optimum(term: Bound, known: tuple[Relation, ...]) -> tuple[Term, tuple[Relation, ...]] | None:
     """Its value, with the hypotheses that give c its sign."""
-    sums = [p for p in walk(term.body) if isinstance(p, Big) and term.variable in free_names(p)]
-    if not sums:
+    if not (sums := _sums(term)):
         return None
     index = Symbol(fresh_name(sums[0].index, free_names(term)))
     share = Symbol(term.variable, (index,))
