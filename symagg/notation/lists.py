@@ -14,6 +14,15 @@ def items(node: Node) -> tuple[Node, ...]:
     return node.parts if node.kind == "list" else (node,)
 
 
+def joined(node: Node) -> bool:
+    """Whether a list is no mere row of items or conditions, as `A ∩ B` and `x < 0 or x > 1` are."""
+    pairs = zip(items(node)[1::2], items(node)[2::2], strict=False)
+    return any(
+        sign.text in ("or", "but not") or (sign.text == "and" and part.kind != "relation")
+        for sign, part in pairs
+    )
+
+
 def parted(parts: Sequence[Node], sign: str) -> list[list[Node]]:
     """The stretches of a list between one kind of sign."""
     groups = groupby(parts, lambda part: part.kind in ("COMMA", "GIVEN") and part.text == sign)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from symagg.kernel.names import named
 from symagg.notation.interpreter import Interpreter
-from symagg.notation.lists import Lower, items
+from symagg.notation.lists import Lower, items, joined
 from symagg.notation.names import INDEX_LETTERS, plain_name, split
 from symagg.notation.syntax import Node
 from symagg.terms import (
@@ -54,6 +54,8 @@ def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Written
         whole = ranges(reader, parts[0], above)[0]
         if parts[1].parts[0].text == "{" and not (whole.values or whole.condition):
             return [replace(whole, excluding=tuple(map(lower, items(parts[1].parts[1])[::2])))]
+    if joined(below):
+        raise below.refusal("a range over a combination of sets is beyond the notation")
     for part in parts:
         signs = [sign.text for sign in part.parts[1::2]] if part.kind == "relation" else []
         if signs == ["!="]:
@@ -72,6 +74,13 @@ def ranges(reader: Interpreter, below: Node, above: Node | None) -> list[Written
         if bare and new.condition:
             raise part.refusal("this range is beyond the notation")
         found = [replace(new, index=old.index) if old in bare else old for old in found] + [new]
+    return _closed(found, below, above, lower)
+
+
+def _closed(
+    found: list[WrittenRange], below: Node, above: Node | None, lower: Lower
+) -> list[WrittenRange]:
+    """With the upper bound that stands above the operator."""
     if above is not None:
         if any(old.over or old.values or old.upper for old in found):
             raise above.refusal("this range has two upper bounds")

@@ -50,7 +50,8 @@ def running(below: Node, lower: Lower) -> list[tuple[str, Space | None]]:
     parts = items(below.unbraced())
     members = [x.parts[0] if x.kind == "relation" and x.parts[1].text == "in" else x for x in parts]
     names = [plain_name(member) for member in members[::2]]
-    if not (names[1:] and all(names)) or len(set(names)) < len(names):
+    listed = all(sign.text == "," for sign in parts[1::2])
+    if not (listed and names[1:] and all(names)) or len(set(names)) < len(names):
         return [_running(below, lower)]
     found: list[tuple[str, Space | None]] = []
     for part in reversed(parts[::2]):

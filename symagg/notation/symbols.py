@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symagg.errors import LimitError
 from symagg.kernel.names import named
-from symagg.notation.lists import items
+from symagg.notation.lists import items, joined
 from symagg.notation.names import (
     INDEX_LETTERS,
     Names,
@@ -149,6 +149,8 @@ def _subscript(
         set(mixed)
     ) > 1:
         letters |= set(mixed)  # Beside P_{ts}, the s of P_{st} is no label.
+    if joined(content):
+        raise content.refusal("a subscript that combines sets is beyond the notation")
     labels: list[str] = []
     indices: list[Term] = []
     if _is_enclosed(content):  # x_{(1)} is not x_1

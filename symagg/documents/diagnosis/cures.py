@@ -16,6 +16,7 @@ from symagg.documents.shapes import (
     symbols_in,
 )
 from symagg.prover import Verdict
+from symagg.statements.occurrences import shifted
 from symagg.statements.widths import is_capital
 from symagg.terms import (
     ONE,
@@ -83,6 +84,14 @@ def of_sign(attempt: Attempt) -> Iterator[Cure]:
     shares = [each for each in unknowns if each not in _COUNTS]
     if 0 < len(shares) <= _MOST_NAMED // 2:
         yield _assuming(attempt, *positive, *(Relation(each, "<", ONE) for each in shares))
+
+
+def of_start(attempt: Attempt) -> Iterator[Cure]:
+    """A sequence starts at zero, where a sum from 1 reaches back to that member."""
+    for big in (part for part in walk(attempt.relation) if isinstance(part, Big)):
+        for each in symbols_in(big.body) if big.lower == ONE else ():
+            if list(map(shifted, each.indices)) == [(big.index, -1)]:
+                yield _assuming(attempt, Relation(Symbol(each.name, (ZERO,)), "=", ZERO))
 
 
 def of_symmetry(attempt: Attempt) -> Iterator[Cure]:

@@ -48,7 +48,7 @@ def _in_general(failure: Failure) -> Finding:
     if verdict.missing:
         return _conditional(failure, " and ".join(map(text, verdict.missing)))
     curable = attempt.samples.models and (verdict.status == "wrong" or attempt.relation.sign == "=")
-    usual = (cures.of_sign, cures.of_normalisation, cures.of_symmetry)
+    usual = (cures.of_sign, cures.of_normalisation, cures.of_symmetry, cures.of_start)
     if curable and (cure := _cure(failure, (each for of in usual for each in of(attempt)))):
         return _conditional(failure, cure)
     if verdict.status != "wrong":

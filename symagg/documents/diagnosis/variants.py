@@ -2,7 +2,7 @@
 
 Words can change a method, as "gradient ascent" does, and keep its letters. That they have not is
 shown by any step of the section, earlier or later, that is verified by the same definition.
-The same shows that weights given only in a ratio sum to one.
+Weights that are given only in a ratio may have any scale, so they make no step wrong.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ def excused(obligations: Sequence[Obligation], ledger: Ledger) -> Iterator[tuple
         verified = (found for _, found in own if found.status in ("proved", "rounded"))
         confirmed = ledger.support(fact for found in verified for fact in found.facts)
         for each, found in own:
-            scaled = [f for f in found.facts if f.scaled and f not in confirmed]
+            scaled = [f for f in found.facts if f.scaled]
             if found.status == "wrong" and scaled:
                 reason = f"it fails if the weights of {scaled[-1]} sum to one, but they may not"
                 yield each.number, Finding(Cause.MISSING_CONTEXT, reason, found.facts)

@@ -82,7 +82,8 @@ class Composer:
             if _is_no_more_than_shown(chain, role, before):
                 chain = replace(chain, role=Role.PLAIN)
             hedged = hedged or _is_limited(chain, before, after)
-            hedged |= run.links[0].sign.text == "propto" and bool(_UNSCALED & cues)
+            if run.links[0].sign.text == "propto" and isinstance(chain.sides[0], Symbol):
+                hedged |= bool(_UNSCALED & cues) or not pattern(Phrase.AFTER_A_RATIO).match(after)
             value = chain.sides[-1]  # A number under a brace mostly rests on what words have said.
             if pattern(Phrase.ASCRIBED).search(before):
                 ascribed = ascribed or (Stretch(Apart.ASIDE),)

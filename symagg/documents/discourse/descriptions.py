@@ -33,7 +33,14 @@ _ADJECTIVES = (
     *(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE),
 )
 _OF_MATRICES = (Trait.SYMMETRIC, Trait.SEMIDEFINITE, Trait.DEFINITE, Trait.ORTHOGONAL)
-_OF_A_NAME = (Trait.RENAMED, Trait.VARYING, Trait.CHANGED, Trait.ONES, Trait.THE_BOUND)
+_OF_A_NAME = (
+    Trait.RENAMED,
+    Trait.VARYING,
+    Trait.CHANGED,
+    Trait.MOVING,
+    Trait.ONES,
+    Trait.THE_BOUND,
+)
 _OF_A_LAW = (Trait.CONSTANT, Trait.INDEPENDENT, Trait.UNCORRELATED)
 _MOMENTS = (Trait.MEAN, Trait.DEVIATION, Trait.VARIANCE)
 
@@ -160,6 +167,9 @@ def _of_laws(
     like = next((each for each in terms if lexicon.families.entry(each)), None)
     entries = (lexicon.families.entry(each, like=like) for each in terms if called)
     sizes = _sizes_after(sentence, run, lexicon) if called else set()
+    support = sentence.runs[sentence.runs.index(run) + 1 :][: " on §" in after[:40]]
+    if any(re.match(r"\\\{\s*[-02-9]", each.sides[0].tex.strip()) for each in support):
+        return  # Its members are not numbered from 1.
     for found in (each for each in entries if each and sizes <= {each[1].upper}):
         yield Trait.WEIGHTS, found
         if pattern(Phrase.FULL).match(after):

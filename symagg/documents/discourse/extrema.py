@@ -28,20 +28,21 @@ class Extrema:
         self.shown: Term | None = None  # A function that was only mentioned, with no step since.
         self.recent = ""  # The words of the latest sentences with a formula.
         self.place: tuple[Term, Term] | None = None  # Of the latest optimum.
-        self.last: Term | None = None  # The first side of the latest relation.
+        self.last: Term | None = None  # The first side of a relation that ends the last sentence.
         self.latest: dict[str, Term] = {}  # By letter, the last formula that has it.
         self.changed = False  # Words since the latest formula may have changed it.
         self.confined = False  # An earlier sentence has named a range that no relation states.
 
     def read(self, wording: Wording) -> Iterator[tuple[int, Extremum]]:
         """Each run that gives the place or the value of an optimum."""
+        self.last = None
         about, spoken = self.shown, pattern(Optimal.ANY).search(wording.text)
         changes = (Optimal.CHANGED, Backdrop.UNSETTLING)
         self.changed |= any(pattern(each).search(wording.text) for each in changes)
         for position, run in enumerate(wording.runs):
             before, after = wording.around(position)
             term = self.lexicon.term(run.sides[0])
-            self.last = term if run.links else self.last
+            self.last = term if run.links and not after.strip(" .") else None
             if spoken and term and (found := self._of_run(wording, position, term, about)):
                 yield position, self._in_its_sentence(found, wording, position)
             elif run.links and not pattern(Optimal.A_RANGE).search(before):

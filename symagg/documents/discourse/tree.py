@@ -92,6 +92,7 @@ class Cue(Enum):
     FREEING = auto()
     SECTIONAL = auto()
     SCALING = auto()
+    NARROWING = auto()  # A set may have been made smaller.
     SELECTION = auto()
     SLOPE = auto()
     SPECIAL = auto()  # A case in which more holds than the formulas say.
@@ -127,6 +128,7 @@ class Trait(Enum):
     NORMALISED = auto()  # The same, of any sign.
     UNIFORM = auto()  # It holds a member, and their number.
     ONES = auto()  # A vector of ones.
+    MOVING = auto()  # It has no one value in this sentence.
     CHOSEN = auto()  # An optimum, at which its variable is taken for one sentence.
     THE_BOUND = auto()  # A name for the right side of the latest inequality.
     SHAPED = auto()  # It holds a matrix, and then its numbers of rows and of columns.

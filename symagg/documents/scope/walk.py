@@ -164,6 +164,7 @@ class _Walk(Recorder):
         for description in sentence.descriptions:
             self.move(description.within)
             self.describe(description, Cue.STANDING in sentence.cues)
+        self.bound = None  # Later words may do something to it.
         for relation in sentence.row or ():
             counter = Stated(relation, Usage.VALUE, text(relation), line, Lifetime.SENTENCE)
             self.keep(replace(counter, example=environment.example))

@@ -44,6 +44,13 @@ def withdrawn(environment: Environment, sentence: Sentence, case: Sequence[State
     for description in sentence.descriptions:
         if description.trait is Trait.RENAMED:
             environment = environment.hiding(_meanings(environment, description), Lifetime.EXAMPLE)
+        elif description.trait is Trait.MOVING:
+            values = (f for f in _meanings(environment, description) if f.use is Usage.VALUE)
+            environment = environment.hiding(values, Lifetime.SENTENCE)
+    if Cue.SCALING in cues:
+        environment = environment.doubting(
+            f for own in environment.bindings.values() for f in own if f.scaled
+        )
     environment = changed(environment, (each for each in sentence.descriptions if not each.last))
     if Cue.GENERAL in cues:
         ranged = (c.sides[0] for c in sentence.chains if c.links[0].form is Sense.MEMBERSHIP)

@@ -174,6 +174,8 @@ class Phrase(Enum):
         r"(?:assume|suppose|take|set|put|choose|define)d?\b(?! of\b)(?:(?!\bwe\b)[^;])*$"
         r"|\b(?:assumes|supposes|according to [a-z]+(?= ?[,(]| et)"
         r"|(?:may|might|can|could) (?:happen|be) that)\b(?:(?!\bwe\b)[^;])*$")
+    # Anything else may give weights another scale.
+    AFTER_A_RATIO = r"(?:,? (?:for(?: all| each| every)?|where) §[^§]*)?[\s.]*$"
     BROUGHT_IN = r"\b(?:then|so|thus|hence),? an? (?:[a-z-]+ ){1,3}$"
     WITNESS = r"\bthere (?:is|exists)(?: an?| any| some)?(?: \w+)? $"
     # Before data, it deduces nothing.
@@ -380,11 +382,15 @@ WORDS: dict[object, str] = {
         rf"(?:\s*|.*\b(?:we|us|now|then|next|after) ){_ACTS}"
         r"(?: (?:the \w+ of|\w+ (?:to|from)|§ (?:to|from|and)))? §"
         r"(?:(?<=ing §)|(?! (?:are|be|can|will|may|must|\w+ed|\w+(?<!ward)s)\b))"
+        r"|.*\b(?:suppose|assume)(?: \w+){0,2} § is not (?:positive|negative|zero)"
         rf"|(?:.*\b(?:now|then|next|suppose|if)(?: that)?,? § |.*§ (?=\w+ (?:now|then) ))"
         rf"(?:(?:is|are|gets)(?: now| then)? {_ACTS}(?<=ed)\b|{_ACTS}(?:(?<=es)[.,]|(?<=s) by ))",
-    Trait.ONES: rf".*(?:§ (?:be|is|denotes?|for) {_ONES}|§, {_ONES}|\b{_ONES},? §)",
+    Trait.ONES:
+        rf".*(?:(?:§ (?:be|is|denotes?|for)|§,) {_ONES}(?! and (?!let|put|set|write|define|$))"
+        rf"(?! (?:or|but|except|with|plus|minus|times)\b)|\b{_ONES},? §)",
+    Trait.MOVING: r".*\bas § (?:grows|increases|decreases|falls|rises|shrinks|varies|ranges)\b",
     Trait.THE_BOUND:
-        rf".*\b(?:(?:call|denote|write) {_THE_BOUND}(?: by| as)? §"
+        rf"\s*(?:(?:now|we|let us) )*(?:(?:call|denote|write) {_THE_BOUND}(?: by| as)? §"
         rf"|(?:let|write) § (?:be|denote|for) {_THE_BOUND})(?=[.,;:]| and\b)",
     Trait.VARYING: r".*§ (?:(?:be|is) a function of|depends? on|grows?|var(?:y|ies) with)\b",
     Trait.CONSTANT: r"\b(?:constants?|fixed|deterministic|non-?random)\b",
@@ -420,7 +426,8 @@ WORDS: dict[object, str] = {
         r"^\W*(?:case (?!1|i\b|a\b)|otherwise)|\b(?:other|opposite|second|remaining) case"
         r"|no longer (?:assum|suppos|requir)"
         rf"|\bunder the alternative|\b(?:drop|relax|remov|without)\w* th\w+ {_PREMISE}"
-        rf"|{_PREMISE} fails",
+        rf"|{_PREMISE} fails|\b(?:suppose|assume|if)(?: \w+){{0,2}} (?:this|that|it) "
+        r"(?:fails|does not hold|is not (?:so|true|the case))",
     Cue.FRAMED:
         rf"^\s*(?:(?:for|in|on|if|when) (?!{_NO_CASE})[^§,\d]*(?:,| we )"
         r"|an? [^§,]* has (?!shown|been|given|\w+ed\b))",
@@ -457,6 +464,7 @@ WORDS: dict[object, str] = {
         r"|(?<!by )(?<!from )(?:the|an?) (?!same)[\w-]+ (?:algorithm|method|rule|forecaster))\b",
     Cue.REASONING: rf"\b(?:{SO}|because|since)\b",
     Cue.FREEING:
+        r"\b(?:drop|relax|remov|without|forget)\w* (?:\w+ )?normali[sz]ation|"
         r"^(?=.*\bweights?\b).*\b(?:(?:no longer|need not) (?:sum|add|lie|be (?:non|pos))"
         r"|(?:drop|relax|remov|lift)\w* \w+ (?:constraint|restriction|requirement|assumption)"
         r"|(?:no|without)(?: \w+)? (?:constraint|restriction)|un(?:constrain|restrict)"
@@ -536,8 +544,11 @@ WORDS: dict[object, str] = {
     Cue.RANGING: r"\b(?:all|every|any|always|interval|range|throughout|everywhere|there|between"
                  r"|near|beyond|small\w*|large\w*|left|right|feasible|simplex)\b",
     Cue.SAMPLE_VARIANCE: r"sample (?:co)?variance",
-    Cue.SCALING: r"\b(?:(?:scaled|normali[sz]ed) (?:so|such|to)|multiple|(?:up to|any) (?:an? )?"
-                 r"(?:factor|constant))",
+    Cue.SCALING: r"\b(?:(?:re)?scal(?:e|ed|ing)\b|(?:re)?normali[sz]\w+ (?:\w+ )?(?:so|such|to)"
+                 r"|multiple|(?:up to|any) (?:an? )?(?:factor|constant))",
+    Cue.NARROWING:
+        r"\b(?:subject to|s\.t\.|among (?!all)|restrict|truncat|(?:moment|mean|extra|further"
+        r"|additional) constraint|over [^,.§]* only|only over)",
     Cue.SELECTION: r"\bselect",
     Cue.SLOPE: r"deriv|differentiat|slope|gradient|first-order|stationary|critical",
     Cue.STANDING: r"\b(?:from now on|henceforth|in what follows|throughout|always assume)\b",

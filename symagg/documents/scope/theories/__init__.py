@@ -84,6 +84,8 @@ class Theories:
         topics = self.view.environment.section.topics
         if Cue.OTHER_MEAN in topics and any(statistics.MEAN in each for each in conventions):
             return "the text speaks of another average than the plain mean"
+        if Cue.NARROWING in topics and any(gibbs.PRINCIPLE in each for each in conventions):
+            return "the text may confine the optimum to some probability vectors"
         return self.aggregation.doubt(conventions, cues, by_loss)
 
     def hypotheses(self, relation: Relation) -> Iterator[tuple[Relation, str]]:

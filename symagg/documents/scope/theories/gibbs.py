@@ -4,12 +4,13 @@ For c > 0, the greatest value of Σ ρ_j (a_j − c log ρ_j) is c log Σ exp(a_
 its least value. The prover confirms that an objective has this form, and the sign of c.
 """
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
 from symagg.documents.scope.facts import View
 from symagg.documents.scope.unfolding import Custom, Unfolding
-from symagg.documents.shapes import has_families, has_opaque, key_of, letter_of
+from symagg.documents.shapes import has_families, has_opaque, key_of
 from symagg.prover import Context, decide, simplified
 from symagg.terms import (
     ONE,
@@ -20,7 +21,6 @@ from symagg.terms import (
     Constant,
     Relation,
     Sign,
-    Space,
     Symbol,
     Term,
     free_names,
@@ -28,7 +28,12 @@ from symagg.terms import (
     substitute,
     walk,
 )
+from symagg.terms.printing import text
 
+PRINCIPLE = "the Gibbs principle"
+_SIMPLEX = re.compile(
+    r"Delta(?:[_^](?P<size>[A-Za-z]|\d+)|[_^](?P<one_more>[A-Za-z])-1|\([A-Za-z]+\))?"
+)
 _SIGNS: dict[str, Sign] = {"max": ">", "sup": ">", "min": "<", "inf": "<"}
 
 
@@ -36,7 +41,8 @@ def meaning(term: Term, unfolding: Unfolding) -> Custom | None:
     if not (isinstance(term, Bound) and term.operator in _SIGNS) or has_opaque(term):
         return None
     view = unfolding.view
-    if not (_is_over_laws(term, view) and all(_is_whole(each, term, view) for each in _sums(term))):
+    size = _size(term, view)
+    if size is None or not all(_is_whole(each, size) for each in _sums(term)):
         return None
     names = free_names(term)
     stated = (f for f in view.relations if not f.steps and f.relation.sign[0] in "<>")
@@ -46,35 +52,36 @@ def meaning(term: Term, unfolding: Unfolding) -> Custom | None:
     if not (found := _optimum(term, tuple(known))):
         return None
     unfolding.used |= dict.fromkeys(known[each] for each in found[1])
-    return Custom(found[0], f"the Gibbs principle, over all probability vectors {term.variable}")
+    return Custom(found[0], f"{PRINCIPLE}, over all probability vectors {term.variable}")
 
 
-def _is_over_laws(term: Bound, view: View) -> bool:
-    """Whether the range is the simplex: by its sign, or by what the text says of the letter."""
-    if isinstance(term.over, Space):
-        names = {letter_of(name) for name in (term.over.name, *free_names(term.over)) if name}
-        narrowed = any(name.islower() and name[1:] for name in names)  # As in Δ_ε.
-        return not narrowed and (term.over.kind == "simplex" or "Delta" in names)
+def _size(term: Bound, view: View) -> str | None:
+    """The size of the simplex that is the range, which may be unsaid. None for any other range.
+
+    It is known by its sign, or by what the text says of the letter. That must be all that is said.
+    """
     said = [f.relation for f in view.relations if term.variable in f.names and not f.steps]
     member = term.variable, 1, 0
     sums = [r for r in said if isinstance(r.left, Big) and key_of(r.left.body) == member]
     sums = [each for each in sums if (each.sign, each.right) == ("=", ONE)]
     signs = [r for r in said if (key_of(r.left), r.sign[0], r.right) == (member, ">", ZERO)]
-    return term.over is None and bool(sums) and len(sums + signs) == len(said)
+    sorts = [r for r in said if getattr(r.right, "kind", "") in ("simplex", "reals")]
+    if len(sums + signs + sorts) < len(said) or any(view.bound(member)):
+        return None
+    if term.over is None:
+        ends = (getattr(each.left, "upper", None) for each in sums)
+        return next((text(each) for each in ends if each), "") if sums and signs else None
+    found = _SIMPLEX.fullmatch(re.sub(r"[{} ]", "", getattr(term.over, "name", "")))
+    return found and (found["size"] or found["one_more"] or "")
 
 
 def _sums(term: Bound) -> list[Big]:
     return [p for p in walk(term.body) if isinstance(p, Big) and term.variable in free_names(p)]
 
 
-def _is_whole(part: Big, term: Bound, view: View) -> bool:
+def _is_whole(part: Big, size: str) -> bool:
     """Whether a sum leaves out no entry of the vector, which could else hold some of its mass."""
-    if isinstance(term.over, Space):
-        ends = list(term.over.dimensions) if term.over.kind == "simplex" else []
-    else:
-        sums = (f.relation.left for f in view.relations if term.variable in f.names and not f.steps)
-        ends = [each.upper for each in sums if isinstance(each, Big) and each.upper]
-    last = part.upper is None or (part.upper in ends if ends else isinstance(part.upper, Symbol))
+    last = not part.upper or (text(part.upper) == size if size else isinstance(part.upper, Symbol))
     return last and part.lower in (None, ONE) and not (part.over or part.excluding)
 
 
