@@ -156,6 +156,8 @@ def _subscript(
     if _is_enclosed(content):  # x_{(1)} is not x_1
         labels, content = [ORDER], content.parts[1]
     labels += [RUN] * any(part.text == RUN for part in items(content))
+    bars = (k for k, sign in enumerate(items(content)[1::2], 1) if sign.text in ("|", "‖"))
+    labels += [f"given{k if k > 1 else ''}" for k in bars]  # p_{i|j} is not p_{i,j}.
     for part in items(content)[::2]:
         found = [leaf.text for leaf in part.leaves() if leaf.kind not in ("BEGIN", "END")]
         run = part.kind == "product" and all(not piece.parts for piece in part.parts)
