@@ -88,6 +88,7 @@ class Prover:
     """The attempts on one obligation, at one level of trust.
 
     A proof from unproved lines verifies nothing, so its searches are brief unless `thorough`.
+    So are those for a formula that the text denies, which is seldom true.
     """
 
     def __init__(
@@ -99,7 +100,8 @@ class Prover:
         rough: bool = False,
         thorough: bool = False,
     ) -> None:
-        self.thorough = thorough or trust is Trust.SURE
+        denied = obligation.chain.role is Role.DENIED
+        self.thorough = (thorough or trust is Trust.SURE) and not denied
         self._ended: set[Attempt] = set()  # Those that failed with work to spare.
         self.obligation, self.ledger, self.trust = obligation, ledger, trust
         self.environment = environment = obligation.environment.recalling(
@@ -107,7 +109,7 @@ class Prover:
         )
         level = lru_cache(maxsize=None)(partial(ledger.trust, environment=environment))
         # A formula said "otherwise", or "only if", is not said under its sentence's condition.
-        apart = obligation.chain.qualified or obligation.chain.role is Role.DENIED
+        apart = obligation.chain.qualified or denied
         passing = {f for f in environment.facts if apart and f.lifetime is Lifetime.SENTENCE}
         passing -= environment.resumed
 
