@@ -1,5 +1,6 @@
 """Run `python -m benchmarks [TOPIC ...]` and print the ratios as Markdown tables."""
 
+import compileall
 import os
 import pkgutil
 import sys
@@ -7,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# As pip does on installing, so that no timed process has to compile the source.
+compileall.compile_dir(Path(__file__).parents[1] / "symagg", quiet=1)
 
 modules = pkgutil.iter_modules([str(Path(__file__).parent)])
 topics = [m.name for m in modules if not m.ispkg and m.name not in ("__main__", "timing")]
