@@ -1,9 +1,12 @@
 """Derivatives, by the rules of calculus applied to the term as it is written."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from symagg.errors import UndecidedError
 from symagg.kernel.dimensions import SCALAR
+from symagg.kernel.domains import conditions, is_step, mentions
+from symagg.kernel.evaluation import rational_value
 from symagg.kernel.operators import OPERATORS, log
 from symagg.kernel.terms import (
     AVERAGES,
@@ -23,6 +26,7 @@ from symagg.kernel.terms import (
     total,
     transpose,
     variables_of,
+    walk,
 )
 
 
@@ -127,9 +131,54 @@ class Derivatives:
         if term.head == "prod":
             return term * Binder("sum", term.variable, inner / term.body)
         moves = [(end, self.of(end, variable, direction)) for end in ends]
+        jumps = any(is_step(part) and term.variable in part.variables for part in walk(term.body))
+        if jumps and any(step != ZERO for _, step in moves):
+            raise UndecidedError("the body of an integral may jump at an end that moves")
         edges = [_product([term.at(end), step]) if step != ZERO else step for end, step in moves]
         below = [-each for each in edges[:1] if each != ZERO]
-        return _total([ZERO if inner == ZERO else term.of(inner), *edges[1:], *below])
+        inside = ZERO if inner == ZERO else _inside(term, inner, variable)
+        return _total([inside, *edges[1:], *below])
+
+
+def _inside(term: Binder, slope: Expr, variable: Expr) -> Expr:
+    """The sum or integral of the derivative of its body.
+
+    Side conditions: an improper one is a power series, a Laplace transform or the like, and no
+    factor is 0, since the rest might diverge there. An unknown function is taken to be regular.
+    """
+    t, span = term.variable, term.variable.range
+    found: Expr = term.of(slope)
+    bounded = span.interval and span.lower is not None and span.upper is not None
+    proper = bounded and not any(mentions(each.fact, t) for each in conditions(term.body))
+    unknown = any(isinstance(part, Unknown) and t in part.variables for part in walk(term.body))
+    if span.is_finite or proper or unknown:
+        return found
+    factors = dict.fromkeys(f for each in (term.body, slope) for f in _factors(each, t, variable))
+    outer = [each for each in factors if t not in each.variables]
+    for each in outer if len(outer) < len(factors) else ():
+        found = Operation("where>", found, Operation("abs", each))
+    return found
+
+
+def _factors(term: Expr, t: Variable, variable: Expr) -> Iterator[Expr]:
+    """Those that vary, in a sum of products. Any that holds t must be an exponential."""
+    if not _holds(term, variable):
+        return
+    mixed = [part for part in term.parts if t in part.variables and _holds(part, variable)]
+    power = rational_value(term.parts[1]) if term.head == "pow" else None
+    natural = power is not None and power.q == 1 and power >= 0
+    below = walk(term.parts[1]) if term.head == "div" else ()
+    poles = any(p.head == "add" and t in p.variables and _holds(p, variable) for p in below)
+    if t not in term.variables or (term.head == "pow" and not mixed):
+        yield term
+    elif term.head == "exp":
+        yield from (each for each in _factors(mixed[0], t, variable) if t in each.variables)
+        yield term
+    elif natural or (term.head in ("add", "neg", "mul", "div") and not poles):
+        for part in term.parts:
+            yield from _factors(part, t, variable)
+    else:
+        raise UndecidedError("a derivative may not pass inside this integral or series")
 
 
 def _inner(a: Expr, b: Expr) -> Expr:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from symagg.kernel.evaluation import rational_value
@@ -52,16 +53,31 @@ def conditions(*terms: Expr) -> list[Condition]:
 def implied(*terms: Expr) -> list[Fact]:
     """What a hypothesis about these terms implies: that they have values.
 
-    It does not imply what a function was merely given on, nor the p > 0 of p log p, since readers
-    take 0 log 0 to be 0.
+    It does not imply what a function was merely given on, nor what a product can do without.
     """
     parts = [part for term in terms for part in walk(term)]
     provisos = {part.parts[1] for part in parts if str(part.head).startswith("where")}
-    for factors in (part.parts for part in parts if part.head == "mul"):
-        logs = (each.parts[0] for each in factors if each.head == "log")
-        provisos.update(x for x in logs if any(f.symbols and f in walk(x) for f in factors))
+    spared = (each for part in parts if part.head == "mul" for each in _spared(part.parts))
+    provisos.update(each.fact.comparison.left for each in conditions(*spared))
     found = (each.fact for each in conditions(*terms) if each.need != Need.USUAL)
     return [fact for fact in found if fact.comparison.left not in provisos]
+
+
+def _spared(factors: tuple[Expr, ...]) -> Iterator[Expr]:
+    """What needs no value where another factor is 0: all beside an indicator, and 0 log 0."""
+    for factor, other in permutations(factors, 2):
+        if any(is_step(part) for part in walk(other)):
+            yield factor
+        for part in walk(factor):
+            shared = part.symbols & other.symbols or part.variables & other.variables
+            yield from [part] if part.head == "log" and shared else ()
+
+
+def is_step(term: Expr) -> bool:
+    """Whether a term is an event, or an operator whose value jumps."""
+    if isinstance(term, Unknown):
+        return term.head.sort.kind == "event"
+    return isinstance(term, Operation) and OPERATORS[term.head].whole == "always"
 
 
 @lru_cache(maxsize=2**12)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 FONTS = ("bold", "cal", "bb")
 ACCENTS = ("hat", "bar", "tilde", "check", "dot", "underline", "vec", "nabla")
+LABEL_PRIME = "′"  # That of a label, which is not the prime of its name.
 _MARKED = re.compile(rf"({'|'.join(FONTS + ACCENTS)})\((.+?)\)('*(?:_.+)?)")
 
 

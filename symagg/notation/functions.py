@@ -1,5 +1,6 @@
 """Known functions and moments, and how far their arguments reach."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -50,6 +51,8 @@ def function(reader: Interpreter, base: Node, scripts: tuple[Node, ...], row: Ro
         if not inverse or powers[1:]:
             raise powers[0].refusal("this inverse function is beyond the notation")
         base, powers = base._replace(text=inverse.pop()), ()
+    if any(re.fullmatch(r"\^\(.+\)", script.spelling()) for script in powers):
+        raise powers[0].refusal("this may be a derivative or a power; write which")
     if below and (base.text != "log" or len(below) > 1):
         raise below[0].refusal(f"{base.text} takes no subscript")
 

@@ -80,7 +80,7 @@ def any_member(side: Side) -> Side:
     """`X_1, ..., X_n` as `X_i`. Any other side stays as it is."""
     if not _has_dots(side):
         return side
-    first, *_, last = ([t for t in item if t.kind not in ("BEGIN", "END")] for item in _items(side))
+    first, last = _ends(side)
     changes = {(a.text, b.kind) for a, b in zip(first, last, strict=False) if a.text != b.text}
     scripted = all(a.kind == "SUBSCRIPT" for a, b in pairwise(first) if b.text == "1")
     if len(first) != len(last) or changes != {("1", "NAME")} or not scripted or not first[2:]:
@@ -88,6 +88,28 @@ def any_member(side: Side) -> Side:
     if any(token.text == "i" for token in first):
         return side
     return tuple(t._replace(kind="NAME", text="i") if t.text == "1" else t for t in _items(side)[0])
+
+
+def _ends(side: Side) -> tuple[list[Token], list[Token]]:
+    first, *_, last = ([t for t in item if t.kind not in ("BEGIN", "END")] for item in _items(side))
+    return first, last
+
+
+def up_to_the_last(relations: list[Relation], side: Side) -> list[Relation]:
+    """What is said of `X_1, ..., X_n` is said of no other member."""
+    if any_member(side) == side:
+        return relations
+    end = next(b.text for a, b in zip(*_ends(side), strict=True) if a.text != b.text)
+
+    def restricted(relation: Relation) -> Relation:
+        whole = relation if isinstance(relation, Quantified) else None
+        letters = whole.names if whole else ("i",)
+        ends = (">=", ONE), ("<=", Symbol(end))
+        within = (Relation(Symbol(k), *each) for k in letters for each in ends)  # type: ignore[arg-type]
+        stated = (*(whole.restrictions if whole else ()), *within)
+        return Quantified(relation.left, relation.sign, relation.right, letters, stated)
+
+    return list(map(restricted, relations))
 
 
 def says_independent(sign: Token) -> bool:

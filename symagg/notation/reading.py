@@ -11,7 +11,7 @@ from symagg.notation.alternatives import alternatives, branch, has_alternatives
 from symagg.notation.chains import RelationChain, Side, clauses, is_list
 from symagg.notation.lists import items
 from symagg.notation.lowering import Lowering, lowered
-from symagg.notation.memberships import any_member, is_membership, membership
+from symagg.notation.memberships import any_member, is_membership, membership, up_to_the_last
 from symagg.notation.names import Names, names_of, plain_name, split
 from symagg.notation.proportions import proportional
 from symagg.notation.refusal import NotationError
@@ -84,7 +84,20 @@ def names_in(texts: Iterable[str]) -> Names:
     found = [clause for text in texts for clause in _clauses(text)]
     sides = ([any_member(c.sides[0])] if is_membership(c) else c.sides for c in found)
     names = names_of(_tree(branch(side)) for some in sides for side in some if side)
-    return replace(names, matrices=frozenset(name for clause in found for name in shaped(clause)))
+    laws = [c.sides[1] for c in found if [sign.text for sign in c.signs] == ["sim"]]
+    others = any(_is_another(measure[1:], law) for measure in names.measures for law in laws)
+    return replace(
+        names,
+        matrices=frozenset(name for clause in found for name in shaped(clause)),
+        measures=names.measures | {""} if others else names.measures,
+    )
+
+
+def _is_another(subscript: str, law: Side) -> bool:
+    """Whether a mean is under a namesake of a law's parameter: theta_1 beside N(theta_0, 1)."""
+    spelt = "".join(token.text for token in law if token.kind not in ("BEGIN", "END"))
+    shares = any(token.kind == "NAME" and token.text in subscript for token in law[1:])
+    return shares and not re.search(rf"[(,]{re.escape(subscript)}[,)^]", spelt)
 
 
 def shaped(clause: RelationChain) -> Iterator[str]:
@@ -165,7 +178,8 @@ def _letters(clause: RelationChain, names: Names) -> list[str]:
 def declared(clause: RelationChain, names: Names) -> list[Relation]:
     if not is_membership(clause):
         return [each[0] for each in _steps(clause, names)]
-    return membership(clause, lambda side: lowered(_side(clause, side), Lowering(names)))
+    found = membership(clause, lambda side: lowered(_side(clause, side), Lowering(names)))
+    return up_to_the_last(found, clause.sides[0])
 
 
 def _steps(clause: RelationChain, names: Names) -> Iterator[list[Relation]]:

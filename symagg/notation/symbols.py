@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from symagg.errors import LimitError
-from symagg.kernel.names import named
+from symagg.kernel.names import LABEL_PRIME, named
 from symagg.notation.lists import items, joined
 from symagg.notation.names import (
     INDEX_LETTERS,
@@ -59,7 +59,7 @@ def symbol(
         content = script.parts[-1].unbraced() if script.parts else script
         if script.kind == "subscript":
             words, indices = _subscript(name, content, names, lower)
-            label += "".join(f"_{word}" for word in words)
+            label += "".join(f"_{word}" for word in words).replace("'", LABEL_PRIME)
         elif script.text == "'" and not primes and transposes:
             rest.append(script)
         elif script.text == "'":

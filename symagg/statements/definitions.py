@@ -7,11 +7,14 @@ from symagg.kernel.names import underived
 from symagg.statements.occurrences import Shape, parts_of, shape_of
 from symagg.statements.quantifiers import Scoped
 from symagg.terms import (
+    ZERO,
     Apply,
+    Call,
     Event,
     Limit,
     Moment,
     Relation,
+    Space,
     Symbol,
     Term,
     children,
@@ -33,9 +36,12 @@ class Definition(NamedTuple):
 
 
 def definitions_among(
-    hypotheses: Sequence[Scoped], kept: Collection[str | Shape]
+    hypotheses: Sequence[Scoped], kept: Collection[str | Shape], whole: Collection[str] = ()
 ) -> dict[Shape, Definition]:
-    """The first definition of each shape that leads to no circle. What is `kept` has none."""
+    """The first definition of each shape that leads to no circle. What is `kept` has none.
+
+    A function of a letter that is declared `whole` is given at whole numbers only.
+    """
     table: dict[Shape, Definition] = {}
     equations = (each.relation for each in hypotheses if each.relation.sign == "=")
     valued = frozenset(each.left.name for each in equations if isinstance(each.left, Symbol))
@@ -56,18 +62,28 @@ def definitions_among(
                     and shape_of(head) not in table
                     and name not in _reach(body, table)
                 ):
-                    bounds = tuple(_bounds(head, hypotheses))
+                    bounds = tuple(_bounds(head, hypotheses, whole))
                     table[shape_of(head)] = Definition(head, body, relation, bounds, valued)
                     break
     return table
 
 
-def _bounds(head: Symbol | Apply, hypotheses: Sequence[Scoped]) -> Iterator[Relation]:
-    for each in hypotheses if isinstance(head, Apply) else ():
+def _bounds(
+    head: Symbol | Apply, hypotheses: Sequence[Scoped], whole: Collection[str]
+) -> Iterator[Relation]:
+    letters = free_variables(head) if isinstance(head, Apply) else frozenset()
+    for letter in map(Symbol, sorted(letters.intersection(whole))):
+        yield Relation(Call("floor", (letter,)), ">=", letter)
+    for each in hypotheses:
         relation = each.relation
         plain = free_names(relation) == free_variables(relation) and not each.running
-        if relation.sign[0] in "<>" and plain and free_names(relation) & free_variables(head):
-            yield relation
+        if plain and free_names(relation) & letters:
+            if relation.sign[0] in "<>":
+                yield relation
+            elif relation.sign == "!=":
+                yield Relation(Call("abs", (relation.left - relation.right,)), ">", ZERO)
+            elif relation.right == Space("naturals"):
+                yield Relation(relation.left, ">=", ZERO)
 
 
 def _is_pattern(head: Symbol | Apply, running: Collection[str]) -> bool:

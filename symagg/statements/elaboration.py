@@ -76,7 +76,7 @@ def elaborate(claim: Relation, context: Context) -> Elaboration:
     primed = {str(symbol.name) for symbol in translator.derivatives.primed}
     reasons = bars(formulas, hypotheses, families, symbols, context, taken, primed)
 
-    groups = tuple(_group(translator.declared.values(), names) for names in context.independent)
+    groups = tuple(_group(translator.declared.values(), names) for names in formulas.independent)
     barred = facts.barred or next(reasons, "")
     first = Statement(claims[0], tuple(facts.sure), tuple(facts.doubts), barred, groups, lemma)
     return Elaboration(
@@ -180,7 +180,7 @@ def _reading(
         opaque=tuple(dict.fromkeys(claimed)),
         sums=formulas.unsaid.borrowed,
         uncertain=tuple(sorted(chance.uncertain)),
-        independent=context.independent,
+        independent=formulas.independent,
         vectors=tuple(dict.fromkeys(name for name, size in guessed if size == ONE)),
         matrices=tuple(dict.fromkeys(name for name, size in guessed if size != ONE)),
         conventions=(*formulas.notes, *facts.translator.notes),

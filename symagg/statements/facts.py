@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from itertools import product
 
 from symagg.errors import UndecidedError
-from symagg.kernel.propositions import ANY, NIL, POSITIVE, Comparison, Fact, bounds, sign_of
+from symagg.kernel.propositions import (
+    ANY,
+    NIL,
+    NONNEGATIVE,
+    POSITIVE,
+    Comparison,
+    Fact,
+    bounds,
+    sign_of,
+)
 from symagg.kernel.statement import check_fact
 from symagg.kernel.terms import Operation, Variable, infinite
 from symagg.statements.formulas import Formulas
@@ -73,9 +82,10 @@ class Facts:
 
     def _guards(self, restriction: Relation, at: Bindings) -> list[Comparison]:
         space = restriction.right
-        if isinstance(space, Space) and space.kind in ("integers", "reals"):
+        if isinstance(space, Space) and space.kind in ("integers", "naturals", "reals"):
             member = self.translator.scalar(restriction.left, at)
-            return [Comparison(Operation("floor", member), NIL, member)] * (space.kind != "reals")
+            whole = [Comparison(Operation("floor", member), NIL, member)] * (space.kind != "reals")
+            return whole + [Comparison(member, NONNEGATIVE)] * (space.kind == "naturals")
         return self.translator.comparisons(restriction, at)
 
     def _has_value(self, head: Term, at: Bindings) -> list[Comparison]:

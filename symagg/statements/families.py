@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
-from symagg.statements.occurrences import Place, Use, free_uses, shifted, uses
+from symagg.statements.occurrences import Place, Use, free_uses, over_the_family, shifted, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.unsaid import Span, span_of
 from symagg.terms import (
@@ -107,6 +107,11 @@ class Families:
         for each in hypotheses:
             for letter in each.running:
                 self._reach(free_uses(each.relation, letter), sums)
+        bare = [extent for extent in self.extents if not extent.spans]
+        for big in filter(None, (over_the_family(each.relation) for each in hypotheses)):
+            for use in free_uses(big.body, big.index):
+                if use.offset == 0 and any(self.at(use.place) is extent for extent in bare):
+                    self.at(use.place).spans[span_of(big)] = None
         places = {use.place for each in everything for use in uses(each.relation)}
         self.with_outliers = {place[0] for place in places if self.at(place).outliers}
 

@@ -46,6 +46,7 @@ class Formulas:
     shapes: Shapes
     notes: tuple[str, ...]  # The conventions that were taken.
     doubt: str  # Why a finite model would be no counterexample.
+    independent: tuple[tuple[str, ...], ...]
 
     @property
     def relations(self) -> list[Relation]:
@@ -77,7 +78,9 @@ def spelt_out(claim: Relation, context: Context) -> Formulas:
     used = {shape_of(p) for each in (claim, *filled) for p in parts_of(each, Symbol | Apply)}
     shapes = shapes._replace(of={key: sizes for key, sizes in shapes.of.items() if key in used})
     hypotheses = dict(zip(filled, origins.values(), strict=True))
-    return Formulas(claim, hypotheses, unsaid, shapes, chance.notes, chance.doubt or shapes.doubt)
+    doubt = chance.doubt or shapes.doubt
+    groups = tuple(each for each in context.independent if chance.conditional.isdisjoint(each))
+    return Formulas(claim, hypotheses, unsaid, shapes, chance.notes, doubt, groups)
 
 
 def _with_beta(relations: list[Relation]) -> list[Relation]:

@@ -5,15 +5,19 @@ from types import UnionType
 from typing import NamedTuple
 
 from symagg.terms import (
+    ONE,
     Add,
     Apply,
     Big,
     Mul,
     Neg,
     Number,
+    Quantified,
     Relation,
+    Space,
     Symbol,
     Term,
+    Tuple,
     children,
     free_variables,
     remembered,
@@ -22,6 +26,8 @@ from symagg.terms import (
 Place = tuple[str, int]  # A family or function, and a position among its indices and arguments.
 Binders = dict[str, Big]
 Shape = tuple[str, int, int]  # A name, with its numbers of indices and of arguments.
+LAST = frozenset("nKMNT")  # As an index, each usually names the last member and not just any.
+_SIZES = {(letter, 0) for letter in LAST | {*"dmpL"}}
 
 
 class Use(NamedTuple):
@@ -103,6 +109,19 @@ def shifted(term: Term) -> tuple[str | None, int | None]:
 def free_uses(term: Term | Relation, letter: str) -> list[Use]:
     """The indices and arguments that hold a letter, where no sum binds it."""
     return [u for u in uses(term) if letter in free_variables(u.entry) and letter not in u.around]
+
+
+def over_the_family(relation: Relation) -> Big | None:
+    """A hypothesis for i = 1, ..., n shows the range of its families, as this sum would."""
+    if not isinstance(relation, Quantified) or relation.some or relation.names[1:]:
+        return None
+    letter, stated = Symbol(relation.names[0]), relation.restrictions
+    ends = [r.right for r in stated if (r.left, r.sign) == (letter, "<=")]
+    first = Relation(letter, ">=", ONE) in stated or Relation(ONE, "<=", letter) in stated
+    others = (r for r in stated if r.right != Space("integers"))
+    if not (first and len(list(others)) == 2 and ends and shifted(ends[0]) in _SIZES):
+        return None
+    return Big("sum", letter.name, Tuple(children(relation)), ONE, ends[0])
 
 
 @remembered

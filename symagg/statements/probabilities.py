@@ -44,6 +44,7 @@ class Probabilities(NamedTuple):
     customs: list[Relation]
     notes: tuple[str, ...] = ()  # The conventions that were taken.
     doubt: str = ""  # Why a finite model would be no counterexample.
+    conditional: frozenset[str] = frozenset()  # Any independence of these is given a parameter.
 
 
 def _everywhere(change: Callable[[Term], Term], term: Term) -> Term:
@@ -70,11 +71,23 @@ def with_probabilities(
     )
     doubt = next(unsure, "") or densities.doubt or variates.doubt(relations)
     doubt = doubt or _primed(relations)
-    stated = [list(_stated(each, laws, relations)) for each in relations[1:]]
+    conditional = frozenset(variates.conditional)
+    stated = [
+        [] if _is_given_a_parameter(each, conditional) else list(_stated(each, laws, relations))
+        for each in relations[1:]
+    ]
     ranges = list(_values_taken(relations))
     notes += [f"{text(each.right)} holds all the values of {text(each.left)}" for each in ranges]
     customs = [*densities.marginals(relations), *ranges]
-    return Probabilities([[relations[0]], *stated], customs, tuple(dict.fromkeys(notes)), doubt)
+    said = tuple(dict.fromkeys(notes))
+    return Probabilities([[relations[0]], *stated], customs, said, doubt, conditional)
+
+
+def _is_given_a_parameter(relation: Relation, conditional: frozenset[str]) -> bool:
+    """Draws from a law with a random parameter are independent only given that."""
+    x = relation.left
+    plain = isinstance(x, Moment) and x.name == "dependence" and not x.given
+    return plain and not conditional.isdisjoint(free_names(x))
 
 
 def _is_of_chance(part: Term) -> bool:
@@ -129,8 +142,13 @@ def _as_mean(term: Term) -> Term:
             if sides[1:] and isinstance(argument, Event) and argument.sign == "is":
                 (argument,) = argument.parts  # A letter that is given may be a random variable.
             sides[-1].append((name.letter == "P" and _event(argument)) or argument)
-    plain = set(signs) <= {*_COMPARISONS, ",", "|"} and not name.accents and len(sides) <= 2
-    if not plain or not all(isinstance(each, Event) for each in sides[0]):
+    plain = set(signs) <= {*_COMPARISONS, ",", "|"} and len(sides) <= 2
+    if (
+        not plain
+        or name.accents
+        or name.primes
+        or not all(isinstance(each, Event) for each in sides[0])
+    ):
         return term
     subject = Event("and", tuple(sides[0])) if sides[0][1:] else sides[0][0]
     if not (law := (*map(Symbol, name.labels), *term.function.indices)):
@@ -143,7 +161,8 @@ def _single_law(parts: Sequence[Term]) -> Callable[[Term], Term]:
     moments = [part for part in parts if isinstance(part, Moment)]
     laws = {each.given[0] if each.name.endswith("_") else None for each in moments}
     nested = any(parts_of(operand, Moment) for each in moments for operand in each.operands)
-    law = laws.pop() if len(laws) == 1 and not nested else None
+    stated = any(isinstance(part, Space) and part.kind == "law" for part in parts)
+    law = laws.pop() if len(laws) == 1 and not (nested or stated) else None
     if not isinstance(law, Opaque) or "sim" not in law.spelling or "_" in law.spelling:
         return lambda term: term
     return lambda t: (
@@ -230,6 +249,11 @@ def _values_taken(relations: Sequence[Relation]) -> Iterator[Relation]:
                     yield from (Relation(each, "in", values) for each in others if free_names(each))
 
 
+def _variables(calls: Sequence[Apply]) -> list[str]:
+    arguments = (each for call in calls for each in call.arguments)
+    return sorted({each.name for each in arguments if isinstance(each, Symbol)})
+
+
 class _Densities:
     """Where p has a bar, or several numbers of arguments, its letters say which density it is."""
 
@@ -239,6 +263,11 @@ class _Densities:
         own = [call for call in calls if self._is_density(call)]
         marked = any("|" in signs_of(call)[1] for call in own)
         self.is_on = marked or len({len(call.arguments) for call in own}) > 1
+        self._namesakes: dict[str, list[str]] = {}
+        for call in own:
+            names = [named(name).letter for name in _variables([call])]
+            for letter in (each for each in names if names.count(each) > 1):
+                self._namesakes[letter] = [n for n in _variables(own) if named(n).letter == letter]
         self.joints: dict[tuple[Term, ...], None] = {}
         self.notes = ["p(x | y) is p(x, y)/p(y), for one joint density"] * self.is_on
         indexed = self.is_on and any(map(free_indices, own))
@@ -254,18 +283,24 @@ class _Densities:
         plain = set(signs) <= {",", "|"} and signs.count("|") < 2 and not call.function.indices
         return stem in ("p", "P") and symbols and plain and _as_mean(call) == call
 
+    def _letter(self, spelling: str) -> str:
+        """The x' of a sum is another value of x, unless one density has both."""
+        letter = named(spelling).letter
+        namesakes = self._namesakes.get(letter, [])
+        return letter.title() + "v" * (namesakes.index(spelling) if namesakes else 0)
+
     def _joint(self, arguments: Sequence[Term]) -> Term:
         if not arguments:
             return ONE
         ordered = tuple(sorted(set(arguments), key=text))
         self.joints[ordered] = None
+        symbols = [each for each in ordered if isinstance(each, Symbol)]
         letters = (
-            named(each.name).letter.title()
-            + "".join(text(k) for k in each.indices if not free_names(k))
-            for each in ordered
-            if isinstance(each, Symbol)
+            self._letter(each.name) + "".join(text(k) for k in each.indices if not free_names(k))
+            for each in symbols
         )
-        joint = Apply(Symbol("p_" + "".join(letters)), ordered)
+        indices = tuple(k for each in symbols for k in each.indices if free_names(k))
+        joint = Apply(Symbol("p_" + "".join(letters), indices), ordered)
         return Call("where>=", (joint, joint))
 
     def changed(self, term: Term) -> Term:

@@ -178,7 +178,7 @@ class _Inference:
     def explicit(self, relation: Relation, pairs: Iterator[Pair], made: dict) -> Relation:
         def change(term: Term) -> Term:
             if not self.widths.is_constant(term):
-                return term if isinstance(term, Space) else rebuild(term, change)
+                return term if isinstance(term, Space) else self.of_entry(rebuild(term, change))
             rows, columns = self.sizes(next(pairs), made)
             letter = named(shape_of(term)[0]).letter  # type: ignore[arg-type]
             if letter == "I":
@@ -188,6 +188,21 @@ class _Inference:
             return Mul((as_term(int(letter)), *factors))
 
         return relation.map(change)
+
+    def of_entry(self, term: Term) -> Term:
+        """The superscript of an entry such as A_ij may be that of its matrix."""
+        inverted = isinstance(term, Pow) and term.exponent == -ONE
+        turned = isinstance(term, Call) and term.name == "transpose"
+        entry = children(term)[0] if inverted or turned else None
+        if not isinstance(entry, Symbol) or shape_of(entry) in self.names:
+            return term
+        whole = self.names.get((entry.name, len(entry.indices) - 2, 0), self.number)
+        if any(size.is_unit for size in whole):
+            return term
+        *rest, i, j = entry.indices
+        if inverted or not (isinstance(i, Symbol) and isinstance(j, Symbol)):
+            raise UndecidedError(f"{text(term)} may be an entry or a block; add brackets")
+        return Symbol(entry.name, (*rest, j, i))
 
     def size(self, value: Term) -> Size:
         value = self.widths.equal.get(value, value)

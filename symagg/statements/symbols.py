@@ -68,10 +68,11 @@ def symbols_of(
         sizes.union(context.integers, *map(free_indices, relations), *map(_skipped, relations))
     )
     whole = integers.union(name for name, (space, _) in spaces.items() if space.kind != "reals")
+    declared = {name for name, (s, _) in spaces.items() if s.kind in ("integers", "naturals")}
 
     kept = sets.union(_undefinable(relations, whole), families.with_outliers, *context.independent)
     entries = (shape for shape in shapes_in(relations) if whole_of(shape, wide))
-    definitions = definitions_among(hypotheses, {*kept, *entries})
+    definitions = definitions_among(hypotheses, {*kept, *entries}, declared)
     running = {letter for each in hypotheses for letter in each.running}
     indices = {name for name in integers & running if not named(name).marks}
     chance = chance_in(
@@ -136,6 +137,7 @@ def _skipped(relation: Relation) -> set[str]:
 
 def _functions(relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
     """Each name that is written somewhere as a function of another: dy/dx, w(T), Z_T or y'."""
+    variables = {part.variable.name for each in relations for part in parts_of(each, Derivative)}
     for relation in relations:
         for part in parts_of(relation, Derivative | Apply | Symbol | Bound):
             if isinstance(part, Derivative) and isinstance(part.body, Symbol):
@@ -150,6 +152,8 @@ def _functions(relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
                 yield from ((name.letter, label) for label in name.labels)
                 if name.primes or "dot" in name.marks:
                     yield from ((name.letter, "x"), (name.letter, "t"))
+                    others = variables if name.primes else {"t"}
+                    yield from ((part.name, v) for v in others if named(v).letter != name.letter)
 
 
 def _may_be_zero(relation: Relation) -> frozenset[str]:

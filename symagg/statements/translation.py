@@ -13,7 +13,7 @@ from symagg.kernel.calculus import Derivatives
 from symagg.kernel.dimensions import SCALAR, Dimensions, dimension
 from symagg.kernel.evaluation import rational_value
 from symagg.kernel.gradients import gradient
-from symagg.kernel.names import Name, named
+from symagg.kernel.names import LABEL_PRIME, Name, named
 from symagg.kernel.operators import PI, exp
 from symagg.kernel.propositions import (
     NEGATIVE,
@@ -62,6 +62,7 @@ SIGNS = {
 }
 EUCLIDEAN = "the norm is Euclidean"
 FINITE = "each integral, series or bound that is written is finite"
+UNLIMITED = "an integral with no limits is over one fixed region"
 _CONSTANTS = {"e": exp(ONE), "pi": PI, "oo": INFINITY}
 # Two of these need not be equal, so they cannot even cancel.
 _NO_NUMBERS = frozenset({"O", "o", "Theta", "const", "constant"})
@@ -225,7 +226,7 @@ class Translator:
             case written.Call("abs", (written.Symbol(name, ()),)) if self._is_set(name):
                 return Operation("size", self._set(name, at))
             case written.Call("norm", (operand,)):
-                return self._norm("2", self.meaning(operand, at))
+                return self._norm("norm_2", self.meaning(operand, at), at)
             case written.Call(name, arguments):
                 return operations.called(name, [self.meaning(part, at) for part in arguments])
             case written.Opaque():
@@ -264,15 +265,17 @@ class Translator:
         )
         return is_named or isinstance(term, written.Event)
 
-    def _norm(self, kind: str, operand: Meaning) -> Expr:
+    def _norm(self, spelling: str, operand: Meaning, at: Bindings) -> Expr:
         """A norm that is not known, such as a plain one of a matrix, is at least 0."""
+        kind = spelling.removeprefix("norm_")
         if (found := operations.norm(kind, operand)) is not None:
             self.notes |= {EUCLIDEAN: None} if kind == "2" else {}
             return found
         if isinstance(operand, tuple):
             raise UndecidedError("this norm of a matrix is not known")
-        symbol = self._declare((f"norm_{kind}", 0, 1), sort=Sort(), opaque=True)
-        return Operation("abs", Unknown(symbol, operand))
+        depends = _dependence(named(spelling), at)
+        symbol = self._declare((spelling, 0, 1), tuple(map(named, depends)), Sort(), opaque=True)
+        return Operation("abs", Unknown(symbol, operand, *depends.values()))
 
     def _is_set(self, name: str) -> bool:
         return self.vocabulary.sort((name, 0, 0)).kind == "set"
@@ -319,18 +322,22 @@ class Translator:
         for primes, stem in enumerate(stems):
             if definition := self.vocabulary.definitions.get((str(stem), *shape[1:])):
                 return self._defined(definition, primes, parts, at)
-        if shape[2] == 1 and _undoes(name, parts[-1]):
+        if shape[2] == 1 and _undoes(name, parts[:-1], parts[-1]):
             return parts[-1].parts[-1]
         if stems[1:]:
             lower = self._named(_without_prime(term, str(stems[1])), at)
             assert isinstance(lower, Unknown)
             return self.derivatives.prime(lower)
-        reached = {**varying, **at.bound}
-        depends = [each for each, value in reached.items() if _depends(name, each, value)]
+        sizes = set[str]().union(*map(written.free_names, self.vocabulary.shapes.get(shape, ())))
+        if moving := sorted(sizes.intersection([*varying, *at.bound])):
+            raise UndecidedError(f"the shape of {text(term)} varies with {moving[0]}")
+        depends = _dependence(name, at)
         if not (depends or shape[2]):
-            depends = [each for each in varying if (shape[0], each) in self.vocabulary.functions]
+            depends = {
+                k: v for k, v in varying.items() if (shape[0], k) in self.vocabulary.functions
+            }
         symbol = self._declare(shape, tuple(map(named, depends)))
-        return Unknown(symbol, *parts, *(reached[each] for each in depends))
+        return Unknown(symbol, *parts, *depends.values())
 
     def _special(self, term: written.Symbol | written.Apply, at: Bindings) -> Meaning | None:
         """An entry of a matrix, a norm with a subscript, or the density of a named law."""
@@ -345,8 +352,8 @@ class Translator:
             )
         if not isinstance(term, written.Apply):
             return None
-        if (name := named(key[0])).letter == "norm" and name.labels:
-            return self._norm(name.labels[0], self.meaning(parts[-1], at))
+        if key[0].startswith("norm_"):
+            return self._norm(key[0], self.meaning(parts[-1], at), at)
         if law := law_of(term):
             is_vector = self.scalar(term.arguments[0], at).shape != SCALAR
             if not is_vector or "joint" in law.entry:
@@ -374,6 +381,8 @@ class Translator:
         values = dict(zip(places.values(), parts, strict=True))
 
         def instance(term: Expr) -> Expr:
+            for place in values:
+                _refuse_indefinite(term, place)
             if primes:
                 own, held = written.Symbol([*places][-1]), term.symbols - {v.head for v in values}
                 self.variations.append(Variation(own, held, is_limit=False))
@@ -466,6 +475,7 @@ class Translator:
         ):
             self.notes |= {} if over else {f"{letter} takes all real values": None}
             return Range(shape=shape)
+        self.notes |= {UNLIMITED: None} if term.operator == "int" and not over else {}
         letters = [self.scalar(each, at) for each in (over.dimensions if over else ())]
         key = (text(over) if over else f"domain of {letter}", 0, len(letters))
         sort = Sort("region", "integer" if counts else "real")
@@ -485,6 +495,7 @@ class Translator:
             inner = Bindings(bound, tuple((dict(at.varying) | {symbol.name: variable}).items()))
 
         def varied(body: Expr) -> Expr:
+            _refuse_indefinite(body, variable)
             unseen = variable.head not in body.symbols
             if unseen and (
                 isinstance(body, Unknown) or any(_may_vary(s, symbol) for s in body.symbols)
@@ -522,10 +533,24 @@ def _stems(name: Name) -> Iterator[Name]:
         yield from _stems(name._replace(marks=name.marks[1:]))
 
 
-def _undoes(name: Name, argument: Expr) -> bool:
+def _undoes(name: Name, indices: list[Expr], argument: Expr) -> bool:
     """Whether a function is applied to its own inverse."""
     inverse = name._replace(labels=(*name.labels, written.INVERSE))
-    return isinstance(argument, Unknown) and argument.head.key == (str(inverse), 0, 1, 0)
+    own = isinstance(argument, Unknown) and argument.head.key == (str(inverse), len(indices), 1, 0)
+    return own and list(argument.parts[:-1]) == indices
+
+
+def _refuse_indefinite(body: Expr, x: Expr) -> None:
+    """An integral in x with no limits may be a function of x, unless it normalises one."""
+    regions = {each for each in body.symbols if str(each.name) == f"domain of {x.head.name}"}
+
+    def shows(term: Expr) -> bool:
+        if x.head in body.symbols and term.head in ("div", "log"):
+            return term.head == "div" and shows(term.parts[0])
+        return any(map(shows, term.parts)) if term.parts else regions <= term.symbols
+
+    if regions and shows(body):
+        raise UndecidedError(f"an integral in {x.head.name} may be indefinite; give its limits")
 
 
 def _without_prime(term: written.Term, name: str) -> written.Apply:
@@ -543,13 +568,19 @@ def _may_vary(symbol: Declaration, variable: written.Symbol) -> bool:
     return symbol.sort.random or bool(symbol.arguments) or fitted or entry or (plain and like)
 
 
+def _dependence(name: Name, at: Bindings) -> dict[str, Expr]:
+    reached = {**dict(at.varying), **at.bound}
+    return {letter: value for letter, value in reached.items() if _depends(name, letter, value)}
+
+
 def _depends(name: Name, letter: str, value: Expr) -> bool:
     """Whether a name may vary with a letter: R_T with T, and an estimate in a limit."""
     formula = name.marks and is_word(name.letter)  # Under an accent.
     runs = re.findall("[A-Za-z]+", " ".join((*name.labels, *[name.letter] * bool(formula))))
     labels = {*runs, *(each for run in runs if formula or _are_letters(run) for each in run)}
     in_limit = isinstance(value, Unknown) and value.head.opaque
-    return letter in labels or (in_limit and bool(name.accents))
+    primed = letter.replace("'", LABEL_PRIME) in name.labels
+    return primed or letter in labels or (in_limit and bool(name.accents))
 
 
 def _are_letters(run: str) -> bool:

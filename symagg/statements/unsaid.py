@@ -9,7 +9,7 @@ from symagg.errors import UndecidedError
 from symagg.kernel.groups import linked
 from symagg.kernel.names import named
 from symagg.notation.vocabulary import GREEK
-from symagg.statements.occurrences import free_uses, parts_of, shifted, uses
+from symagg.statements.occurrences import free_uses, over_the_family, parts_of, shifted, uses
 from symagg.statements.reading import Quantifier
 from symagg.terms import (
     ONE,
@@ -78,9 +78,13 @@ def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
     chosen: dict[Big, Span] = {}
     made: dict[str, str] = {}
     borrowed, unclear = [], []
-    for group in _linked(bigs, relations):
+    ranges = [big for big in map(over_the_family, relations) if big]
+    for group in _linked(bigs + ranges, relations):
+        shown = [big for big in group if big in ranges]
+        if not (group := [big for big in group if big not in ranges]):
+            continue
         letter = min(big.index for big in group)
-        stated = _stated(group, {big.index for big in bigs})
+        stated = _stated(group, {big.index for big in bigs}) or shown
         whole = [big for big in stated if not _is_exceeded(big, relations)]
         subscripts = all(map(_only_subscript, group))
         for big in (big for big in group if span_of(big) == UNSAID):

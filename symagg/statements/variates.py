@@ -4,10 +4,12 @@ from collections.abc import Collection, Sequence
 
 from symagg.kernel.names import named
 from symagg.statements.laws import Law, law_named
-from symagg.statements.occurrences import parts_of
+from symagg.statements.occurrences import head_of, over_the_family, parts_of, shape_of
+from symagg.statements.unsaid import UNSAID, span_of
 from symagg.terms import (
     ONE,
     Add,
+    Apply,
     Big,
     Call,
     Div,
@@ -43,22 +45,27 @@ class Variates:
         operands = [_letters(operand) for each in moments for operand in each.operands]
         sure = set(random).union(*(_letters(each.left) for each in stated))
         sure.update(*(names for names in operands if len(names) == 1))
+        parameters = set[str]().union(*(free_names(each.right) for each in stated))
+        sure = _linked(relations[1:], sure, parameters)
         self.laws: dict[Term, Law] = {}
+        self.conditional: set[str] = set()
         self._everywhere: set[Term] = set()
         for each in stated:
             assert isinstance(each.right, Space)
             law = law_named(each.right.name, each.right.dimensions)
-            if law and sure.isdisjoint(free_names(each.right)):
+            if not sure.isdisjoint(free_names(each.right)):
+                self.conditional |= _letters(each.left)
+            elif law:
                 self.laws[each.left] = law
-                self._everywhere.update([each.left] * _is_unrestricted(each, relations[1:]))
-        self._random = _possibly_random(relations, sure)
+                self._everywhere.update([each.left] * _is_unrestricted(each, relations))
+        self._random = _linked(relations[1:], sure | _random_by_custom(relations), parameters)
 
     def worked_out(self, term: Term) -> Term:
         """A moment of a formula in one variable and constants, as a number or an integral."""
         if not isinstance(term, Moment) or term.name not in ("E", "Var") or not self.laws:
             return term
         (body,) = term.arguments
-        random = {each for each in parts_of(body, Symbol) if each.name in self._random}
+        random = {each for each in parts_of(body, Symbol | Apply) if self._may_vary(each)}
         if len(random) != 1 or not random <= self._everywhere or parts_of(body, Moment | Big):
             return term
         law = self.laws[x := random.pop()]
@@ -73,6 +80,9 @@ class Variates:
         if body == x**2:
             return variance + mean**2
         return _chance(law, x, body) or law.mean_of(body, x)
+
+    def _may_vary(self, term: Symbol | Apply) -> bool:
+        return shape_of(term)[0] in self._random
 
     def doubt(self, relations: Sequence[Relation]) -> str:
         """A finite model has two moments of each law, but the laws may not allow its covariances.
@@ -95,33 +105,52 @@ def _letters(term: Term) -> frozenset[str]:
 
 
 def _outside_means(term: Term) -> Term:
-    return ONE if isinstance(term, Moment) else rebuild(term, _outside_means)
+    """A conditional mean is as random as what it is given."""
+    if isinstance(term, Apply) and named(term.function.name).letter in ("p", "P"):
+        return ONE
+    if not isinstance(term, Moment):
+        return rebuild(term, _outside_means)
+    given = term.given if term.name.endswith("|") else ()
+    return Tuple(tuple(each for each in given if not isinstance(each, Event)))
 
 
-def _is_unrestricted(stated: Relation, hypotheses: Sequence[Relation]) -> bool:
-    """Whether a law is that of each member of its family."""
-    if isinstance(stated, Quantified) and (stated.some or stated.restrictions):
-        return False
+def _is_unrestricted(stated: Relation, relations: Sequence[Relation]) -> bool:
+    """Whether a law is that of each member of its family that the formulas can mean."""
     indices = free_indices(stated.left)
-    return not any(indices & free_names(each) - free_indices(each) for each in hypotheses)
+    if isinstance(stated, Quantified) and (stated.some or stated.restrictions):
+        whole = over_the_family(stated)
+        bigs = (big for each in relations for big in parts_of(each, Big) if big.index in indices)
+        if not whole or any(span_of(big) not in (span_of(whole), UNSAID) for big in bigs):
+            return False
+    return not any(indices & free_names(each) - free_indices(each) for each in relations[1:])
 
 
-def _possibly_random(relations: Sequence[Relation], sure: set[str]) -> set[str]:
-    """The names that custom may take to be random, and those that an equation gives by them."""
+def _random_by_custom(relations: Sequence[Relation]) -> set[str]:
     exposed = [each.map(_outside_means) for each in relations]
     taken_out = set[str]().union(*map(free_names, exposed))
     events = (event for each in relations for event in parts_of(each, Event))
     taken_out.update(*(free_names(event.parts[-1]) for event in events))
-    found = set(sure)
+    found = set[str]()
     for spelling in set[str]().union(*map(free_names, relations)):
         name = named(spelling)
         unexposed = name.letter in _ERRORS and spelling not in taken_out
         if spelling.istitle() or name.accents or name.letter in _NOISE or unexposed:
             found.add(spelling)
-    pairs = [children(each)[::way] for each in exposed[1:] if each.sign == "=" for way in (1, -1)]
-    for head, body in pairs * len(pairs):
-        if isinstance(head, Symbol) and free_names(body) & found:
-            found.add(head.name)
+    return found
+
+
+def _linked(hypotheses: Sequence[Relation], random: set[str], parameters: set[str]) -> set[str]:
+    """With what an equation gives by them, and the rest of one that has only one of them."""
+    found = set(random)
+    equations = [each.map(_outside_means) for each in hypotheses if each.sign == "="]
+    for each in equations * len(equations):
+        for side, other in (children(each), children(each)[::-1]):
+            head = head_of(side)
+            if head and _letters(other) & found - _letters(side):
+                found.add(head.name)
+        names = _letters(each.left - each.right) - {c.function.name for c in parts_of(each, Apply)}
+        if len(names & found) == 1:
+            found |= names - parameters if names - parameters - found else names
     return found
 
 

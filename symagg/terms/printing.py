@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from flint import fmpz
 
-from symagg.kernel.names import named
+from symagg.kernel.names import LABEL_PRIME, named
 from symagg.kernel.operators import OPERATORS
 from symagg.terms.tree import (
     INVERSE,
@@ -87,8 +87,9 @@ def name_latex(spelling: str) -> str:
         shown = "\\" + name.letter
     for mark in reversed(name.marks):
         shown = rf"\{_FONTS.get(mark, mark)}{{{shown}}}"
-    labels = name.labels and f"_{{{name_latex('_'.join(name.labels))}}}"
-    return shown + (labels or "") + "'" * name.primes
+    below = "_".join(name.labels).replace(LABEL_PRIME, "'")
+    labels = below and f"_{{{name_latex(below)}}}"
+    return shown + labels + "'" * name.primes
 
 
 def _decimal(value: Fraction, places: int) -> str:

@@ -58,6 +58,7 @@ def test_a_derivative_shows_the_estimate_that_it_holds_fixed():
         ("x = 0 unless y > 0", "unless"),
         (r"x \overset{d}{=} 0", "only in law"),
         ("w := w - x", "an update"),
+        (r"x = \sin^{(2)}(y)", "a derivative or a power"),
     ],
 )
 def test_a_hypothesis_that_is_no_plain_equation_is_refused(hypothesis, cause):
