@@ -172,7 +172,7 @@ def _factors(term: Expr, t: Variable, variable: Expr) -> Iterator[Expr]:
     if t not in term.variables or (term.head == "pow" and not mixed):
         yield term
     elif term.head == "exp":
-        yield from (each for each in _factors(mixed[0], t, variable) if t in each.variables)
+        list(_factors(mixed[0], t, variable))  # The exponent must be of this form too.
         yield term
     elif natural or (term.head in ("add", "neg", "mul", "div") and not poles):
         for part in term.parts:

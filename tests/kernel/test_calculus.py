@@ -7,11 +7,12 @@ from symagg.errors import UndecidedError
 from symagg.exact.precision import precision
 from symagg.kernel.budget import Budget
 from symagg.kernel.calculus import Derivatives
+from symagg.kernel.domains import conditions
 from symagg.kernel.limits import taken
 from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
 from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, infinite, substitute
+from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, infinite, integral, substitute
 from symagg.kernel.values import ball
 from tests.kernel.building import (
     Family,
@@ -95,11 +96,40 @@ def test_a_derivative_in_one_member_or_of_an_unknown_function():
         (Min(j, a(j) * x), x),
         (Sum(j, n), n),
         (g(x, x), x),
+        (integral(lambda u: op("floor", u), ZERO, x), x),
+        (integral(lambda u: sin(x * u) ** 3 / u**2, ZERO, INFINITY), x),
+        (integral(lambda u: exp(sin(x * u) - u), ZERO, INFINITY), x),
+        (integral(lambda u: x / (x**2 + u**2), ZERO, INFINITY), x),
+        (integral(lambda u: (x**2 + u**2) ** -2, ZERO, INFINITY), x),
+        (integral(lambda u: sin(x / u), ZERO, ONE), x),
     ],
 )
 def test_no_derivative_is_given(term, variable):
     with pytest.raises(UndecidedError):
         Derivatives().of(term, variable)
+
+
+@pytest.mark.parametrize(
+    ("body", "end", "at_zero"),
+    [
+        (lambda u: x**3 * exp(-(x**2) * u), INFINITY, False),  # It is x, and seems flat at 0.
+        (lambda u: (ONE - exp(-(x**2) * u)) / (u * sqrt(u)), INFINITY, False),  # It is c |x|.
+        (lambda u: exp(x * u) * exp(-u), INFINITY, True),
+        (lambda u: x**2 * exp(-u), INFINITY, True),
+        (lambda u: sin(x * u) * x, ONE, True),
+        (lambda u: sin(x * u) * f(u), INFINITY, True),
+    ],
+)
+def test_a_derivative_passes_inside_an_integral_only_where_that_is_right(body, end, at_zero):
+    slope = Derivatives().of(integral(body, ZERO, end), x)
+    needed = [each.fact.comparison for each in conditions(slope) if not each.fact.variables]
+    assert all(accepts(statement(each, eq(x))) for each in needed) == at_zero
+
+
+def test_a_jump_matters_only_at_an_end_that_moves():
+    fixed = integral(lambda u: op("floor", u) * x, ZERO, y)
+    assert Derivatives().of(fixed, x).head == "integral"
+    assert Derivatives().of(integral(lambda _: op("floor", y), ZERO, x), x) == op("floor", y)
 
 
 def limit_of(body, point, *hypotheses, side=""):
