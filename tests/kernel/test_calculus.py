@@ -163,6 +163,7 @@ UNSETTLED = [
     ((t + 1) / op("arctan", t), ZERO),
     (Sum(index(1, op("floor", t) ** 2), ONE / t), INFINITY),
     (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),
+    (mean(sqrt(X + t) ** 2) / t, INFINITY),  # X may have no lower bound.
 ]
 # fmt: on
 

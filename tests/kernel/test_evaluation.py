@@ -12,7 +12,7 @@ from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact
 from symagg.kernel.refutation import refute, refute_numbers
 from symagg.kernel.rules import Have
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Declaration, Sort, Unknown
+from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, Declaration, Sort, Unknown
 from symagg.kernel.values import Real
 from tests.kernel.building import (
     PLAIN,
@@ -107,6 +107,7 @@ def test_a_term_has_no_value(term):
 @pytest.mark.parametrize("term", [
     ONE / NOUGHT, op("sign", NOUGHT), op("floor", NOUGHT), op("gamma", NOUGHT), INFINITY, x, j,
     Sum(index(3, 1), 1), op("binomial", 1, HALF), op("binomial", 1, -1), f(PI), Sum(t, 1),
+    Binder("argmin", index(1, 2), ONE), Binder("limit", t, ONE / t, ZERO),
 ])
 def test_a_value_is_not_known(term):
     with pytest.raises(UndecidedError):

@@ -25,10 +25,13 @@ from tests.kernel.building import (
     A,
     Family,
     Sum,
+    X,
+    Y,
     a,
     accepts,
     by,
     eq,
+    every,
     f,
     ge,
     gt,
@@ -37,6 +40,7 @@ from tests.kernel.building import (
     is_plain,
     j,
     le,
+    lt,
     matrix,
     n,
     ne,
@@ -50,7 +54,7 @@ from tests.kernel.building import (
     x,
     y,
 )
-from tests.kernel.models import check_term
+from tests.kernel.models import Drawn, check_term
 
 g, h = Family("g", 0, 1), Family("h", 1, 1)
 REGION, stray = Range(within=symbol("D", kind="region")), index(2, 1)
@@ -88,6 +92,7 @@ PLAINLY_TRUE = [
     (eq(over("inf", lambda t: f(t) * x), over("sup", f) * x), le(x)),
     (eq(over("argmax", lambda t: y - f(t) * x), over("argmin", f)), gt(x)),
     (eq(over("argmax", lambda t: exp(f(t))), over("argmax", f)),),
+    (eq(over("sup", lambda t: f(t) * x * 2), over("sup", lambda t: f(t) * x) * 2),),
 ]
 
 NOT_PLAIN = [
@@ -105,6 +110,9 @@ NOT_PLAIN = [
     (eq(over("argmin", lambda t: f(t) * exp(t)), over("argmin", lambda t: log(size(f(t))) + t)),),
     (eq(series(lambda i: a(i + 1) - a(i), 1), -a(1)),),
     (eq(series(a, 1), series(a, 2)),),
+    # The partial sums may be spikes of area 1 that tend to 0 at each point.
+    (eq(area(lambda t: series(lambda i: h(i, t), 1), 0, 1),
+        series(lambda i: area(lambda t: h(i, t), 0, 1), 1)),),
     (eq(series(lambda i: a(i) * op("delta", i, p), 0), a(p)),),
     (eq(series(lambda i: a(i) * op("delta", i, x), 0), a(x)), ge(x)),
     (eq(series(lambda i: ONE / i**2, 1), series(lambda i: ONE / i**2, 0)),),
@@ -137,6 +145,16 @@ def test_a_series_gives_up_its_first_terms():
 )
 def test_a_term_that_may_have_no_value_has_no_form(term):
     assert in_scope(statement(eq(term)), lambda scope: scope.form(term).term) is None
+
+
+def test_no_side_condition_gives_a_value_to_a_formula_that_has_none():
+    assert not accepts(statement(eq(area(lambda t: log(t - 1) * 0, 0, 1))))
+
+
+@pytest.mark.parametrize("body", [lambda t: size(t * x - 1), lambda t: size(t - X)])
+def test_ranges_are_joined_across_a_corner_that_may_not_exist_or_is_random(body):
+    claim = eq(area(body, 0, 1) + area(body, 1, 3), area(body, 0, 3))
+    assert is_plain(statement(claim, gt(X, 1), lt(X, 2)))
 
 
 def test_a_series_is_cut_at_a_step():
@@ -194,6 +212,15 @@ def test_an_antiderivative_needs_values_throughout_and_finite_ends(
     assert accepts(statement(claim), by(rule)) == holds
 
 
+def test_a_limit_at_an_end_needs_the_side_from_which_it_is_reached():
+    """For a positive x the last term is -pi/2."""
+    primitive = area(lambda t: op("arctan", ONE / t), 0, x)
+    claim = eq(area(lambda t: -ONE / (t**2 + 1), 0, x), op("arctan", ONE / x) + op("pi") / 2)
+    inside = every(primitive.variable, ne(primitive.variable))
+    assert accepts(statement(claim, lt(x), inside), by(Antiderivative(primitive)))
+    assert not accepts(statement(claim, ne(x), inside), by(Antiderivative(primitive)))
+
+
 WHOLE, SERIES = area(f, 0, 1), series(a, 1)
 
 
@@ -211,6 +238,7 @@ WHOLE, SERIES = area(f, 0, 1), series(a, 1)
     (SERIES, series(lambda i: i + 1, 1), series(lambda i: a(i + 1), 1), False),
     (SERIES, Sum(j, j), Sum(j, a), False),
     (Sum(j, a), series(lambda i: i, 1), SERIES, False),
+    (SERIES, over("sup", lambda i: i, Range(ONE)), over("sup", a, Range(ONE)), False),
 ])  # fmt: skip
 def test_a_change_of_variable_joins_the_same_ends_without_turning(whole, path, other, holds):
     assert accepts(statement(eq(whole, other)), by(Substitute(whole, path))) == holds
@@ -221,9 +249,11 @@ def test_a_change_of_variable_joins_the_same_ends_without_turning(whole, path, o
     [
         Antiderivative(Sum(j, a)),
         Antiderivative(over("integral", f)),
+        Antiderivative(op("add", x, y, ONE)),
         Antiderivative(area(lambda t: t**p, -1, 1)),  # It has no value at 0 if p is negative.
         Antiderivative(area(lambda t: exp(-ONE / t**2) * 0 + op("arctan", ONE / t), 0, x)),
         Substitute(WHOLE, x),
+        Substitute(WHOLE * 0, x * 0),
         Substitute(WHOLE, area(lambda t: t + stray * 0, 0, 1)),
     ],
 )
@@ -265,8 +295,25 @@ def test_an_enclosure_holds_the_integral(ours, theirs, ends):
         area(lambda t: op("ones", 2) * exp(t), 0, 1),
         area(exp, -INFINITY, 0),
         area(lambda t: number(-2) ** t, 0, 1),
+        series(lambda i: ONE / i, 1),
+        area(lambda t: area(lambda r: ONE / r, 0, t), 0, 1),
     ],
 )
 def test_what_has_no_real_value_or_no_method_has_no_enclosure(term):
     with pytest.raises(UndecidedError):
         closed_value(term)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        area(f, 0, number(1, 2)),
+        area(lambda t: op("Var", X * t), 0, 1),
+        area(lambda t: op("E|", X * t, Y), 0, 1),
+    ],
+)
+def test_an_integral_is_not_read_from_part_of_a_cell_or_from_one_outcome(term):
+    model = Drawn(statement(eq(term)), 1)
+    model.worked = lambda whole: in_scope(statement(eq(whole)), lambda s: s.canonical(whole))
+    with pytest.raises(UndecidedError):
+        model.value(term, {}, {None: 0})

@@ -16,7 +16,7 @@ from symagg.kernel.dimensions import MisfitError
 from symagg.kernel.evaluation import closed_value
 from symagg.kernel.gradients import gradient
 from symagg.kernel.operators import exp, mean
-from symagg.kernel.terms import Unknown, identity, substitute
+from symagg.kernel.terms import Range, Unknown, bind, identity, substitute
 from symagg.kernel.terms import matmul as dot
 from symagg.kernel.terms import transpose as tr
 from symagg.kernel.values import Array
@@ -55,6 +55,7 @@ inverse, det, trace, norm, diag, definite = (
 U, V, w = matrix("U", n, m), matrix("V", m, n), matrix("w", n)
 R, r, q = matrix("R", n, n, random=True), matrix("r", n, random=True), matrix("q", n, indices=1)
 UNIT, ONES, i = identity(n), op("ones", n), index(1, m)
+LAST = matrix("z", n, n)  # It sorts after u and v.
 SMALL = st.integers(1, 3).flatmap(
     lambda size: st.lists(
         st.lists(st.integers(-2, 2), min_size=size, max_size=size), min_size=size, max_size=size
@@ -91,6 +92,18 @@ def test_the_values_are_those_of_sympy(rows):
 def test_a_matrix_has_no_entry_outside_it(place):
     with pytest.raises(UndefinedError):
         arrays.entry(arrays.ones(fmpq(2)), fmpq(place), fmpq(1))
+
+
+@pytest.mark.parametrize("place", [number(0), number(3), number(3, 2)])
+def test_no_model_gives_a_symbol_an_entry_outside_it(place):
+    with pytest.raises(UndecidedError):
+        Drawn(statement(eq(x)), 1).value(entry(matrix("c", 2), place), {}, {})
+
+
+@pytest.mark.parametrize("shape", [(n - n, 2), (2, n - n)])
+def test_no_model_has_an_empty_matrix(shape):
+    with pytest.raises(UndefinedError):
+        Drawn(statement(eq(x)), 1).value(matrix("C", *shape), {}, {})
 
 
 @pytest.mark.parametrize("size", [fmpq(0), fmpq(3, 2)])
@@ -133,6 +146,7 @@ PLAINLY_TRUE = [
     (eq(det(dot(A, tr(B)) * 2), det(A) * det(B) * number(2) ** n),),
     (eq(det(UNIT + dot(U, V)), det(identity(m) + dot(V, U))),),
     (eq(det(A + dot(u, tr(v))), det(A) * (dot(tr(v), inverse(A), u) + 1)), *regular(A)),
+    (eq(det(LAST + dot(u, tr(v))), det(LAST) * (dot(tr(v), inverse(LAST), u) + 1)), *regular(LAST)),
     (eq(norm(u * x - v * x), op("abs", x) * norm(v - u)),),
     (eq(norm(U) ** 2, trace(dot(U, tr(U)))),),
     (eq(dot(tr(u), v), Sum(j, entry(u, j) * entry(v, j))),),
@@ -185,6 +199,7 @@ DELICATE = [
     (inverse(dot(V, A, U)), *regular(dot(V, A, U))),
     (det(dot(A, B) + diag(u) * 2) + det(dot(B, A) + diag(u) * 2),),
     (det(UNIT + A + dot(B, A)),),
+    (op("entry", inverse(A * x + B * x), 1, 1), *regular(A * x + B * x)),
     (dot(A - A, u),),
     (det(A - A) + trace(A - A) + norm(A - A),),
 ]
@@ -276,6 +291,8 @@ def test_a_gradient_gives_the_slope_in_each_direction(term, variable):
         (dot(A, u), A),
         (dot(w, tr(u)), w),
         (dot(u, tr(w)), w),
+        (tr(dot(A, w)), w),
+        (dot(diag(w), u), w),
     ],
 )
 def test_no_gradient_is_given_with_a_weight_that_varies_or_more_than_two_indices(term, variable):
@@ -292,3 +309,14 @@ def test_an_independent_vector_and_its_entries_have_one_source():
 def test_a_set_of_numbers_says_nothing_of_a_vector():
     with pytest.raises(UndecidedError):
         Drawn(statement(eq(x)), 1).value(op("in", ONES * 3, S), {}, {})
+
+
+@pytest.mark.parametrize(("term", "variable"), [(entry(u, n), u), (norm(u), entry(u, n))])
+def test_a_vector_and_its_entries_do_not_vary_apart(term, variable):
+    with pytest.raises(UndecidedError):
+        Derivatives().of(term, variable)
+
+
+def test_an_optimum_over_square_matrices_need_not_be_symmetric():
+    best = bind("argmin", Range(shape=(n, n)), lambda each: norm(each - A))  # It is A.
+    assert not is_plain(statement(eq(tr(best), best)))
