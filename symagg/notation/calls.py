@@ -71,6 +71,8 @@ def name_or_call(
         return reader.raised(head, powers)
     if inverse:
         head, powers = replace(head, name=f"{head.name}_{INVERSE}"), ()
+    if argument.parts[0].text == "{" and argument.parts[1].kind == "list":
+        head = replace(head, name=f"{head.name}_set")  # Unif{-1, 1} is not Unif(-1, 1).
     after = split(row.pop())[1]
     return reader.raised(reader.raised(call(reader, head, argument.parts[1]), powers), after)
 

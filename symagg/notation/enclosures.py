@@ -64,7 +64,7 @@ def marked(reader: Interpreter, node: Node, scripts: tuple[Node, ...]) -> Term |
             functions.under(reader, below, Moment("E", (reader.term(inner),))), rest
         )
     if opening == "‖":
-        starred = tuple(script for script in rest if script.text == "*")
+        starred = tuple(script for script in rest if script.text in ("*", "_*"))
         unsaid = "*" if starred else "any" if "norm" in reader.names.unknowns else "2"
         label = below.parts[1].spelling().removeprefix("ell_") if below else unsaid
         norm = bracketed(reader, node)

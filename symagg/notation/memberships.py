@@ -18,6 +18,7 @@ from symagg.terms import (
     Call,
     Moment,
     Mul,
+    Pow,
     Quantified,
     Relation,
     Space,
@@ -65,7 +66,7 @@ def membership(clause: RelationChain, lower: Lower) -> list[Relation]:
         plain = replace(clause, signs=(sign._replace(note=""),))
         return [*membership(plain, lower), *_pairwise(members)]
     if sign.text == "sim":
-        law = lower(right) if right else None
+        law = as_law(lower(right)) if right else None
         found = None
         if isinstance(law, Apply) and not law.function.indices:
             found = [("in", Space("law", law.arguments, law.function.name))]
@@ -74,6 +75,14 @@ def membership(clause: RelationChain, lower: Lower) -> list[Relation]:
     if found is None:
         raise NotationError("this set is beyond the notation", sign.end)
     return [Relation(member, *pair) for member in members for pair in found]  # type: ignore[arg-type]
+
+
+def as_law(term: Term | None) -> Term | None:
+    """The square in `chi^2(k)` and `chi^2_k` is part of a name."""
+    match term:
+        case Pow(Apply(Symbol("chi", ()), (k,)) | Symbol("chi", (k,)), two) if two == as_term(2):
+            return Apply(Symbol("ChiSquared"), (k,))
+    return term
 
 
 def any_member(side: Side) -> Side:

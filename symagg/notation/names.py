@@ -41,6 +41,7 @@ class Names:
     spreads: frozenset[str] = frozenset()
     prefixes: frozenset[tuple[str, str]] = frozenset()
     subscripts: frozenset[tuple[str, tuple[str, ...]]] = frozenset()
+    starred: frozenset[tuple[str, str]] = frozenset()  # Names, each with a sign seen above it.
     foreign: frozenset[str] = frozenset()  # Among the matrices, sets and complex numbers.
     iterates: frozenset[str] = frozenset()  # Vectors whose superscripts count, as in x^{k+1}.
     differentials: frozenset[str] = frozenset()  # The variables of integrals.
@@ -262,6 +263,8 @@ def _name_roles(
 ) -> Iterator[tuple[str, object]]:
     for script in scripts:
         letters = [leaf.text for leaf in script.leaves() if leaf.kind == "NAME"]
+        if script.kind != "subscript" and script.spelling().lstrip("^") in ("*", "+", "-"):
+            yield "starred", (name, script.spelling().lstrip("^"))
         if script.kind == "subscript" and len(letters) == 2 and set(letters) <= INDEX_LETTERS:
             yield "grids", name
         if script.kind == "subscript" and (mixed := subscript_letters(script)):

@@ -59,11 +59,14 @@ def symbol(
         content = script.parts[-1].unbraced() if script.parts else script
         if script.kind == "subscript":
             words, indices = _subscript(name, content, names, lower)
+            words = [f"low{word}" if (name, word) in names.starred else word for word in words]
             label += "".join(f"_{word}" for word in words).replace("'", LABEL_PRIME)
         elif script.text == "'" and not primes and transposes:
             rest.append(script)
         elif script.text == "'":
             primes += "'"
+        elif script.text == "_*":  # It is the x^* of other texts, unless this one has both.
+            label += "_low*" if (name, "*") in names.starred else "_*"
         elif script.text in ("*", "dagger", "circ") or _is_label(name, script, indices, names):
             label += f"_{content.spelling()}"
         elif name in names.iterates and _ITERATION.fullmatch(script.spelling()):

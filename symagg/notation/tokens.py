@@ -266,7 +266,7 @@ class _Tokenizer(Scanner):
         mark = _MARK.match(self.text, self.position)
         if mark:
             self.position = mark.end()
-            self.emit("PRIME", _MARKS.get(mark[2], "*"), start)
+            self.emit("PRIME", _MARKS.get(mark[2], "_*" if sign == "_" else "*"), start)
             while mark[1] and (more := _MARK.match(self.text, self.position)) and not more[1]:
                 self.position = more.end()
                 self.emit("PRIME", _MARKS.get(more[2], "*"), start)

@@ -97,7 +97,7 @@ SIGNS = {
 
 COMPARISONS = _listed("= != < <= > >= ~")
 # Above a sign, these make it hold only in distribution, or up to a constant.
-WEAKENING = _listed(r"d D c +c law \mathrm{d} \text{d} \text{law} \mathcal{D} \mathcal{L}")
+WEAKENING = _listed("d D L c +c law Law inlaw dist distr distribution indistribution st lr cx")
 ORDERS = _listed("succ succeq prec preceq")
 DEFINING = _listed(":= =:")
 

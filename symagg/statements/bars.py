@@ -11,7 +11,7 @@ from symagg.statements.families import Families
 from symagg.statements.formulas import Formulas
 from symagg.statements.occurrences import head_of, parts_of, shape_of, uses
 from symagg.statements.quantifiers import Scoped
-from symagg.statements.sorts import sets_in, shapes_in
+from symagg.statements.sorts import is_general, sets_in, shapes_in
 from symagg.statements.symbols import Symbols
 from symagg.statements.translation import whole_of
 from symagg.statements.widths import heads_in, is_capital
@@ -22,6 +22,7 @@ from symagg.terms import (
     Big,
     Bound,
     Call,
+    Constant,
     Limit,
     Moment,
     Pow,
@@ -139,6 +140,11 @@ def _customary(formulas: Formulas, symbols: Symbols) -> Iterator[str]:
         indicator = name.letter == "chi" and any(label[:1].isupper() for label in name.labels)
         if (spectral or extreme or level or indicator) and key not in symbols.definitions:
             yield f"{text(head)} may have a customary meaning, for which there are no rules yet"
+    powers = parts_of(formulas.claim, Pow)
+    raised = (p for p in powers if p.base in (Constant("e"), Symbol("i")))
+    free = free_variables(formulas.claim) - symbols.sorts.integers
+    if "i" in free and any("i" in free_variables(p) for p in raised):
+        yield "i may be the imaginary unit"
     left, right = map(free_variables, children(formulas.claim))
     terms = formulas.claim.right.terms if isinstance(formulas.claim.right, Add) else ()
     unspoken = (left & right).difference(*map(free_names, formulas.hypotheses))
@@ -224,9 +230,9 @@ def _may_be_everywhere(
 
 def _declarations(hypotheses: Sequence[Relation]) -> Iterator[str]:
     for each in hypotheses:
-        space, head = each.right, head_of(each.left)
-        kind = space.kind if isinstance(space, Space) else ""
-        if kind in ("integers", "naturals", "simplex") and not head:
+        kind = each.right.kind if isinstance(each.right, Space) else ""
+        partly = kind in ("integers", "naturals") and not is_general(each)
+        if partly or (kind == "simplex" and not head_of(each.left)):
             yield f"there are no rules yet for {text(each)}"
 
 

@@ -94,6 +94,9 @@ def chance_in(
     for each in hypotheses:  # Which member is the least is as random as the members.
         if means.exposed(each.relation) & random:
             random |= {*each.singled, *witnesses(each.relation)} - context.constant
+        size, formula = each.relation.left, each.relation.right
+        if each.relation.sign == "=" and isinstance(size, Symbol) and size.name in sizes:
+            random |= {size.name} - context.constant if means.exposed(formula) & random else set()
     inside = set[str]().union(*means.operands) - never - means.functions
     return Chance(frozenset(random), frozenset(inside - random), frozenset(uncertain))
 

@@ -48,7 +48,8 @@ def with_tangents(relations: Sequence[Relation], hints: Collection[Shape]) -> li
     def tangent(stated: Relation) -> Relation:
         f, u, v, is_wide = _points(stated, relations, hints)
         name = named(f.name)
-        own = name._replace(marks=("nabla", *name.marks)) if is_wide else name._replace(primes=1)
+        primed = name._replace(primes=name.primes + 1)
+        own = name._replace(marks=("nabla", *name.marks)) if is_wide else primed
         slope = Apply(Symbol(str(own), f.indices), (u,))
         rise = Call("inner", (slope, v - u)) if is_wide else slope * (v - u)
         sides = [Apply(f, (v,)), Apply(f, (u,)) + rise][

@@ -94,7 +94,12 @@ class Law(NamedTuple):
 
 
 def law_named(name: str, parameters: tuple[Term, ...]) -> Law | None:
-    entry = _table().get(named(name).letter)
+    """A mark makes it another law, but for the dimension of a normal one."""
+    own = named(name)
+    sized = own.letter == "N" and own.labels in [(letter,) for letter in "dDkKmMnNpq"]
+    if own.primes or own.accents or (own.labels and not sized):
+        return None
+    entry = _table().get(own.letter)
     return Law(entry, parameters) if entry and len(entry["parameters"]) == len(parameters) else None
 
 

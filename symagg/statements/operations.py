@@ -56,7 +56,8 @@ def called(name: str, operands: Sequence[Meaning]) -> Meaning:
 def norm(kind: str, operand: Meaning) -> Expr | None:
     """The 2-, 1- or maximum norm of a vector, or the Frobenius norm of a matrix."""
     if isinstance(operand, Expr) and operand.shape == SCALAR:
-        return Operation("abs", operand) if kind in ("1", "2", "F", "oo") else None
+        plain = kind in ("2", "F") or (kind in ("1", "oo") and not operand.symbols)
+        return Operation("abs", operand) if plain else None  # The others may be of a function.
     is_vector = 1 in blocks.shape(operand)
     if kind == "F" or (kind == "2" and is_vector):
         if isinstance(operand, Expr):

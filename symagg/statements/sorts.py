@@ -8,7 +8,7 @@ from symagg.kernel.names import named
 from symagg.kernel.terms import Sort
 from symagg.notation.names import is_word
 from symagg.notation.symbols import ORDER
-from symagg.statements.occurrences import Shape, head_of, parts_of, shape_of
+from symagg.statements.occurrences import Shape, head_of, over_the_family, parts_of, shape_of
 from symagg.terms import (
     INVERSE,
     Apply,
@@ -115,9 +115,25 @@ def spaces_in(hypotheses: Sequence[Relation]) -> dict[str, tuple[Space, int]]:
         space, head = each.right, head_of(each.left)
         if not (isinstance(space, Space) and space.kind in _NUMBERS and head):
             continue
-        if space.dimensions or head.name not in found:
+        whole = space.kind in ("integers", "naturals")
+        if whole and not is_general(each):
+            continue
+        known = found[head.name][0] if head.name in found else Space("reals")
+        if space.dimensions or known == Space("reals"):
             found[head.name] = space, len(children(each.left))
     return found
+
+
+def is_general(declaration: Relation) -> bool:
+    """Whether it is of every member and value of its name, as x_1 in Z and f(0) in Z are not."""
+    head = declaration.left
+    if not head_of(head) or not all(isinstance(part, Symbol) for part in children(head)):
+        return False
+    if not isinstance(declaration, Quantified):
+        return True
+    return not declaration.some and bool(
+        not declaration.restrictions or over_the_family(declaration)
+    )
 
 
 def sides_of_limits(relations: Sequence[Relation]) -> dict[tuple[str, Term], str]:

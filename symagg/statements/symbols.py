@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
+from symagg.errors import UndecidedError
 from symagg.kernel.names import named
 from symagg.statements.chance import Chance, chance_in
 from symagg.statements.context import Context
@@ -26,12 +28,14 @@ from symagg.terms import (
     Mul,
     Neg,
     Number,
+    Quantified,
     Relation,
     Space,
     Symbol,
     Term,
     children,
     free_indices,
+    free_names,
     free_variables,
 )
 
@@ -62,7 +66,9 @@ def symbols_of(
     )
     calls = (call for each in relations for call in parts_of(each, Call))
     dimensions.update(*(free_variables(c) for c in calls if c.name in ("identity", "ones")))
-    counts = frozenset(sizes.difference(*map(_may_be_zero, formulas.hypotheses)) | dimensions)
+    signed = (each for each in context.hypotheses if each.right == Space("integers"))
+    unsure = map(_may_be_zero, (*formulas.hypotheses, *signed))
+    counts = frozenset(sizes.difference(*unsure) | dimensions)
     sizes |= dimensions
     integers = frozenset(
         sizes.union(context.integers, *map(free_indices, relations), *map(_skipped, relations))
@@ -84,6 +90,8 @@ def symbols_of(
         indices,
         {key[0] for key in wide},
     )
+    if drawn := sorted(sets & context.also_random.union(context.random or ())):
+        raise UndecidedError(f"there are no rules yet for the random set {drawn[0]}")
     bounds = [bound for each in relations for bound in parts_of(each, Bound)]
     finite = {big.over for each in relations for big in parts_of(each, Big)}
     regions = frozenset(b.over.name for b in bounds if isinstance(b.over, Space)) - finite
@@ -104,6 +112,7 @@ def symbols_of(
         functions,
         wide,
         frozenset().union(*map(free_variables, relations[1:])),
+        frozenset(_parameters_of_laws(context.hypotheses)),
     )
     return Symbols(sorts, definitions, chance, vocabulary)
 
@@ -139,6 +148,11 @@ def _functions(relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
     """Each name that is written somewhere as a function of another: dy/dx, w(T), Z_T or y'."""
     variables = {part.variable.name for each in relations for part in parts_of(each, Derivative)}
     for relation in relations:
+        if isinstance(relation, Quantified) and relation.sign == "=":  # y = x^2 for all x
+            sides = (side.name for side in children(relation) if isinstance(side, Symbol))
+            yield from product(
+                set(sides) - {*relation.names}, {*relation.names} - free_indices(relation)
+            )
         for part in parts_of(relation, Derivative | Apply | Symbol | Bound):
             if isinstance(part, Derivative) and isinstance(part.body, Symbol):
                 yield part.body.name, part.variable.name
@@ -154,6 +168,13 @@ def _functions(relations: Sequence[Relation]) -> Iterator[tuple[str, str]]:
                     yield from ((name.letter, "x"), (name.letter, "t"))
                     others = variables if name.primes else {"t"}
                     yield from ((part.name, v) for v in others if named(v).letter != name.letter)
+
+
+def _parameters_of_laws(hypotheses: Sequence[Relation]) -> Iterator[tuple[str, str]]:
+    for each in hypotheses:
+        if isinstance(each.right, Space) and each.right.kind == "law":
+            names = free_names(each.left) - free_indices(each.left)
+            yield from product(names, free_variables(each.right) - names)
 
 
 def _may_be_zero(relation: Relation) -> frozenset[str]:

@@ -84,6 +84,7 @@ class Vocabulary:
     functions: Collection[tuple[str, str]] = ()  # Names, each with one that it varies with.
     shapes: Mapping[Shape, tuple[written.Term, written.Term]] = field(default_factory=dict)
     spoken: Collection[str] = ()  # The letters that stand free in a hypothesis.
+    laws: Collection[tuple[str, str]] = ()  # Random names, each with a parameter of its law.
 
 
 def whole_of(key: Shape, shapes: Mapping[Shape, tuple]) -> Shape | None:
@@ -252,6 +253,10 @@ class Translator:
             )
             return self._opaque(written.Opaque(part.spelling, tuple(letters)), at, random=True)
 
+        averaged = written.free_names(written.Tuple(term.operands)).difference(dict(at.varying))
+        for name, letter in sorted(self.vocabulary.laws):
+            if name in averaged and letter in dict(at.varying):
+                raise UndecidedError(f"the law of {name} varies with {letter}")
         events = [self.scalar(part, at) for part in term.given if self._is_event(part)]
         given = [condition(part) for part in term.given if not self._is_event(part)]
         return operations.moment(
@@ -374,7 +379,11 @@ class Translator:
     ) -> Meaning:
         self.used.add(definition.source)
         self._refuse_shadows(definition, at)
-        places = {name: self._placeholder(name) for name in definition.parameters}
+        # Under a mean, a parameter is fixed, unless it is given its own random self.
+        places = {
+            name: self._placeholder(name, random=part.random and _is_named(part, name))
+            for name, part in zip(definition.parameters, parts, strict=True)
+        }
         body = self.meaning(
             definition.body, Bindings({}, tuple((dict(at.varying) | places).items()))
         )
@@ -460,7 +469,8 @@ class Translator:
         """With none stated, an integral has a region of its own, as has an index or a letter of
         which a hypothesis speaks. Any other letter takes all its values."""
         over, letter, shape = term.over, term.variable, self.shape(term.variable)
-        counts = letter in written.free_indices(term.body)
+        whole = term.operator != "int" and self.vocabulary.sort((letter, 0, 0)).numbers != "real"
+        counts = whole or letter in written.free_indices(term.body)
         assert over is None or isinstance(over, written.Space)
         if over and over.kind == "interval" and not counts:
             ends = [self.scalar(end, at) for end in over.dimensions]
@@ -531,6 +541,10 @@ def _stems(name: Name) -> Iterator[Name]:
         yield from _stems(name._replace(primes=name.primes - 1))
     elif name.marks[:1] == ("nabla",):
         yield from _stems(name._replace(marks=name.marks[1:]))
+
+
+def _is_named(term: Expr, name: str) -> bool:
+    return isinstance(term, Unknown) and str(term.head.name) == name
 
 
 def _undoes(name: Name, indices: list[Expr], argument: Expr) -> bool:

@@ -1,8 +1,9 @@
 """What print shows of whether a name is a number, or a vector or matrix."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeGuard
 
+from symagg.errors import UndecidedError
 from symagg.kernel.names import named
 from symagg.statements.occurrences import Shape, parts_of, shape_of, shifted
 from symagg.terms import (
@@ -26,6 +27,7 @@ from symagg.terms import (
     Symbol,
     Term,
     children,
+    free_names,
 )
 
 SQUARE = ("definite", "semidefinite", "symmetric")
@@ -54,12 +56,14 @@ class Widths:
     def __init__(self, relations: Sequence[Relation], hints: Collection[Shape]) -> None:
         parts = [part for each in relations for part in parts_of(each, Term)]
         heads = {shape_of(part) for part in parts if is_head(part)}
-        self.declared = {
-            shape_of(each.left): each.right
+        stated = {
+            each.left: each.right
             for each in relations
             if isinstance(each.right, Space) and is_head(each.left)
             if each.right.dimensions and each.right.kind not in ("set", "law", "interval")
         }
+        self.declared = {shape_of(head): space for head, space in stated.items()}
+        _refuse_unlike_members(stated, [part for part in parts if isinstance(part, Symbol)])
         bold = {key for key in heads if named(key[0]).font == "bold" and not key[2]}
         marked = (children(p)[0] for p in parts if _is_norm(p) or _is_call(p, "transpose"))
         spaces = (r for r in relations if isinstance(r.right, Space))
@@ -152,6 +156,16 @@ class Widths:
             return self.widen(Symbol(term.variable))
         linear |= isinstance(term, Bound) and term.operator in ("int", "at", "draw")
         return linear and self.widen(children(term)[0])
+
+
+def _refuse_unlike_members(stated: Mapping[Symbol | Apply, Space], used: Sequence[Symbol]) -> None:
+    """The members of a family have one shape, and that of W_1 says nothing of W_2."""
+    for key in dict.fromkeys(shape_of(head) for head in stated if children(head)):
+        own = [head for head in stated if shape_of(head) == key]
+        numbered = not any(free_names(index) for head in own for index in children(head))
+        others = any(shape_of(each) == key and each not in own for each in used)
+        if len({stated[head].dimensions for head in own}) > 1 or (numbered and others):
+            raise UndecidedError(f"the members of {key[0]} may differ in shape; name them apart")
 
 
 def _is_call(part: Term, name: str) -> bool:

@@ -12,7 +12,7 @@ from symagg.documents.shapes import has_opaque, is_closed, is_head, letter_of, s
 from symagg.errors import SymaggError
 from symagg.notation.alternatives import alternatives, has_alternatives
 from symagg.notation.chains import is_list
-from symagg.notation.memberships import any_member, says_independent
+from symagg.notation.memberships import any_member, as_law, says_independent
 from symagg.notation.proportions import proportional
 from symagg.notation.ranges import approach
 from symagg.notation.reading import comparison, shared_out
@@ -71,7 +71,7 @@ def link_of(
         joint = isinstance(first, Tuple) and not is_list(subjects)  # Its law is not that of each.
         independent = says_independent(mark.sign)
         exact = independent or not mark.sign.note.strip()
-        found, said = of_law(first, second if exact and not joint else None, other_spread)
+        found, said = of_law(first, as_law(second) if exact and not joint else None, other_spread)
         said += [Description(Trait.INDEPENDENT, members(first))] * (independent and not joint)
         fault = "a claim about a distribution cannot be checked"
         return replace(link, form=Sense.LAW, parts=tuple(zip(found)), fault=fault), said

@@ -10,7 +10,7 @@ from symagg.documents.discourse.tree import Description, Trait
 from symagg.documents.shapes import PROBABILITY, RISKS, key_of
 from symagg.errors import SymaggError
 from symagg.notation.chains import RelationChain
-from symagg.notation.memberships import any_member, membership
+from symagg.notation.memberships import any_member, membership, up_to_the_last
 from symagg.notation.token import Token, outermost
 from symagg.statements.laws import law_named
 from symagg.terms import (
@@ -64,7 +64,8 @@ def in_set(left: Side, sign: Token, right: Side, lexicon: Lexicon) -> list[Relat
     if any(space.kind == "set" for space in spaces):
         return None
     idle = [s for s in spaces if s == Space("reals") or (s.dimensions and s.kind != "reals")]
-    return [each for each in found if each.right not in idle]
+    found = [each for each in found if each.right not in idle]
+    return found if spaces else up_to_the_last(found, left.tokens)
 
 
 def _simplex(member: Term, lexicon: Lexicon) -> Iterator[Relation]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symagg.documents.discourse.tree import Description, Section, Trait
 from symagg.documents.shapes import Key, key_of, vocabulary
-from symagg.terms import Relation, Term, free_names
+from symagg.terms import Relation, Space, Term, free_names
 
 # Only the latest relations are kept, so that time is linear in the length of a text.
 MAX_RELATIONS = 60
@@ -64,6 +64,10 @@ class Stated:
     def is_remembered(self) -> bool:
         """Whether the author may still mean it in a later paragraph, once it has lapsed."""
         return self.use is not Usage.VALUE or self.doubted
+
+    @property
+    def is_law(self) -> bool:
+        return isinstance(self.relation.right, Space) and self.relation.right.kind == "law"
 
     def rank(self) -> tuple[str, int]:
         """A place in an order that stays the same when the text moves."""

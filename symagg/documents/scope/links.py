@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symagg.documents.discourse.tree import Chain, Genre, Role, Sense, Sentence, Trait
 from symagg.documents.results import Cause
+from symagg.documents.scope.facts import Environment
 from symagg.documents.scope.premises import Novelty, laid_down
 from symagg.documents.shapes import (
     is_a_list,
@@ -63,7 +64,7 @@ def parts(
         claimed = (asserted and link.form is not Sense.LIST) or (defined and not chain.role.assumes)
         given = None if claimed and not (position and chain.role.assumes) else Cause.HYPOTHESIS
     stated = link.parts if given or link.form is Sense.MEMBERSHIP else ()
-    if link.form is Sense.LAW and _is_conditional(stated, novelty):
+    if link.form is Sense.LAW and is_conditional(stated, novelty.environment):
         stated = ()
     checkable = [part for part in stated if given or _is_decidable(part[0])]
     yield from ((part, given) for part in checkable)
@@ -72,9 +73,9 @@ def parts(
         yield (), given
 
 
-def _is_conditional(law: Sequence[tuple[Relation, ...]], novelty: Novelty) -> bool:
+def is_conditional(law: Sequence[tuple[Relation, ...]], environment: Environment) -> bool:
     """Whether a law has a random parameter, and so holds only given that."""
-    random = novelty.environment.names(Trait.RANDOM)
+    random = environment.names(Trait.RANDOM)
     return any(random & free_names(part[0].right) for part in law)
 
 

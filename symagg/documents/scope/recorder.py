@@ -6,6 +6,7 @@ from symagg.documents.discourse.tree import Chain, Cue, Description, Genre, Role
 from symagg.documents.results import Cause
 from symagg.documents.scope.declarations import Declarations
 from symagg.documents.scope.facts import Environment, Lifetime, Stated, Usage
+from symagg.documents.scope.links import is_conditional
 from symagg.documents.scope.objectives import variable_of
 from symagg.documents.scope.obligations import Obligation
 from symagg.documents.scope.premises import Novelty
@@ -156,6 +157,10 @@ class Recorder:
             elif chain.role.assumes:  # In "suppose k/n → 1/2", k moves with n.
                 self.describe(Description(Trait.VARYING, children(obligation.relation)), False)
             return
+        if link.form is Sense.LAW and is_conditional(link.parts, self.environment):
+            drawn = {part[0].left for part in link.parts}  # Independent only given the parameter.
+            said = (d for d in self.environment.descriptions if d.trait is Trait.INDEPENDENT)
+            self.environment = self.environment.doubting(d for d in said if drawn & {*d.terms})
         passing = chain.role is Role.PASSING or self.tabular
         if not obligation.readings or chain.qualified:
             declares = link.form is Sense.MEMBERSHIP and not link.fault

@@ -21,6 +21,7 @@ from symagg.documents.shapes import (
 )
 from symagg.errors import SymaggError
 from symagg.kernel.names import named
+from symagg.notation.vocabulary import GREEK
 from symagg.statements import Context, elaborate
 from symagg.terms import (
     ONE,
@@ -56,13 +57,33 @@ def chance(relations: tuple[Relation, ...], view: View) -> Context:
     usual = {name for name in names if _is_random(name, view, MOST_LEVELS)}
     groups = (
         tuple(sorted({term.name for term in group if isinstance(term, Symbol)}))
-        for group in environment.groups(Trait.INDEPENDENT)
+        for group in _independent(view)
         if _are_whole_families(group)
     )
-    random = (usual - constant) | environment.names(Trait.RANDOM)
+    random = (usual.union(names.intersection(_sources(view))) - constant) | environment.names(
+        Trait.RANDOM
+    )
     return Context(
         constant=constant, independent=tuple(filter(None, groups)), also_random=frozenset(random)
     )
+
+
+def _independent(view: View) -> Iterator[tuple[Term, ...]]:
+    """Draws from a law with a random parameter are independent only given that."""
+    laws = [f.relation for f in view.relations if f.is_law]
+    drawn = {key_of(each.left)[0] for each in laws}
+    mixed = {key_of(each.left)[0] for each in laws if drawn & free_names(each.right)}
+    for group in view.environment.groups(Trait.INDEPENDENT):
+        yield from [group] * all(key_of(term)[0] not in mixed for term in group)
+
+
+def _sources(view: View) -> Iterator[str]:
+    """The x of z = (x - μ)/σ, where z is said to be random. Something on the right must be."""
+    said = view.environment.names(Trait.RANDOM)
+    for fact in (f for name in said for count in range(3) for f in view.bound((name, count, 0))):
+        inner = set(outside_moments(fact.relation.right))
+        if not any(n in said | _RANDOM_CAPITALS or _is_random(n, view, 1) for n in inner):
+            yield from {name for name in inner if named(name).letter not in GREEK} or inner
 
 
 def _is_random(name: str, view: View, levels: int) -> bool:
@@ -155,7 +176,7 @@ def hypotheses(relation: Relation, view: View) -> Iterator[tuple[Relation, str]]
             yield Relation(symbol, "in", Space("symmetric")), "a covariance matrix is symmetric"
     if not any(moments_in(relation)):
         return
-    groups = (*environment.groups(Trait.UNCORRELATED), *environment.groups(Trait.INDEPENDENT))
+    groups = (*environment.groups(Trait.UNCORRELATED), *_independent(view))
     for pair in (pair for group in groups for pair in combinations(filter(is_head, group), 2)):
         if all(integer_of(index) is not None for each in pair for index in slots(each)):
             yield (

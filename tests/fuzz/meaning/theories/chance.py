@@ -77,7 +77,7 @@ LAWS = {
     "LogNormal": _log_normal,
     "Gamma": _gamma,
     "Beta": _beta,
-    "chi": lambda k: _gamma(k / 2, Fraction(1, 2)),
+    "ChiSquared": lambda k: _gamma(k / 2, Fraction(1, 2)),
     "Bernoulli": lambda p: _binomial(1, p),
     "Bin": _binomial,
     "Poisson": lambda r: Law(
