@@ -8,11 +8,11 @@ from symagg.kernel.budget import Budget, UndefinedError
 from symagg.kernel.evaluation import FiniteModel, closed_value
 from symagg.kernel.names import Name
 from symagg.kernel.operators import PI, exp, log, mean, sqrt
-from symagg.kernel.proof import StatementPremises
+from symagg.kernel.proof import StatementPremises, check
 from symagg.kernel.propositions import Fact
 from symagg.kernel.refutation import refute, refute_numbers
 from symagg.kernel.rules import Have
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, Declaration, Sort, Unknown
+from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, Declaration, Sort, Unknown, integral
 from symagg.kernel.values import Real
 from tests.kernel.building import (
     PLAIN,
@@ -172,6 +172,24 @@ def test_a_model_needs_an_outcome():
 )
 def test_a_model_refutes_nothing_that_is_in_doubt(stated):
     assert not refutes(stated, {x: 0, UNREAD: 0})
+
+
+AREA = integral(lambda u: u, ZERO, ONE)  # It is 1/2.
+
+
+@pytest.mark.parametrize(
+    "worked",
+    [
+        statement(ge(AREA)),
+        statement(eq(AREA, x), eq(x, HALF)),
+        statement(eq(AREA, op("positive", x) / 2 + op("gamma", x) * 0)),  # Only if x > 0.
+    ],
+)
+def test_a_bound_or_a_conditional_value_of_an_integral_refutes_nothing(worked):
+    setting = StatementPremises(statement(eq(AREA, HALF)), Budget())
+    proof = check(worked, PLAIN)
+    with pytest.raises(UndecidedError):
+        refute(setting, cells({x: fmpq(-1, 2)}), 1, [proof])
 
 
 def test_numbers_too_close_for_enclosures_are_refuted_by_a_proof():

@@ -157,6 +157,13 @@ def test_ranges_are_joined_across_a_corner_that_may_not_exist_or_is_random(body)
     assert is_plain(statement(claim, gt(X, 1), lt(X, 2)))
 
 
+@pytest.mark.parametrize(
+    "term", [series(lambda i: ONE / i, 1), area(exp, 0, INFINITY), over("sup", exp, Range())]
+)
+def test_what_diverges_is_not_below_infinity(term):
+    assert not accepts(statement(lt(term, INFINITY)))
+
+
 def test_a_series_is_cut_at_a_step():
     assert is_plain(statement(eq(series(lambda i: a(i) * op("delta", i, n), 0), a(n))))
 

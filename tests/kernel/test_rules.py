@@ -26,6 +26,7 @@ from symagg.kernel.rules import (
     Rule,
     Termwise,
 )
+from symagg.kernel.statement import Statement
 from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, Range, Variable, integral, matmul, walk
 from tests.kernel.building import (
     PLAIN,
@@ -162,6 +163,7 @@ REFUSED = [
     (statement(gt(lowest)), Extreme(Binder("sup", t, f(t)))),
     (statement(gt(lowest)), Extreme(lowest.of(f(t) + t))),
     (statement(gt(lowest)), Extreme(best)),
+    (statement(gt(lowest.of(t**2 + t))), Extreme(lowest.of(op("add", t**2, t, t**3)))),
     (statement(gt(lowest)), Extreme(lowest.of(f(t) + stray * 0))),
     (statement(gt(Binder("inf", t, log(t)))), Extreme(Binder("inf", t, log(t)))),
     (statement(gt(x)), Extreme(Binder("sup", from_2, a(from_2)))),
@@ -216,6 +218,23 @@ def test_a_rule_says_no(stated, rule):
 @pytest.mark.parametrize(("stated", "rule"), LEFT_FALSE)
 def test_a_rule_leaves_its_conditions_to_be_shown(stated, rule):
     assert not accepts(stated, by(rule, *[PLAIN] * len(goals(stated, rule))))
+
+
+MEAN_BELOW_BOUND = Fact(le(mean(X), x), (), (le(X, x),))
+
+
+@pytest.mark.parametrize(
+    ("lemma", "terms", "claim", "holds"),
+    [
+        (MEAN_BELOW_BOUND, (-(Y**2), ZERO), le(mean(-(Y**2))), True),
+        (MEAN_BELOW_BOUND, (Y, Y), le(mean(Y), Y), False),
+        (Fact(ge(p**2, p)), (n,), ge(n**2, n), True),
+        (Fact(ge(p**2, p)), (x,), ge(x**2, x), False),
+    ],
+)
+def test_a_lemma_about_fixed_or_whole_numbers_holds_only_of_those(lemma, terms, claim, holds):
+    stated = Statement(claim, lemmas=lambda _: lemma)
+    assert accepts(stated, by(Lemma("it", terms), *[PLAIN] * len(lemma.guards))) == holds
 
 
 def test_a_random_extremum_is_attained_at_a_random_member():
