@@ -12,7 +12,17 @@ from symagg.kernel.limits import taken
 from symagg.kernel.operators import PI, exp, log, mean, sin, sqrt
 from symagg.kernel.proof import StatementPremises
 from symagg.kernel.propositions import Fact
-from symagg.kernel.terms import INFINITY, ONE, ZERO, Binder, infinite, integral, substitute
+from symagg.kernel.terms import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Binder,
+    Range,
+    bind,
+    infinite,
+    integral,
+    substitute,
+)
 from symagg.kernel.values import ball
 from tests.kernel.building import (
     Family,
@@ -164,6 +174,7 @@ UNSETTLED = [
     (Sum(index(1, op("floor", t) ** 2), ONE / t), INFINITY),
     (ONE / (x / t + ONE / t**2) / t, INFINITY, ge(x)),
     (mean(sqrt(X + t) ** 2) / t, INFINITY),  # X may have no lower bound.
+    (bind("sum", Range(ONE), lambda i: t / (t + i) ** 2), INFINITY),  # It is 1. Each term's is 0.
 ]
 # fmt: on
 

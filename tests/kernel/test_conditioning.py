@@ -105,6 +105,7 @@ FALSE = [
     (eq(step(X * Y**2), step(X)),),
     (eq(step(X), 1), ge(X)),
     (eq(Sum(s, mean(delta(X + Y, s))), 1), gt(op("in", X, S))),
+    (eq(Sum(j, V(j) * mean(delta(J + 1, j))), mean(V(J + 1))), ge(J), lt(J, n)),
     (eq(step(-X), -step(X) + 1),),
     (eq(step(exp(X) - x), step(X - op("log", op("abs", x)))), ne(x)),
     (eq(step(X**2), 1),),

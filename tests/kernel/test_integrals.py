@@ -86,6 +86,7 @@ PLAINLY_TRUE = [
         Sum(j, integral(lambda t: h(j, t), ZERO, number(2), j))),),
     (eq(area(lambda t: matmul(A, u * f(t)), 0, 2), matmul(A, u) * area(f, 0, 2)),),
     (ge(area(lambda t: f(t) ** 2, p, q)), le(p, q)),
+    (ge(area(lambda t: exp(f(t)), p, q)), le(p, q)),
     (eq(over("integral", lambda t: f(t) - g(t)), over("integral", f) - over("integral", g)),),
     (eq(over("sup", lambda t: x - f(t) * 2), x - over("inf", f) * 2),),
     (eq(over("sup", lambda t: f(t) * x), over("sup", f) * x), ge(x)),
@@ -145,6 +146,13 @@ def test_a_series_gives_up_its_first_terms():
 )
 def test_a_term_that_may_have_no_value_has_no_form(term):
     assert in_scope(statement(eq(term)), lambda scope: scope.form(term).term) is None
+
+
+def test_ranges_are_joined_under_a_sum_whose_bound_moves():
+    def body(t):
+        return Sum(index(1, op("floor", t) ** 2, serial=1), a)
+
+    assert is_plain(statement(eq(area(body, 0, 1) + area(body, 1, 3), area(body, 0, 3))))
 
 
 def test_no_side_condition_gives_a_value_to_a_formula_that_has_none():

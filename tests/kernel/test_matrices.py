@@ -201,6 +201,7 @@ DELICATE = [
     (det(UNIT + A + dot(B, A)),),
     (op("entry", inverse(A * x + B * x), 1, 1), *regular(A * x + B * x)),
     (dot(A - A, u),),
+    (dot(tr(U), U),),  # It is semidefinite, but an entry may be negative.
     (det(A - A) + trace(A - A) + norm(A - A),),
 ]
 # fmt: on
@@ -320,3 +321,9 @@ def test_a_vector_and_its_entries_do_not_vary_apart(term, variable):
 def test_an_optimum_over_square_matrices_need_not_be_symmetric():
     best = bind("argmin", Range(shape=(n, n)), lambda each: norm(each - A))  # It is A.
     assert not is_plain(statement(eq(tr(best), best)))
+
+
+@pytest.mark.parametrize("name", ["prod", "max"])
+def test_matrices_neither_commute_nor_have_an_order(name):
+    with pytest.raises(UndecidedError):
+        bind(name, i.range, lambda k: dot(q(k), tr(u)))

@@ -41,6 +41,7 @@ from tests.kernel.building import (
     number,
     op,
     statement,
+    symbol,
     t,
     x,
     y,
@@ -62,6 +63,9 @@ below, local = index(1, j), Variable(-2, j.range)
     Fact(eq(Binder("limit", t, t))), Fact(eq(Binder("limit", j, j, x))),
     Fact(eq(op("nonsense", x))), Fact(eq(op("exp", x, y))), Fact(eq(op("add"))),
     Fact(eq(Expr("add", (x, ONE)))),
+    Fact(eq(Binder("sup", index(1, n, 1), x))), every(Variable(0, Range(None, n)), eq(x)),
+    every(Variable(0, Range(ZERO, A, interval=(True, True))), eq(x)),
+    Fact(eq(op("size", symbol("D", kind="region")))),
 ])
 def test_an_ill_formed_fact_makes_no_statement(fact):
     with pytest.raises(UndecidedError):
@@ -84,6 +88,8 @@ def test_the_message_names_a_wrong_sort():
         lambda: Sum(local, a),
         lambda: Sum(j, a(below)),
         lambda: Range().size,
+        lambda: Range(None, n).size,
+        lambda: Range(within=symbol("D", kind="region")).size,
         lambda: substitute(a(below), {j: n}),
         lambda: substitute(mean(V(j)), {j: J}),
         lambda: substitute(mean(x * Y), {x: X}),
