@@ -7,10 +7,12 @@ from symagg.kernel.terms import ONE, ZERO, Binder, Range, Variable
 from symagg.kernel.variation import Concave, Induct, Least
 from tests.kernel.building import (
     PLAIN,
+    S,
     Sum,
     accepts,
     by,
     eq,
+    f,
     ge,
     gt,
     index,
@@ -22,7 +24,7 @@ from tests.kernel.building import (
     statement,
     x,
 )
-from tests.kernel.test_rules import goals
+from tests.kernel.test_rules import goals, stray
 
 
 def curve(body, lower=None, upper=None, ends=(True, True)):
@@ -49,6 +51,8 @@ def count(k):
 
 
 UNIT = ge(x), le(x, 1)
+scattered = Variable(0, Range(within=S, interval=(False, False)))
+endless = Variable(0, Range(ZERO, interval=(True, True)))
 # fmt: off
 ACCEPTED = [
     (statement(ge(growth(x)), ge(x)), Least(curve(growth, ZERO), x, ZERO)),
@@ -68,6 +72,16 @@ REFUSED = [
     (statement(ge(growth(x)), *UNIT), Induct(curve(growth, ZERO, x))),
     (statement(eq(n)), Induct(steps(count, 1, n))),
     (statement(ge(growth(n))), Least(steps(growth, 0, n), n, ZERO)),
+    (statement(ge(f(x)), ge(x)), Least(curve(f, ZERO), x, ZERO)),  # It may jump at the anchor.
+    (statement(ge(growth(x)), ge(x)), Least(curve(lambda u: growth(u) + stray * 0, ZERO), x, ZERO)),
+    (statement(ge(growth(x)), ge(x)), Least(growth(x), x, ZERO)),
+    (statement(ge(growth(x))), Least(Binder("inf", scattered, growth(scattered)), x, ZERO)),
+    (statement(ge(growth(x)), ge(x)), Least(curve(growth, ZERO), x, stray * 0)),
+    (statement(eq(count(n))), Induct(steps(lambda k: count(k) + stray * 0, 1, n))),
+    (statement(eq(count(n))), Induct(count(n))),
+    # The slope p u^(p - 1) has no value at 0 if p is 0.
+    (statement(ge(x**p), ge(p)), Least(curve(lambda u: u**p), x, ONE)),
+    (statement(ge(cap(x)), ge(x)), Concave(Binder("inf", endless, cap(endless)), x)),
 ]
 # Each goal is false, so one of the subgoals must be.
 LEFT_FALSE = [
