@@ -57,7 +57,7 @@ def prove(
     names = _names([claim, *given])
     steps, hypotheses = _read(claim, given, names)
     if names and (unknowns := frozenset(_unknowns(steps, hypotheses))):
-        names = replace(names, unknowns=unknowns)
+        names = replace(names, unknowns=names.unknowns | unknowns)
         steps, hypotheses = _read(claim, given, names)
     carried = carried_by([claim, *given])
     if any(relation.sign == "~" for relation in hypotheses):

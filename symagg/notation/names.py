@@ -163,6 +163,7 @@ def _roles(row: tuple[Node, ...], product: bool = True) -> Iterator[tuple[str, o
         follows = product and position + 1 < len(row)
         after, raised = split(row[position + 1]) if follows else (None, ())
         yield from _of_marks(name, base, scripts, after)
+        yield from _transposed_constant(name, scripts, None if raised else after)
         if node.kind == "DOTS":
             yield from (("indices", letter) for letter in _counted_to(row, position))
         if base.kind == "MOMENT" or (base.text == "E" and after and after.kind == "brackets"):
@@ -230,6 +231,16 @@ def _of_marks(
         usual = pair in (["beta", "x"], ["theta", "x"], ["w", "x"]) or pair[:1] == pair[1:]
         if (wide and name not in _FUNCTION_LETTERS - {"H"}) or usual or name is None:
             yield "transposes", "'"
+
+
+def _transposed_constant(
+    name: str | None, scripts: tuple[Node, ...], after: Node | None
+) -> Iterator[tuple[str, str]]:
+    """The e of e'e is a vector."""
+    marks = [script.spelling() for script in scripts] if name in ("e", "pi") else []
+    squared = after and after.text == name and marks in (["'"], ["^T"])
+    if name and ("^⊤" in marks or squared):
+        yield "unknowns", name
 
 
 def _iterates(name: str | None, base: Node, marks: list[str]) -> Iterator[str]:

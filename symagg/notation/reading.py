@@ -212,7 +212,7 @@ def comparison(sign: Token) -> Sign:
     """The sign of a relation between numbers."""
     if sign.text not in COMPARISONS | DEFINING:
         raise NotationError("only =, ≠, <, ≤, >, ≥ and ≈ can be checked", sign.start)
-    if re.sub(r"\\[A-Za-z]+|[\s{}.]", "", sign.note) in WEAKENING:
+    if re.sub(r"\\(?:text|math)[a-z]*|\\(?:rm|cal)\b|[\s{}.]", "", sign.note) in WEAKENING:
         raise NotationError("this sign may hold only in law, or up to a constant", sign.start)
     return "=" if sign.text in DEFINING else cast(Sign, sign.text)
 

@@ -104,6 +104,8 @@ def _is_label(name: str, script: Node, indices: tuple[Term, ...], names: Names) 
         return spelt and not letters <= names.variables | names.indices
     if content.kind == "NAME" and content.text in set("ABCDEFGH"):
         return name in ("f", "y", "w") or name.startswith("hat(") or (name == "e" and bool(indices))
+    if content.text == "pi":  # A policy.
+        return name in set("AGJPQRVdqrv")
     word = content.kind == "NAME" and len(content.text) > 1
     named = content.text.removeprefix("var") in GREEK | {"ell", "oo"}
     return (word and not named) or content.kind in ("side", "BIG")
@@ -114,7 +116,8 @@ def _is_counter(exponent: Node) -> bool:
     inner = exponent.unbraced()
     if inner.kind == "product" and all(map(_is_enclosed, inner.parts)):
         return not any(part.parts[1].parts for part in inner.parts)  # As in `v^{[1](k)}`.
-    if exponent.kind != "braces" or not _is_enclosed(inner):
+    enclosed = inner.kind == "brackets" and inner.parts[0].text in "([{⟨"
+    if exponent.kind != "braces" or not enclosed:
         return False
     return all(leaf.kind in ("NAME", "NUMBER", "SIGN") for leaf in inner.parts[1].leaves())
 
@@ -173,6 +176,14 @@ def _subscript(
             ]
             labels.append("".join(p.text for p in part.parts if p not in own))
             indices += map(lower, own)
+        elif re.fullmatch(r"[ij1][jt][-+]\w", "".join(found)) and part.parts[0].kind == "product":
+            (first, second), rest = part.parts[0].parts, part.parts[1:]  # y_{it-1} has two.
+            indices += lower(first), lower(part._replace(parts=(second, *rest)))
+        elif found in (["-", "i"], ["-", "j"]):  # All but one, which is no member.
+            labels.append("-")
+            indices.append(Symbol(found[1]))
+        elif found[1:2] == ["/"] and found[:1] == found[2:3]:
+            raise part.refusal("write the bar of a conditional subscript as |")
         elif _is_index(part, found, letters, run):
             indices.append(lower(part))
         else:

@@ -96,8 +96,11 @@ SIGNS = {
 }
 
 COMPARISONS = _listed("= != < <= > >= ~")
-# Above a sign, these make it hold only in distribution, or up to a constant.
-WEAKENING = _listed("d D L c +c law Law inlaw dist distr distribution indistribution st lr cx")
+# Above a sign, these make it hold only in distribution, with some chance, or up to a constant.
+WEAKENING = _listed(
+    r"d D L law Law inlaw dist distr distribution indistribution st lr cx whp wp "
+    r"+ c +c const \times \cdot approx \approx"
+)
 ORDERS = _listed("succ succeq prec preceq")
 DEFINING = _listed(":= =:")
 

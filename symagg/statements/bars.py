@@ -113,6 +113,13 @@ def _parts_of_matrices(formulas: Formulas) -> Iterator[str]:
         first, last = ((_letter(each), own) for own in (each.indices[1:], each.indices[:-1]))
         if each.indices[1:] and first in wholes and last not in wholes:
             yield f"the first index of {text(each)} may count the entries"
+    for call in (each for each in parts_of(formulas.claim, Call) if each.name == "transpose"):
+        entry = call.arguments[0]
+        if isinstance(entry, Symbol) and entry.indices[1:] and is_capital(entry):
+            plain = shape_of(entry) in formulas.shapes.guessed and all(
+                map(free_names, entry.indices)
+            )
+            yield from [f"{text(call)} may be an entry of the transpose; declare its shape"] * plain
     summed = {Symbol(big.index) for big in parts_of(formulas.claim, Big)}
     for power in parts_of(formulas.claim, Pow):
         if power.exponent in summed and power.base in vectors and not is_capital(power.base):

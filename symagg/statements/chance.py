@@ -1,6 +1,7 @@
 """Which symbols are random. This is the one place where that is guessed."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from symagg.kernel.names import named
@@ -8,7 +9,7 @@ from symagg.notation.vocabulary import GREEK
 from symagg.statements.context import Context
 from symagg.statements.definitions import Definition
 from symagg.statements.formulas import witnesses
-from symagg.statements.occurrences import head_of, parts_of, scoped, uses
+from symagg.statements.occurrences import head_of, labelled_by, parts_of, scoped, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.terms import (
     Apply,
@@ -22,10 +23,12 @@ from symagg.terms import (
     Symbol,
     Term,
     Tuple,
+    children,
     free_indices,
     free_names,
     free_variables,
     rebuild,
+    substitute,
 )
 
 _NOISE = frozenset({"epsilon", "varepsilon", "xi"})
@@ -91,14 +94,27 @@ def chance_in(
             b.variable for each in relations for b in parts_of(each, Bound) if b.operator == "draw"
         }
         uncertain |= random - draws if draws else set()
+    drawn = {s.name for s in parts_of(claim, Symbol) if s.indices and s.name in context.laws}
+    doubtful = labelled_by(random, relations) | drawn
+    doubtful -= random | context.constant
+    random, uncertain = random | doubtful, uncertain | doubtful
     for each in hypotheses:  # Which member is the least is as random as the members.
         if means.exposed(each.relation) & random:
-            random |= {*each.singled, *witnesses(each.relation)} - context.constant
+            random |= {*each.singled, *witnesses(each.relation), *_extreme(each)} - context.constant
         size, formula = each.relation.left, each.relation.right
         if each.relation.sign == "=" and isinstance(size, Symbol) and size.name in sizes:
             random |= {size.name} - context.constant if means.exposed(formula) & random else set()
     inside = set[str]().union(*means.operands) - never - means.functions
     return Chance(frozenset(random), frozenset(inside - random), frozenset(uncertain))
+
+
+def _extreme(hypothesis: Scoped) -> Iterator[str]:
+    """The w of R(w) <= R(g) for all g."""
+    relation, running = hypothesis.relation, hypothesis.running
+    names = free_variables(relation).difference(running) if relation.sign[0] in "<>" else ()
+    for name, letter in product(names, running):
+        sides = (substitute(side, {Symbol(letter): Symbol(name)}) for side in children(relation))
+        yield from [name] * (len(set(sides)) == 1)
 
 
 def _random_by_place(relation: Relation, known: Collection[str]) -> Iterator[str]:

@@ -14,15 +14,18 @@ from symagg.terms import (
     Big,
     Moment,
     Mul,
+    Opaque,
     Pow,
     Quantified,
     Relation,
     Symbol,
     Term,
+    Tuple,
     children,
     free_indices,
     free_names,
     free_variables,
+    rebuild,
 )
 from symagg.terms.printing import text
 
@@ -30,7 +33,7 @@ from symagg.terms.printing import text
 def refuse_lookalikes(relations: Sequence[Relation], wide: Collection[str]) -> None:
     """The claim comes first among the relations."""
     levels = chain.from_iterable(map(_levels, relations))
-    found = _operators(relations, wide), _fits(relations), levels
+    found = _operators(relations, wide), _fits(relations), levels, _drawn_indices(relations[0])
     for reason in chain(*found, _iterates(relations[1:]), _double_sums(relations)):
         raise UndecidedError(reason)
 
@@ -90,6 +93,19 @@ def _double_sums(relations: Sequence[Relation]) -> Iterator[str]:
                     or (singles and not parts_of(each, Moment))
                 ):
                     yield f"it is not clear whether the sum runs over {letter}; give its bounds"
+
+
+def _drawn_indices(claim: Relation) -> Iterator[str]:
+    """E_i[a_i] may be a mean over i, out of which no a_i can be taken."""
+
+    def outside(term: Term) -> Term:
+        return ONE if isinstance(term, Moment) else rebuild(term, outside)
+
+    for moment in (each for each in parts_of(claim, Moment) if each.name.endswith("_")):
+        law, inner = moment.given[0], free_indices(Tuple(moment.operands))
+        letter = law.spelling if isinstance(law, Opaque) else ""
+        if letter in inner & set("ijk") & free_indices(claim.map(outside)):
+            yield f"a mean may be over {letter}, which also stands outside it"
 
 
 def _levels(relation: Relation) -> Iterator[str]:

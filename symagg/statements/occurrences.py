@@ -1,9 +1,10 @@
 """Where names occur in a formula as written: under which sums, and at which indices."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from types import UnionType
 from typing import NamedTuple
 
+from symagg.kernel.names import named
 from symagg.terms import (
     ONE,
     Add,
@@ -26,8 +27,6 @@ from symagg.terms import (
 Place = tuple[str, int]  # A family or function, and a position among its indices and arguments.
 Binders = dict[str, Big]
 Shape = tuple[str, int, int]  # A name, with its numbers of indices and of arguments.
-LAST = frozenset("nKMNT")  # As an index, each usually names the last member and not just any.
-_SIZES = {(letter, 0) for letter in LAST | {*"dmpL"}}
 
 
 class Use(NamedTuple):
@@ -111,15 +110,34 @@ def free_uses(term: Term | Relation, letter: str) -> list[Use]:
     return [u for u in uses(term) if letter in free_variables(u.entry) and letter not in u.around]
 
 
+def labelled_by(random: Collection[str], relations: Sequence[Relation]) -> set[str]:
+    """What is as random as its label: h_S, and mu_Z beside mu_1. A lone mu_X is the mean of X."""
+    symbols = [each for r in relations for each in map(head_of, parts_of(r, Term)) if each]
+    families = {each.name for each in symbols if each.indices}
+    found = set()
+    for name in (named(each.name) for each in symbols):
+        fitted = name.letter in ("f", "h", "w", "theta") and {"S", "D"} & {*name.labels}
+        if fitted or (name.letter in families and any(each in random for each in name.labels)):
+            found.add(str(name))
+    return found
+
+
 def over_the_family(relation: Relation) -> Big | None:
-    """A hypothesis for i = 1, ..., n shows the range of its families, as this sum would."""
+    """A hypothesis for i = 1, ..., n shows the range of its families. One up to k may not."""
+    big = counted(relation)
+    end = big.upper.name if big and isinstance(big.upper, Symbol) else ""
+    return big if end.isupper() or end in set("dmnp") else None
+
+
+def counted(relation: Relation) -> Big | None:
+    """A sum with the range of a hypothesis for i = 1, ..., k."""
     if not isinstance(relation, Quantified) or relation.some or relation.names[1:]:
         return None
     letter, stated = Symbol(relation.names[0]), relation.restrictions
     ends = [r.right for r in stated if (r.left, r.sign) == (letter, "<=")]
     first = Relation(letter, ">=", ONE) in stated or Relation(ONE, "<=", letter) in stated
     others = (r for r in stated if r.right != Space("integers"))
-    if not (first and len(list(others)) == 2 and ends and shifted(ends[0]) in _SIZES):
+    if not (first and len(list(others)) == 2 and ends):
         return None
     return Big("sum", letter.name, Tuple(children(relation)), ONE, ends[0])
 
@@ -128,15 +146,15 @@ def over_the_family(relation: Relation) -> Big | None:
 def sizes_in(relation: Relation) -> frozenset[str]:
     """The names that bounds count with: n in n - 1 and in n_j, but not x in floor(x)."""
 
-    def counted(end: Term | None) -> set[str]:
+    def counts(end: Term | None) -> set[str]:
         if isinstance(end, Symbol):
             return {end.name}
         return (
-            set().union(*map(counted, children(end))) if isinstance(end, Add | Neg | Mul) else set()
+            set().union(*map(counts, children(end))) if isinstance(end, Add | Neg | Mul) else set()
         )
 
     found: set[str] = set()
     for part, bound in scoped(relation):
         if isinstance(part, Big):
-            found |= (counted(part.lower) | counted(part.upper)).difference(bound)
+            found |= (counts(part.lower) | counts(part.upper)).difference(bound)
     return frozenset(found)

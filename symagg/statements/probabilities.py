@@ -58,7 +58,7 @@ def with_probabilities(
     parts = [part for each in relations for part in parts_of(each, Apply | Moment | Event | Space)]
     if not any(map(_is_of_chance, parts)):
         return Probabilities([[each] for each in relations], [])
-    variates = Variates(relations, random)
+    variates = Variates([each.map(partial(_everywhere, _as_mean)) for each in relations], random)
     laws = variates.laws
     densities = _Densities(relations, [part for part in parts if isinstance(part, Apply)])
     changes = [_as_mean, densities.changed, _single_law(parts), variates.worked_out]

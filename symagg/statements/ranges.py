@@ -8,7 +8,7 @@ from symagg.kernel.dimensions import SCALAR
 from symagg.kernel.operators import is_whole
 from symagg.statements.families import Extent, Families, plus
 from symagg.statements.formulas import Formulas
-from symagg.statements.occurrences import LAST, free_uses, parts_of, shifted, uses
+from symagg.statements.occurrences import free_uses, parts_of, shifted, uses
 from symagg.statements.quantifiers import Scoped
 from symagg.statements.reading import Quantifier
 from symagg.statements.symbols import Symbols
@@ -26,6 +26,8 @@ from symagg.terms import (
     free_names,
     free_variables,
 )
+
+_LAST = frozenset("nKMNT")  # As an index, each usually names the last member and not just any.
 
 
 class Placement(NamedTuple):
@@ -76,7 +78,7 @@ class Ranges:
             if size and any(_relates(each, point, size) for each in self._orders):
                 continue
             entire = isinstance(size, Symbol) and is_entire(spans[0])
-            if entire and (letter not in LAST if letter else offset > 1):
+            if entire and (letter not in _LAST if letter else offset > 1):
                 yield Placement(point, spans, sure=True)
             elif letter in self.sorts.integers and not spans:
                 yield Placement(point, ((ONE, point, None),), sure=False)

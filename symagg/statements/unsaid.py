@@ -9,7 +9,14 @@ from symagg.errors import UndecidedError
 from symagg.kernel.groups import linked
 from symagg.kernel.names import named
 from symagg.notation.vocabulary import GREEK
-from symagg.statements.occurrences import free_uses, over_the_family, parts_of, shifted, uses
+from symagg.statements.occurrences import (
+    counted,
+    free_uses,
+    over_the_family,
+    parts_of,
+    shifted,
+    uses,
+)
 from symagg.statements.reading import Quantifier
 from symagg.terms import (
     ONE,
@@ -78,14 +85,15 @@ def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
     chosen: dict[Big, Span] = {}
     made: dict[str, str] = {}
     borrowed, unclear = [], []
-    ranges = [big for big in map(over_the_family, relations) if big]
-    for group in _linked(bigs + ranges, relations):
+    ranges = {big: over_the_family(each) for each in relations if (big := counted(each))}
+    for group in _linked([*bigs, *ranges], relations):
         shown = [big for big in group if big in ranges]
         if not (group := [big for big in group if big not in ranges]):
             continue
         letter = min(big.index for big in group)
         stated = _stated(group, {big.index for big in bigs}) or shown
-        whole = [big for big in stated if not _is_exceeded(big, relations)]
+        _refuse_other_ranges(group, relations[1:])
+        whole = [big for big in stated if ranges.get(big, big) and not _is_exceeded(big, relations)]
         subscripts = all(map(_only_subscript, group))
         for big in (big for big in group if span_of(big) == UNSAID):
             if span := _borrowed(big, whole, subscripts):
@@ -106,6 +114,19 @@ def with_ranges(relations: Sequence[Relation]) -> tuple[list[Relation], Unsaid]:
 
     unsaid = Unsaid(made, tuple(dict.fromkeys(borrowed)), tuple(unclear))
     return [relation.map(fill) for relation in relations], unsaid
+
+
+def _refuse_other_ranges(group: list[Big], hypotheses: Sequence[Relation]) -> None:
+    """Beside i = 1, ..., n and j = 1, ..., m, the sums in i and in j are not alike."""
+    letters = sorted({big.index for big in group if span_of(big) == UNSAID})
+    said = {
+        frozenset((each.sign, each.right) for each in hypotheses if each.left == Symbol(letter))
+        for letter in letters
+    }
+    if len(said - {frozenset()}) > 1:
+        raise UndecidedError(
+            f"the sums in {' and '.join(letters)} differ in range; give their bounds"
+        )
 
 
 def _only_subscript(big: Big) -> bool:

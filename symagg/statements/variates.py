@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from symagg.kernel.names import named
 from symagg.statements.laws import Law, law_named
-from symagg.statements.occurrences import head_of, over_the_family, parts_of, shape_of
+from symagg.statements.occurrences import head_of, labelled_by, over_the_family, parts_of, shape_of
 from symagg.statements.unsaid import UNSAID, span_of
 from symagg.terms import (
     ONE,
@@ -46,7 +46,8 @@ class Variates:
         sure = set(random).union(*(_letters(each.left) for each in stated))
         sure.update(*(names for names in operands if len(names) == 1))
         parameters = set[str]().union(*(free_names(each.right) for each in stated))
-        sure = _linked(relations[1:], sure, parameters)
+        sure |= {n for n in parameters if "hat" in named(n).marks or named(n).letter in _NOISE[:2]}
+        sure = _linked(relations[1:], sure | labelled_by(sure, relations), parameters)
         self.laws: dict[Term, Law] = {}
         self.conditional: set[str] = set()
         self._everywhere: set[Term] = set()
@@ -107,7 +108,7 @@ def _letters(term: Term) -> frozenset[str]:
 def _outside_means(term: Term) -> Term:
     """A conditional mean is as random as what it is given."""
     if isinstance(term, Apply) and named(term.function.name).letter in ("p", "P"):
-        return ONE
+        return ONE  # A density.
     if not isinstance(term, Moment):
         return rebuild(term, _outside_means)
     given = term.given if term.name.endswith("|") else ()

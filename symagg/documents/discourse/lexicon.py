@@ -76,7 +76,7 @@ def document_names(sentences: Sequence[Wording]) -> Names:
     runs = (run for sentence in sentences for run in sentence.runs)
     used = (run for run in runs if run.links or run.sides[0].tex.strip() not in set("fgh"))
     names = names_of(side.tree for run in used for side in run.sides if side.tree)
-    names = replace(names, unknowns=frozenset(_redefined_constants(sentences)))
+    names = replace(names, unknowns=names.unknowns.union(_redefined_constants(sentences)))
     said = [each for sentence in sentences for each in _declared(sentence)]
     declared = {name for name, _ in said}
     names = replace(names, foreign=frozenset(name for name, foreign in said if foreign))
