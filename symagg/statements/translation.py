@@ -28,6 +28,7 @@ from symagg.kernel.propositions import (
 from symagg.kernel.terms import (
     INFINITY,
     ONE,
+    OVER_OUTCOMES,
     ZERO,
     Binder,
     Declaration,
@@ -41,6 +42,7 @@ from symagg.kernel.terms import (
     fresh,
     infinite,
     substitute,
+    walk,
 )
 from symagg.notation.names import is_word
 from symagg.statements import blocks, operations
@@ -379,11 +381,7 @@ class Translator:
     ) -> Meaning:
         self.used.add(definition.source)
         self._refuse_shadows(definition, at)
-        # Under a mean, a parameter is fixed, unless it is given its own random self.
-        places = {
-            name: self._placeholder(name, random=part.random and _is_named(part, name))
-            for name, part in zip(definition.parameters, parts, strict=True)
-        }
+        places = {name: self._placeholder(name) for name in definition.parameters}
         body = self.meaning(
             definition.body, Bindings({}, tuple((dict(at.varying) | places).items()))
         )
@@ -392,6 +390,7 @@ class Translator:
         def instance(term: Expr) -> Expr:
             for place in values:
                 _refuse_indefinite(term, place)
+            _refuse_capture(term, values)
             if primes:
                 own, held = written.Symbol([*places][-1]), term.symbols - {v.head for v in values}
                 self.variations.append(Variation(own, held, is_limit=False))
@@ -543,8 +542,15 @@ def _stems(name: Name) -> Iterator[Name]:
         yield from _stems(name._replace(marks=name.marks[1:]))
 
 
-def _is_named(term: Expr, name: str) -> bool:
-    return isinstance(term, Unknown) and str(term.head.name) == name
+def _refuse_capture(body: Expr, values: Mapping[Expr, Expr]) -> None:
+    """The y of F(y) = P(X <= y) may be fixed under the mean, so F(X) is not P(X <= X)."""
+    own = {place.head for place in values}
+    for place, value in values.items():
+        itself = isinstance(value, Unknown) and value.head.name == place.head.name
+        for part in walk(body) if value.random and not itself else ():
+            averaged = part.head in OVER_OUTCOMES and place.head in part.symbols
+            if averaged and any(each.sort.random for each in part.symbols - own):
+                raise UndecidedError(f"{place.head.name} may be fixed under a mean; write it out")
 
 
 def _undoes(name: Name, indices: list[Expr], argument: Expr) -> bool:
